@@ -1,0 +1,122 @@
+import type { EventTable } from "./hook/event-table.js";
+import type { FileOutcome } from "./install/plan.js";
+import type { ScreenRule } from "./screen/rule.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Who authors a pane's state: the integration (`lifecycle`), or the screen rules (`session`). */
+export type Authority = "lifecycle" | "session";
+
+/** Where an adapter acts. */
+export interface AdapterContext {
+  /** Default: `HOME` in `env`, else the current user's home. */
+  home?: string;
+  /** Default: `process.env`. */
+  env?: Environment;
+}
+
+export interface UninstallContext extends AdapterContext {
+  /** Work out the result, and write nothing. */
+  dryRun?: boolean;
+}
+
+export interface InstallContext extends UninstallContext {
+  /** Create a missing config directory, where the default is to refuse. */
+  createDir?: boolean;
+}
+
+export interface Detection {
+  /** Whether the agent is on `PATH`. */
+  found: boolean;
+  executable?: string;
+  configDir: string;
+  configDirExists: boolean;
+}
+
+/** What an install or uninstall did, or in a dry run would do. */
+export interface ChangeReport {
+  changed: boolean;
+  /** Every file concerned, changed or not. */
+  files: FileOutcome[];
+  /** Reasons why the integration may not run, although it is in place. */
+  warnings: string[];
+  /** What the user should know or do next. */
+  notes: string[];
+}
+
+export interface IntegrationStatus {
+  /** `broken`: present, but unregistered, unreadable, or in a file that cannot be parsed. */
+  state: "not-installed" | "current" | "outdated" | "broken";
+  /** The installed hook or plugin, or where it would be. */
+  path: string;
+  /** The marker in the installed file. A file without one is `outdated`. */
+  installedVersion?: number;
+  /** The version that `install` writes. */
+  version: number;
+  /** Why it is not current, where the two versions do not say. */
+  reason?: string;
+  warnings: string[];
+}
+
+/** A conversation to resume. At least one field is set. */
+export interface SessionReference {
+  id?: string;
+  path?: string;
+}
+
+/** How to recognise a running agent. */
+export interface ProcessFacts {
+  /** Commands that start it; the first is the one Nagi launches. */
+  executables: readonly [string, ...string[]];
+  /** Further names that its process or entry script goes by. */
+  names?: readonly string[];
+  /** Path fragments of its entry script, for names too common to match alone (`cli.js`). */
+  scriptPaths?: readonly string[];
+  /** Variables that the agent's panes need. */
+  paneEnv?: Readonly<Record<string, string>>;
+  /** Variables that it sets for its children, which must not leak from a server into panes. */
+  childMarkers?: readonly string[];
+  /** Its hooks may run in a daemon that has another pane's environment. */
+  sharedDaemon?: boolean;
+}
+
+/** What a restore needs beside the resume command. */
+export interface RestoreFacts {
+  /** The lowest installed integration version whose sessions can be resumed. */
+  minimumVersion: number;
+  /** Launch flags that are safe to repeat, and whether each takes a value. */
+  keepFlags: Readonly<Record<string, "value" | "switch">>;
+  /** Variables that select the config directory or profile. Never secrets. */
+  keepEnv: readonly string[];
+  /** Which reference to store when a report has both. */
+  prefer: "id" | "path";
+}
+
+/** Everything Nagi knows about one agent. Methods return data and never print. */
+export interface IntegrationAdapter {
+  readonly id: string;
+  readonly displayName: string;
+  /** Other labels that reports may use for this agent. */
+  readonly aliases: readonly string[];
+  /** The integration version: the major version of the adapter's package. */
+  readonly version: number;
+  readonly authority: Authority;
+  readonly process: ProcessFacts;
+  readonly restore: RestoreFacts;
+  /** Rules that read the state from the screen, if the agent has any. */
+  readonly screen?: readonly ScreenRule[];
+  /** How a shell hook's events become reports. Plugins have none. */
+  readonly events?: EventTable;
+
+  detect(context?: AdapterContext): Promise<Detection>;
+  /** @throws IntegrationError, with nothing changed. */
+  install(context?: InstallContext): Promise<ChangeReport>;
+  /** @throws IntegrationError, with nothing changed. */
+  uninstall(context?: UninstallContext): Promise<ChangeReport>;
+  status(context?: AdapterContext): Promise<IntegrationStatus>;
+  /**
+   * The argument list that reopens a session. A restore appends the kept flags.
+   * @throws IntegrationError for a reference that is empty or could be read as a flag.
+   */
+  resumeCommand(session: SessionReference): string[];
+}

@@ -1,0 +1,4 @@
+export type * from "./adapter.js";
+export * from "./errors.js";
+export type * from "./install/hook-command.js";
+export type * from "./install/plan.js";

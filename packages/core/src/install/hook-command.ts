@@ -1,0 +1,9 @@
+import type { Plan } from "./plan.js";
+
+/** How config entries run a hook script, and how ours are told from the user's. */
+export interface HookCommand {
+  /** The shell line to register for `event`. */
+  command(plan: Plan, event: string): string;
+  /** Whether a registered shell line runs this script, from any directory and any Nagi release. */
+  owns(command: string): boolean;
+}

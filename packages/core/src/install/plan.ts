@@ -1,0 +1,50 @@
+/** What a file is to Nagi. */
+export interface FileRole {
+  /** Ours outright (a hook or plugin), not a config file of the user's. Only these are ever deleted. */
+  owned: boolean;
+  /** The word for it in messages: `hook`, `plugin`, `settings`, `hooks`, `config`. */
+  label: string;
+  /** Make it executable. */
+  executable?: boolean;
+}
+
+/** One file before and after. `undefined` stands for a file that does not exist. */
+export interface FileOutcome extends FileRole {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** Files as they will be. Nothing reaches the disk until every edit has succeeded. */
+export interface Plan {
+  /** The directory that relative names start from. */
+  readonly dir: string;
+  /** The absolute path of `file`. */
+  resolve(file: string): string;
+  /** The text of `file` with the edits so far, BOM included; `undefined` if there is no such file. */
+  read(file: string): string | undefined;
+  /** Sets the text of `file`. Equal text means no write; `undefined` removes an owned file. */
+  write(file: string, text: string | undefined, role: FileRole): void;
+  /** Records a reason why the result may not work. */
+  warn(message: string): void;
+  /** Records something that the user should know. */
+  note(message: string): void;
+}
+
+/** The integration that a change is made for. */
+export interface Installation {
+  id: string;
+  displayName: string;
+  version: number;
+  /** The agent's own version, where the adapter asks for it and the agent tells. */
+  agentVersion?: string;
+}
+
+/**
+ * One part of an integration. Both directions may be repeated safely, and may be run
+ * more than once per command, so they must not touch anything but the plan.
+ */
+export interface Change {
+  install(plan: Plan, installation: Installation): void;
+  uninstall(plan: Plan, installation: Installation): void;
+}

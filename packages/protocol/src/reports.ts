@@ -1,0 +1,45 @@
+/** What an agent is doing. `blocked` means that the user must answer. */
+export type AgentState = "idle" | "working" | "blocked" | "unknown";
+
+/** One process on the way up from a reporter to its terminal. */
+export interface Ancestor {
+  pid: number;
+  /** Its process group. */
+  pgid?: number;
+  /** The kernel's short name for it (`comm`). */
+  name?: string;
+}
+
+/** The fields that every report has. */
+export interface ReportParams {
+  pane_id: string;
+  /** `nagi:<agent>` for an official integration; anything else is a custom source. */
+  source: string;
+  agent: string;
+  /** Rises with each report of a source. Hooks use epoch nanoseconds, which need a `bigint`. */
+  seq?: bigint | number;
+  /** The reporting process and its parents, nearest first. It tells a nested run from the pane's own. */
+  ancestors?: Ancestor[];
+}
+
+/** The conversation that a report belongs to. */
+export interface SessionParams {
+  agent_session_id?: string;
+  agent_session_path?: string;
+}
+
+export interface StateReportParams extends ReportParams, SessionParams {
+  state: AgentState;
+  message?: string;
+}
+
+export interface SessionReportParams extends ReportParams, SessionParams {
+  /** Why the session began: `startup`, `new`, `resume`, `clear`, `compact` or `fork`. */
+  session_start_source?: string;
+}
+
+/** A request that an integration sends. */
+export type Report =
+  | { method: "pane.report_agent"; params: StateReportParams }
+  | { method: "pane.report_agent_session"; params: SessionReportParams }
+  | { method: "pane.release_agent"; params: ReportParams };

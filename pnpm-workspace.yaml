@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - apps/*
+
+verifyDepsBeforeRun: install
+ignoredBuiltDependencies:
+  - esbuild

@@ -1,0 +1,13 @@
+import type { Options } from "tsup";
+import { bundleTextForEsbuild } from "./bundle-text.js";
+
+/** The tsup settings that every published library shares. */
+export function library(entry: Record<string, string> = { index: "src/index.ts" }): Options {
+  return {
+    entry,
+    format: "esm",
+    target: "node20",
+    removeNodeProtocol: false,
+    esbuildPlugins: [bundleTextForEsbuild],
+  };
+}
