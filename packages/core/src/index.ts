@@ -2,3 +2,4 @@ export type * from "./adapter.js";
 export * from "./errors.js";
 export type * from "./install/hook-command.js";
 export type * from "./install/plan.js";
+export * from "./install/writer.js";

@@ -25,6 +25,11 @@ export interface Plan {
   read(file: string): string | undefined;
   /** Sets the text of `file`. Equal text means no write; `undefined` removes an owned file. */
   write(file: string, text: string | undefined, role: FileRole): void;
+  /**
+   * Removes a folder after the writes, if nothing but `leftovers` (names of caches in it, such as
+   * `__pycache__`) remains. Any other file keeps it in place.
+   */
+  removeFolder(name: string, leftovers?: readonly string[]): void;
   /** Records a reason why the result may not work. */
   warn(message: string): void;
   /** Records something that the user should know. */
