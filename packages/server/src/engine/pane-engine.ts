@@ -1,0 +1,231 @@
+/** `embedded` runs panes inside the server; `tmux` runs them in a private tmux server. */
+export type EngineKind = "embedded" | "tmux";
+
+export type SplitDirection = "right" | "down";
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+/** What the server decides about a new pane, whoever asked for it. */
+export interface PaneIdentity {
+  paneId: string;
+  /** An id that the engine has not seen starts a new workspace. */
+  workspaceId: string;
+  /** The whole environment. The engine replaces only what describes the terminal (`TERM`, ...). */
+  env: Readonly<Record<string, string>>;
+}
+
+export interface SpawnRequest extends PaneIdentity {
+  /** Must exist. */
+  cwd: string;
+  /** The program to run, never read by a shell. Default: the user's shell (`SHELL` in `env`). */
+  argv?: readonly string[];
+  /**
+   * Run the user's shell once `argv` ends, where the default is to end the pane. The program gets
+   * a foreground process group of its own, and its end is told by {@link EngineHost.commandEnded}.
+   */
+  thenShell?: boolean;
+  /** Text to print before anything starts, such as why a session was not resumed. */
+  notice?: string;
+  /** With `thenShell`: text to print before the shell if the program fails or cannot be found. */
+  failureNotice?: string;
+  /** Where to put the pane in an existing workspace. Default: wherever there is most room. */
+  split?: {
+    targetPaneId: string;
+    direction: SplitDirection;
+    /** The share that the target keeps, between 0 and 1. Default: 0.5. */
+    ratio?: number;
+  };
+}
+
+/** A running pane. */
+export interface EnginePane {
+  paneId: string;
+  workspaceId: string;
+  /** Its first process, which leads the terminal's session. The same for the pane's whole life. */
+  pid: number;
+  /** Where it was started. */
+  cwd: string;
+}
+
+/** A pane that the user made with a tmux key. It waits for its identity before its shell starts. */
+export interface PaneClaim {
+  /** The workspace that was split. Absent for a new window, which is a new workspace. */
+  workspaceId?: string;
+  cwd: string;
+}
+
+export interface PaneExit {
+  /** `closed`: the user closed it with a tmux key. `exited`: its process ended. */
+  reason: "exited" | "closed";
+  /** The exit status, or 128 plus the number of the signal. Absent when `closed`. */
+  status?: number;
+}
+
+/** The server's side of an engine. Nothing is called until `start` has resolved, or after `stop`. */
+export interface EngineHost {
+  /** Gives a pane made by key its ids and variables. Only the server counts ids, so none repeats. */
+  claim(claim: PaneClaim): PaneIdentity;
+  /** The pane just claimed is running. Not called for `spawn`. */
+  created(pane: EnginePane): void;
+  /** The screen, title or progress may have changed. May come often; a change is never missed. */
+  output(paneId: string): void;
+  /** The program of a `thenShell` pane ended (127: not found). Its shell is about to start. */
+  commandEnded(paneId: string, status: number): void;
+  /**
+   * The pane is gone. Not called for `close`, `stop` or a lost engine. A `read` or `screen` that
+   * is started inside this call still sees all of the pane's output.
+   */
+  exited(paneId: string, exit: PaneExit): void;
+  /** The user moved to another pane. Not called for `focus`. */
+  focused(paneId: string): void;
+  /** The panes in front of a user now: current in an attached terminal not known to be unfocused. */
+  viewed(paneIds: readonly string[]): void;
+  /** The user rearranged or resized the panes of a workspace, so its `layout` is worth saving. */
+  layoutChanged(workspaceId: string): void;
+  /** Every pane went at once, and not by the user's choice. The engine is spent: open another. */
+  lost(reason: string): void;
+}
+
+export interface ReadRequest {
+  /**
+   * `visible` and `detection`: the bottom screenful. `recent`: the last rows, scrollback included.
+   * `recent_unwrapped`: the same with wrapped rows joined.
+   */
+  source: "visible" | "recent" | "recent_unwrapped" | "detection";
+  /** For the two recent sources. Default: 80. At most 1000. */
+  lines?: number;
+  /** `ansi` keeps colours and styles. Default: `text`. */
+  format?: "text" | "ansi";
+}
+
+/** What screen rules look at. */
+export interface LiveScreen {
+  /** The bottom screenful, wherever the user has scrolled, without trailing blanks. */
+  text: string;
+  /** The last OSC 0 or 2 title, or "". */
+  title: string;
+  /** The last OSC 9;4 payload without its `9;`, such as `4;3`, or "". */
+  progress: string;
+}
+
+export type ShownStatus = "idle" | "working" | "blocked" | "done" | "unknown";
+
+/** What a pane's border says. All of it is shown as plain text. */
+export interface PaneDecoration {
+  /** The agent's or the pane's name. Default: the running command. */
+  name?: string;
+  /** Leave out for a pane with no agent. */
+  status?: ShownStatus;
+  /** Shown in place of the status word. */
+  statusLabel?: string;
+  /** A title or message, shown after the status. */
+  label?: string;
+}
+
+/** What the status line says about a workspace. */
+export interface WorkspaceDecoration {
+  name: string;
+  /** The rollup. Leave out when the workspace has no agent. */
+  status?: ShownStatus;
+}
+
+/** Where an attached terminal's bytes go. */
+export interface TerminalSink {
+  /** Returns false when it is full. Output is then skipped until `drained`, which repaints. */
+  write(data: string): boolean;
+  /** The pane ended. */
+  end(): void;
+}
+
+export interface TerminalSession {
+  /** What the user typed. */
+  input(data: string | Buffer): void;
+  resize(size: TerminalSize): void;
+  /** The sink has room again. */
+  drained(): void;
+  /** Stops the output. The caller resets the user's terminal. */
+  detach(): void;
+}
+
+/** How a user's terminal reaches a pane. */
+export type Attachment =
+  /** `open` repaints the screen and its modes, then passes the pane's output through. */
+  | { kind: "stream"; open(size: TerminalSize, sink: TerminalSink): TerminalSession }
+  /** The client runs this in the user's terminal. */
+  | { kind: "command"; argv: string[] };
+
+/**
+ * Runs terminals. It knows nothing of agents or saved sessions.
+ *
+ * Methods that take a pane id reject with an `EngineError` (`pane_not_found`) once the pane is
+ * gone, except `close` and the decorations, which then do nothing. Input keeps the order of calls.
+ */
+export interface PaneEngine {
+  readonly kind: EngineKind;
+
+  /** Returns the panes that outlived an earlier server, to be adopted in place of a restore. */
+  start(host: EngineHost): Promise<EnginePane[]>;
+  /** Does not move the focus. A program that cannot be found exits with 127. */
+  spawn(request: SpawnRequest): Promise<EnginePane>;
+  /** Hangs up, kills what ignores that, and resolves when the terminal's processes are gone. */
+  close(paneId: string): Promise<void>;
+
+  /** Sends text as it is. */
+  sendText(paneId: string, text: string): Promise<void>;
+  /** Sends text as a paste: bracketed if the program asked for that. */
+  paste(paneId: string, text: string): Promise<void>;
+  /** Sends keys such as `enter`, `ctrl+c` or `f1`. With an `invalid_key`, none is sent. */
+  sendKeys(paneId: string, keys: readonly string[]): Promise<void>;
+
+  /** Lines joined by `\n`, without trailing blanks. */
+  read(paneId: string, request: ReadRequest): Promise<string>;
+  screen(paneId: string): Promise<LiveScreen>;
+
+  /** Makes the pane current, for terminals that are attached now or later. */
+  focus(paneId: string): Promise<void>;
+  /** Without a pane: the one that has the focus. */
+  attach(paneId?: string): Promise<Attachment>;
+
+  /** The arrangement of a workspace's panes, as an opaque value to save. Embedded has none. */
+  layout(workspaceId: string): Promise<string | undefined>;
+  /** Call when the workspace's panes are spawned. A layout that does not fit them is ignored. */
+  restoreLayout(workspaceId: string, layout: string): Promise<void>;
+
+  /** Cheap to repeat with the same value. */
+  decoratePane(paneId: string, decoration: PaneDecoration): void;
+  decorateWorkspace(workspaceId: string, decoration: WorkspaceDecoration): void;
+
+  /** `keep` leaves the panes to the next server. The embedded engine cannot, and ends them. */
+  stop(panes: "end" | "keep"): Promise<void>;
+}
+
+/** A key, pressed after the prefix, that runs a command. */
+export interface KeyBinding {
+  /** A character, or a name such as `tab`. */
+  key: string;
+  /** A word for the status line, such as `agents`. */
+  hint: string;
+  argv: readonly string[];
+  /** Variables for the command, such as the server's socket. */
+  env?: Readonly<Record<string, string>>;
+  /** Run it in a popup over the panes. Otherwise it runs unseen, and what it prints is flashed. */
+  popup?: boolean;
+}
+
+export interface EngineOptions {
+  /** An owner-only folder of this server's own, the same on every start. Created if missing. */
+  directory: string;
+  /** Where tmux is looked for, and what commands run by keys inherit. Default: `process.env`. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** The size of a workspace until a terminal attaches. Default: 120 by 40. */
+  size?: TerminalSize;
+  /** tmux: the prefix key. Default: `ctrl+space`, which agents and shells need least. */
+  prefix?: string;
+  /** tmux: keys beside the built-in ones, which they replace if the key is the same. */
+  bindings?: readonly KeyBinding[];
+}
+
+export const DEFAULT_SIZE: TerminalSize = { columns: 120, rows: 40 };

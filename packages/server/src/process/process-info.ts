@@ -1,0 +1,38 @@
+export interface ProcessInfo {
+  pid: number;
+  parentPid: number;
+  /** Its process group. */
+  pgid: number;
+  /** The kernel's name for it, which Linux cuts to 15 bytes. */
+  comm: string;
+  /** On macOS `ps` loses the boundaries, so an argument with spaces arrives in pieces. */
+  argv: string[];
+  /** The real paths of the program and, under an interpreter, of its script, where they exist. */
+  realPaths?: string[];
+  /** `NAGI_AGENT` in its environment. */
+  agentOverride?: string;
+}
+
+/** The job that a pane's keyboard goes to. */
+export interface ForegroundGroup {
+  pgid: number;
+  /** The leader first, then parents before their children. */
+  processes: ProcessInfo[];
+}
+
+/** `stopped` is what Ctrl-Z leaves. A zombie is `gone`. */
+export type ProcessState = "running" | "stopped" | "gone";
+
+/** Reads the process table. A process that has ended gives an empty answer, never an error. */
+export interface ProcessInspector {
+  /** The foreground group of the terminal whose session `panePid` leads. */
+  foreground(panePid: number): Promise<ForegroundGroup | undefined>;
+  state(pid: number): Promise<ProcessState>;
+  /** Its parent, that one's parent, and so on. */
+  ancestors(pid: number): Promise<number[]>;
+  cwd(pid: number): Promise<string | undefined>;
+  /** The named variables, as they were when it started. */
+  environment(pid: number, names: readonly string[]): Promise<Record<string, string>>;
+  /** The live processes on the terminals that these pids lead, and their descendants. */
+  terminalProcesses(panePids: readonly number[]): Promise<number[]>;
+}
