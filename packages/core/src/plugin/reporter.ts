@@ -1,0 +1,105 @@
+import type { AgentState, Ancestor, ReportParams, SessionParams } from "@nagi/protocol";
+import { readAncestors } from "./ancestors.js";
+import { createOutbox } from "./outbox.js";
+
+export interface ReporterOptions {
+  /** The adapter's id. Reports go out under the source `nagi:<agent>`. */
+  agent: string;
+  /** Where the pane's variables are read. Default: `process.env`. */
+  env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** The agent's own reference to a conversation. */
+export interface Session {
+  id?: string;
+  /** Absolute. */
+  path?: string;
+}
+
+/** Why a session became the pane's. */
+export type SessionStart = "startup" | "new" | "resume" | "fork" | "clear" | "compact";
+
+/**
+ * Tells the pane's server what an agent is doing. No method throws or prints. Reports arrive in
+ * order; while the server is away, the newest ones are kept and retried in the background.
+ */
+export interface Reporter {
+  /** Makes this the pane's session; later states carry it. An empty one is not reported. */
+  session(session: Session, start: SessionStart): void;
+  /** Reports a state, unless it repeats the last. `message` is cut to 200 characters. */
+  state(state: AgentState, message?: string): void;
+  /** Gives up the pane's state because the agent is quitting, then flushes. */
+  release(): Promise<void>;
+  /** Waits for queued reports, for under a second. Await it before the process exits. */
+  flush(): Promise<void>;
+}
+
+const MAX_MESSAGE_LENGTH = 200;
+/** Kept on `globalThis`, which outlives a reload of the plugin's module. */
+const LAST_SEQ = Symbol.for("nagi.reporter.seq");
+
+/** Epoch microseconds, so that a restarted agent counts on from above its predecessor. */
+function nextSeq(): number {
+  const shared = globalThis as { [LAST_SEQ]?: number };
+  shared[LAST_SEQ] = Math.max((shared[LAST_SEQ] ?? 0) + 1, Date.now() * 1000);
+  return shared[LAST_SEQ];
+}
+
+function shorten(message: string | undefined): string | undefined {
+  // Messages come straight from agents' payloads, whatever their declared type.
+  if (typeof message !== "string") return undefined;
+  // Half of a surrogate pair would make a strict server refuse the whole report.
+  return message.slice(0, MAX_MESSAGE_LENGTH).replace(/\p{Surrogate}/gu, "");
+}
+
+/**
+ * Returns the reporter for this process's pane, or `undefined` outside a pane.
+ *
+ * @example
+ * const reporter = createReporter({ agent: "acme" });
+ * if (!reporter) return;
+ * acme.on("open", neverThrow(({ id }) => reporter.session({ id }, "startup")));
+ * acme.on("turn", neverThrow(({ done }) => reporter.state(done ? "idle" : "working")));
+ * acme.on("quit", () => reporter.release());
+ */
+export function createReporter({
+  agent,
+  env = process.env,
+}: ReporterOptions): Reporter | undefined {
+  const { NAGI_ENV, NAGI_SOCKET_PATH, NAGI_PANE_ID } = env;
+  if (NAGI_ENV !== "1" || !NAGI_SOCKET_PATH || !NAGI_PANE_ID) return undefined;
+
+  const outbox = createOutbox(NAGI_SOCKET_PATH);
+  let ancestors: Ancestor[] | undefined;
+  let session: SessionParams = {};
+  let last: { state: AgentState; message: string | undefined } | undefined;
+
+  const envelope = (): ReportParams => {
+    ancestors ??= readAncestors();
+    return { pane_id: NAGI_PANE_ID, source: `nagi:${agent}`, agent, seq: nextSeq(), ancestors };
+  };
+
+  return {
+    session({ id, path }, start): void {
+      session = { agent_session_id: id || undefined, agent_session_path: path || undefined };
+      if (!id && !path) return;
+      last = undefined;
+      outbox.add({
+        method: "pane.report_agent_session",
+        params: { ...envelope(), ...session, session_start_source: start },
+      });
+    },
+    state(state, fullMessage): void {
+      const message = shorten(fullMessage);
+      if (last?.state === state && last.message === message) return;
+      last = { state, message };
+      outbox.add({ method: "pane.report_agent", params: { ...envelope(), ...session, ...last } });
+    },
+    release(): Promise<void> {
+      last = undefined;
+      outbox.add({ method: "pane.release_agent", params: envelope() });
+      return outbox.flush();
+    },
+    flush: outbox.flush,
+  };
+}
