@@ -275,6 +275,9 @@ importers:
       toml-eslint-parser:
         specifier: 1.0.3
         version: 1.0.3
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
       which:
         specifier: ^5.0.0
         version: 5.0.0

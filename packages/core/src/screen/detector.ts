@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import { type Context, createContext, Script } from "node:vm";
+import type { AgentState } from "@nagi/protocol";
+import type { IntegrationAdapter } from "../adapter.js";
+import { classifyScreen } from "./classify.js";
+import { readOverride } from "./override.js";
+import type { Screen, ScreenRule, ScreenVerdict } from "./rule.js";
+
+const TIME_LIMIT_MS = 30;
+/** A busy machine can stall any one attempt; only a slow pattern stalls them all. */
+const ATTEMPTS = 3;
+
+/** The screen's share of an `agent.explain` result, under its wire names. */
+export interface ScreenExplanation {
+  agent: string;
+  state: AgentState;
+  visible: boolean;
+  hold: boolean;
+  matched_rule?: ScreenVerdict["matchedRule"];
+  evaluated_rules: ScreenVerdict["evaluatedRules"];
+  fallback_reason?: ScreenVerdict["fallbackReason"];
+  /** `built-in`, or the path of the user's file. */
+  manifest_source: string;
+  /** Why the user's file is not in use. */
+  warning?: string;
+}
+
+/** One agent's rules in force. Its fields change if a user's rules prove too slow. */
+export interface ScreenDetector {
+  /** Empty for an agent that has no rules: every verdict is then `unknown`. */
+  readonly rules: readonly ScreenRule[];
+  /** `built-in`, or the path of the user's file. */
+  readonly source: string;
+  /** Why the user's file is not in use. */
+  readonly warning: string | undefined;
+  classify(screen: Screen): ScreenVerdict;
+  explain(screen: Screen): ScreenExplanation;
+}
+
+/**
+ * Takes the rules in `<configDir>/agent-detection/<id>.toml`, else the adapter's own. A file that
+ * is faulty, or later proves too slow, gives way to the adapter's rules with one `onWarning` call.
+ */
+export async function loadScreenDetector(
+  adapter: Pick<IntegrationAdapter, "id" | "screen">,
+  configDir: string,
+  onWarning?: (warning: string) => void,
+): Promise<ScreenDetector> {
+  const builtIn = adapter.screen ?? [];
+  const file = join(configDir, "agent-detection", `${adapter.id}.toml`);
+  const override = await readOverride(file);
+  let userRules = override && "rules" in override ? override.rules : undefined;
+  let warning: string | undefined;
+
+  function setAside(fault: string): void {
+    userRules = undefined;
+    // The fault may quote the file, and ends up on a terminal.
+    warning =
+      `Skipped ${fault}. The built-in screen rules for ${adapter.id} apply until the file is fixed.`.replace(
+        /\p{Cc}/gu,
+        " ",
+      );
+    onWarning?.(warning);
+  }
+
+  function classify(screen: Screen): ScreenVerdict {
+    const rules = userRules;
+    if (rules) {
+      const verdict = withinTimeLimit(() => classifyScreen(rules, screen));
+      if (verdict) return verdict;
+      setAside(
+        `${file}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen (look for nested repeats, as in (a+)+)`,
+      );
+    }
+    return classifyScreen(builtIn, screen);
+  }
+
+  const source = (): string => (userRules ? file : "built-in");
+
+  if (override && "fault" in override) setAside(override.fault);
+  return {
+    get rules(): readonly ScreenRule[] {
+      return userRules ?? builtIn;
+    },
+    get source(): string {
+      return source();
+    },
+    get warning(): string | undefined {
+      return warning;
+    },
+    classify,
+    explain(screen: Screen): ScreenExplanation {
+      const { state, visible, hold, matchedRule, evaluatedRules, fallbackReason } =
+        classify(screen);
+      return {
+        agent: adapter.id,
+        state,
+        visible,
+        hold,
+        ...(matchedRule && { matched_rule: matchedRule }),
+        evaluated_rules: evaluatedRules,
+        ...(fallbackReason && { fallback_reason: fallbackReason }),
+        manifest_source: source(),
+        ...(warning && { warning }),
+      };
+    },
+  };
+}
+
+let runner: { script: Script; context: Context } | undefined;
+
+/** A `vm` time-out is the one thing that can stop a running regular expression. */
+function withinTimeLimit(work: () => ScreenVerdict): ScreenVerdict | undefined {
+  runner ??= { script: new Script("work()"), context: createContext() };
+  runner.context.work = work;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    try {
+      return runner.script.runInContext(runner.context, { timeout: TIME_LIMIT_MS });
+    } catch {
+      // Out of time, or a pattern outgrew the engine's stack.
+    }
+  }
+  return undefined;
+}

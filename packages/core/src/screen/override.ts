@@ -1,0 +1,152 @@
+import { readFile, stat } from "node:fs/promises";
+import { parse, TomlError } from "smol-toml";
+import * as v from "valibot";
+import { squeeze } from "./region.js";
+import type { ScreenMatcher, ScreenRule } from "./rule.js";
+
+const MAX_FILE_KIB = 64;
+const MAX_PATTERN_LENGTH = 1000;
+const MAX_NESTING = 20;
+
+/** A user's rules, or why they cannot be used. The fault starts with the file and the place in it. */
+export type Override = { rules: ScreenRule[] } | { fault: string };
+
+/** Reads a user's rule file; `undefined` if there is none. */
+export async function readOverride(file: string): Promise<Override | undefined> {
+  let text: string;
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile()) return { fault: `${file}: not a regular file` };
+    if (stats.size > MAX_FILE_KIB * 1024) return { fault: `${file}: over ${MAX_FILE_KIB} KiB` };
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return undefined;
+    const isEncoding = code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    return { fault: `${file}: ${isEncoding ? "not saved as UTF-8" : `unreadable (${code})`}` };
+  }
+
+  let data: unknown;
+  try {
+    data = parse(text, { maxDepth: MAX_NESTING });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    return { fault: `${file}, line ${error.line}: ${error.message.split("\n")[0]}` };
+  }
+
+  const result = v.safeParse(fileSchema(), data, { abortEarly: true });
+  if (result.success) return { rules: result.output.rules };
+  return {
+    fault: [file, ...describePlace(result.issues[0])].join(", ") + describeCause(result.issues[0]),
+  };
+}
+
+/** Such as `rule 2 ("busy")` and `any[1].regex`. */
+function describePlace({ path = [] as never }: v.BaseIssue<unknown>): string[] {
+  const [, rule, ...inside] = path;
+  if (!rule) return path.map(({ key }) => `key ${String(key)}`);
+  const id = v.is(v.object({ id: v.string() }), rule.value) ? ` ("${rule.value.id}")` : "";
+  const keys = inside.map(({ key }) => (typeof key === "number" ? `[${key + 1}]` : `.${key}`));
+  const place = [`rule ${Number(rule.key) + 1}${id}`];
+  return keys.length === 0 ? place : [...place, `key ${keys.join("").slice(1)}`];
+}
+
+function describeCause({ kind, expected, received, message }: v.BaseIssue<unknown>): string {
+  if (kind !== "schema") return `: ${message}`;
+  if (expected === "never") return ": unknown key";
+  if (received === "undefined") return ": missing";
+  return `: expected ${expected}, found ${received}`;
+}
+
+function patternFault(pattern: string): string | undefined {
+  try {
+    new RegExp(pattern, "u");
+    return undefined;
+  } catch (error) {
+    return (error as SyntaxError).message;
+  }
+}
+
+function testsSomething({ contains, regex, line, all, any, not }: ScreenMatcher): boolean {
+  return [contains, regex, line, all, any, not].some((test) => test !== undefined);
+}
+
+function oneOrMore(item: v.GenericSchema<string>): v.GenericSchema<string | string[]> {
+  const list = v.pipe(v.array(item), v.nonEmpty("the list is empty"));
+  return v.lazy((input) => (Array.isArray(input) ? list : item));
+}
+
+function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
+  const pattern = v.pipe(
+    v.string(),
+    v.nonEmpty("the pattern is empty"),
+    v.maxLength(MAX_PATTERN_LENGTH, `over ${MAX_PATTERN_LENGTH} characters`),
+    v.check(
+      (source) => patternFault(source) === undefined,
+      ({ input }) => String(patternFault(input)),
+    ),
+  );
+  const phrase = v.pipe(
+    v.string(),
+    v.check((text) => squeeze(text) !== "", "the phrase has only spaces and box edges"),
+  );
+  const count = v.pipe(
+    v.number(),
+    v.check((rows) => Number.isInteger(rows) && rows > 0, "expected a whole number from 1"),
+  );
+  const range = v.strictObject({
+    above: v.optional(pattern),
+    from: v.optional(pattern),
+    below: v.optional(pattern),
+    first: v.optional(count),
+    last: v.optional(count),
+  });
+  const named = v.picklist([
+    "screen",
+    "title",
+    "progress",
+    "below_rule",
+    "below_prompt",
+    "prompt_box",
+  ]);
+
+  const noTest = "has nothing to match: add contains, regex, line, all, any or not";
+  const matchers: v.GenericSchema<ScreenMatcher[]> = v.pipe(
+    v.array(v.lazy(() => matcher)),
+    v.nonEmpty("the list is empty"),
+  );
+  const matcherFields = {
+    region: v.optional(v.lazy((input) => (typeof input === "object" ? range : named))),
+    contains: v.optional(oneOrMore(phrase)),
+    regex: v.optional(oneOrMore(pattern)),
+    line: v.optional(oneOrMore(pattern)),
+    all: v.optional(matchers),
+    any: v.optional(matchers),
+    not: v.optional(matchers),
+  };
+  const matcher: v.GenericSchema<ScreenMatcher> = v.pipe(
+    v.strictObject(matcherFields),
+    v.check((fields) => testsSomething(fields), noTest),
+  );
+  const rule = v.pipe(
+    v.strictObject({
+      id: v.pipe(v.string(), v.nonEmpty("the id is empty")),
+      state: v.picklist(["idle", "working", "blocked", "unknown"]),
+      priority: v.optional(v.pipe(v.number(), v.integer("expected a whole number"))),
+      visible: v.optional(v.boolean()),
+      hold: v.optional(v.boolean()),
+      ...matcherFields,
+    }),
+    v.check((fields) => testsSomething(fields), noTest),
+  );
+  return v.strictObject({
+    rules: v.pipe(
+      v.array(rule),
+      v.nonEmpty("the list is empty"),
+      v.checkItems(
+        ({ id }, index, rules) => rules.findIndex((other) => other.id === id) === index,
+        "an earlier rule has this id",
+      ),
+    ),
+  });
+}
