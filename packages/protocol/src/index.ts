@@ -1,1 +1,4 @@
-export type * from "./reports.js";
+export * from "./client.js";
+export { parseRequest } from "./parse-request.js";
+export { eventSchema } from "./schemas/events.js";
+export { methods } from "./schemas/methods.js";

@@ -1,0 +1,155 @@
+import * as v from "valibot";
+import { READ_SOURCES } from "../constants.js";
+import {
+  agentState,
+  agentStatus,
+  count,
+  dictionary,
+  optionalFlag,
+  optionalText,
+  text,
+} from "./fields.js";
+
+const agentSessionSchema = v.object({
+  source: text,
+  agent: text,
+  kind: v.picklist(["id", "path"]),
+  value: text,
+});
+
+const paneFields = {
+  pane_id: text,
+  terminal_id: text,
+  workspace_id: text,
+  tab_id: text,
+  focused: v.boolean(),
+  agent_status: agentStatus,
+  revision: count,
+  cwd: optionalText,
+  foreground_cwd: optionalText,
+  /** The agent's id, or the label that a custom source reported. */
+  agent: optionalText,
+  /** The name given to `agent.start`. */
+  name: optionalText,
+  title: optionalText,
+  terminal_title: optionalText,
+  display_agent: optionalText,
+  /** Text to show in place of a status, by status. */
+  state_labels: v.optional(dictionary(text)),
+  tokens: v.optional(dictionary(text)),
+  agent_session: v.optional(agentSessionSchema),
+  /** When `agent_status` began, in epoch milliseconds. */
+  status_since_ms: v.optional(v.number()),
+  /** Whether a restart would bring the conversation back. */
+  resumable: optionalFlag,
+  /** The `message` of the report that set the state. */
+  message: optionalText,
+};
+
+export const paneSchema = v.object({ ...paneFields, label: optionalText });
+
+export const agentSchema = v.object({ ...paneFields, screen_detection_skipped: optionalFlag });
+
+const groupFields = {
+  workspace_id: text,
+  number: count,
+  label: text,
+  focused: v.boolean(),
+  pane_count: count,
+  /** The most urgent status among its panes: blocked, done, working, idle, unknown. */
+  agent_status: agentStatus,
+};
+
+export const workspaceSchema = v.object({ ...groupFields, tab_count: count, active_tab_id: text });
+
+export const tabSchema = v.object({ tab_id: text, ...groupFields });
+
+export const readFormatSchema = v.picklist(["text", "ansi"]);
+
+export const paneReadSchema = v.object({
+  pane_id: text,
+  workspace_id: text,
+  tab_id: text,
+  source: v.picklist(READ_SOURCES),
+  format: readFormatSchema,
+  text,
+  revision: count,
+  truncated: v.boolean(),
+});
+
+const ruleFields = {
+  id: text,
+  priority: v.number(),
+  region: text,
+  state: text,
+  /** The text that the rule matched. */
+  evidence: optionalText,
+};
+
+export const explanationSchema = v.object({
+  pane_id: optionalText,
+  agent: v.nullish(text),
+  state: agentState,
+  agent_status: v.optional(agentStatus),
+  /** Who authors the state. `source` is set for `integration` and `custom`. */
+  authority: v.optional(
+    v.object({
+      kind: v.picklist(["integration", "custom", "screen", "none"]),
+      source: optionalText,
+      /** Why it is this author, in a sentence. */
+      reason: optionalText,
+    }),
+  ),
+  agent_session: v.optional(agentSessionSchema),
+  /** The matched rule saw the state itself, not just the absence of another. */
+  visible: optionalFlag,
+  /** The matched rule keeps the previous state, as under a transcript viewer. */
+  hold: optionalFlag,
+  matched_rule: v.nullish(v.object(ruleFields)),
+  evaluated_rules: v.array(v.object({ ...ruleFields, matched: v.boolean() })),
+  /** Why the state holds although no rule matched. */
+  fallback_reason: v.nullish(text),
+  screen_detection_skipped: v.boolean(),
+  /** Where the rules came from: `bundled`, or the path of the user's override. */
+  manifest_source: v.nullish(text),
+  /** The latest reports that changed nothing, oldest first. */
+  ignored_reports: v.optional(
+    v.array(
+      v.object({
+        at_ms: v.number(),
+        method: text,
+        source: text,
+        agent: optionalText,
+        state: v.optional(agentState),
+        reason: text,
+      }),
+    ),
+  ),
+  warnings: v.optional(v.array(text)),
+});
+
+export const serverInfoSchema = v.object({
+  pid: count,
+  version: text,
+  protocol: count,
+  engine: v.picklist(["embedded", "tmux"]),
+  socket_path: text,
+  /** In epoch milliseconds. */
+  started_at_ms: v.number(),
+  workspace_count: count,
+  pane_count: count,
+  /** What the user should know, such as a saved session that was set aside. */
+  warnings: v.array(text),
+});
+
+/** The conversation that a pane would resume. */
+export type AgentSessionInfo = v.InferOutput<typeof agentSessionSchema>;
+export type PaneInfo = v.InferOutput<typeof paneSchema>;
+/** A pane that has an agent or a name. */
+export type AgentInfo = v.InferOutput<typeof agentSchema>;
+export type WorkspaceInfo = v.InferOutput<typeof workspaceSchema>;
+export type TabInfo = v.InferOutput<typeof tabSchema>;
+export type PaneRead = v.InferOutput<typeof paneReadSchema>;
+/** Why a pane shows the state that it does. */
+export type Explanation = v.InferOutput<typeof explanationSchema>;
+export type ServerInfo = v.InferOutput<typeof serverInfoSchema>;

@@ -1,0 +1,203 @@
+import * as v from "valibot";
+import {
+  MAX_ANCESTORS,
+  MAX_SEQ,
+  MAX_TIMEOUT_MS,
+  READ_SOURCES,
+  SPLIT_DIRECTIONS,
+} from "../constants.js";
+import { readFormatSchema } from "./entities.js";
+import { subscriptionSchema } from "./events.js";
+import {
+  agentState,
+  agentStatus,
+  count,
+  dictionary,
+  optionalFlag,
+  optionalText,
+  text,
+} from "./fields.js";
+import * as results from "./results.js";
+
+const BAD_SEQ = `expected a whole number from 0 to ${MAX_SEQ}`;
+const seq = v.optional(
+  v.pipe(
+    v.union([v.bigint(), v.pipe(v.number(), v.safeInteger(BAD_SEQ))], BAD_SEQ),
+    v.transform((value) => BigInt(value)),
+    v.check((value) => value >= 0n && value <= MAX_SEQ, BAD_SEQ),
+  ),
+);
+
+const ancestors = v.optional(
+  v.pipe(
+    v.array(v.object({ pid: count, pgid: v.optional(count), name: optionalText })),
+    v.maxLength(MAX_ANCESTORS),
+  ),
+);
+
+const cells = v.pipe(count, v.minValue(1), v.maxValue(2000));
+const direction = v.picklist(SPLIT_DIRECTIONS);
+const nothing = v.object({});
+const pane = { pane_id: text };
+const workspace = { workspace_id: text };
+/** A terminal id, a pane id, or a name or agent label that only one pane has. */
+const target = v.object({ target: text });
+const launch = { cwd: optionalText, env: v.optional(dictionary(text)), focus: optionalFlag };
+const report = { ...pane, source: text, agent: text, seq, ancestors };
+const session = { agent_session_id: optionalText, agent_session_path: optionalText };
+
+/**
+ * Every method, with the schemas of its params and result. They check shape only: a value that
+ * has an error code of its own (a key name, a metadata limit) is the server's to refuse.
+ */
+export const methods = {
+  ping: { params: nothing, result: results.pong },
+  "server.info": { params: nothing, result: results.serverInfo },
+  "server.reload_config": { params: nothing, result: results.serverInfo },
+  "server.stop": {
+    /** `keep_panes` leaves tmux panes running for the next server to adopt. */
+    params: v.object({ keep_panes: optionalFlag }),
+    result: results.ok,
+  },
+
+  "workspace.create": {
+    /** `argv` runs in the first pane in place of a shell. */
+    params: v.object({
+      ...launch,
+      label: optionalText,
+      argv: v.optional(v.pipe(v.array(text), v.minLength(1))),
+    }),
+    result: results.workspaceCreated,
+  },
+  "workspace.list": { params: nothing, result: results.workspaceList },
+  "workspace.focus": { params: v.object(workspace), result: results.workspaceInfo },
+  "workspace.rename": {
+    params: v.object({ ...workspace, label: text }),
+    result: results.workspaceInfo,
+  },
+  "workspace.close": { params: v.object(workspace), result: results.ok },
+
+  "pane.list": { params: v.object({ workspace_id: optionalText }), result: results.paneList },
+  "pane.get": { params: v.object(pane), result: results.paneInfo },
+  "pane.split": {
+    params: v.object({
+      ...launch,
+      direction,
+      target_pane_id: optionalText,
+      workspace_id: optionalText,
+      ratio: v.optional(v.pipe(v.number(), v.gtValue(0), v.ltValue(1))),
+    }),
+    result: results.paneInfo,
+  },
+  "pane.focus": { params: v.object(pane), result: results.paneInfo },
+  "pane.rename": {
+    /** An absent or blank `label` removes it. */
+    params: v.object({ ...pane, label: optionalText }),
+    result: results.paneInfo,
+  },
+  "pane.close": { params: v.object(pane), result: results.ok },
+  "pane.send_text": { params: v.object({ ...pane, text }), result: results.ok },
+  "pane.send_keys": { params: v.object({ ...pane, keys: v.array(text) }), result: results.ok },
+  "pane.send_input": {
+    params: v.object({ ...pane, text: optionalText, keys: v.optional(v.array(text)) }),
+    result: results.ok,
+  },
+  "pane.read": {
+    params: v.object({
+      ...pane,
+      source: v.picklist(READ_SOURCES),
+      lines: v.optional(count),
+      format: v.optional(readFormatSchema),
+    }),
+    result: results.paneRead,
+  },
+  "pane.attach": {
+    /** The pane counts as viewed while this connection lasts, and takes the size if given. */
+    params: v.object({ ...pane, cols: v.optional(cells), rows: v.optional(cells) }),
+    result: results.attach,
+  },
+  "pane.resize": { params: v.object({ ...pane, cols: cells, rows: cells }), result: results.ok },
+
+  "pane.report_agent": {
+    params: v.object({ ...report, ...session, state: agentState, message: optionalText }),
+    result: results.ok,
+  },
+  "pane.report_agent_session": {
+    params: v.object({ ...report, ...session, session_start_source: optionalText }),
+    result: results.ok,
+  },
+  "pane.release_agent": { params: v.object(report), result: results.ok },
+  "pane.clear_agent_authority": {
+    params: v.object({ ...pane, source: optionalText, seq }),
+    result: results.ok,
+  },
+  "pane.report_metadata": {
+    params: v.object({
+      ...pane,
+      source: text,
+      agent: optionalText,
+      applies_to_source: optionalText,
+      title: optionalText,
+      display_agent: optionalText,
+      state_labels: v.optional(dictionary(text)),
+      /** `null` or a blank value deletes the token. */
+      tokens: v.optional(dictionary(v.nullable(text))),
+      clear_title: optionalFlag,
+      clear_display_agent: optionalFlag,
+      clear_state_labels: optionalFlag,
+      seq,
+      ttl_ms: v.optional(count),
+    }),
+    result: results.ok,
+  },
+
+  "agent.list": { params: nothing, result: results.agentList },
+  "agent.get": { params: target, result: results.agentInfo },
+  "agent.explain": { params: target, result: results.agentExplain },
+  "agent.start": {
+    params: v.object({
+      ...launch,
+      name: text,
+      argv: v.pipe(v.array(text), v.minLength(1)),
+      workspace_id: optionalText,
+      tab_id: optionalText,
+      split: v.optional(direction),
+    }),
+    result: results.agentStarted,
+  },
+  /** Focuses the next agent that needs attention: blocked ones first, then done ones. */
+  "agent.focus_next": { params: nothing, result: results.agentFocused },
+
+  "events.subscribe": {
+    params: v.object({ subscriptions: v.array(subscriptionSchema) }),
+    result: results.subscriptionStarted,
+  },
+  "events.wait": {
+    params: v.object({
+      /** Only `pane_agent_status_changed` with both fields can match. */
+      match_event: v.object({
+        event: text,
+        pane_id: optionalText,
+        agent_status: v.optional(agentStatus),
+      }),
+      /** Default: no limit. */
+      timeout_ms: v.optional(v.pipe(count, v.maxValue(MAX_TIMEOUT_MS))),
+    }),
+    result: results.waitMatched,
+  },
+} as const;
+
+export type Method = keyof typeof methods;
+
+/** What a client passes. */
+export type Params<M extends Method> = v.InferInput<(typeof methods)[M]["params"]>;
+
+/** What a server gets: as `Params`, with `seq` always a `bigint`. */
+export type ParsedParams<M extends Method> = v.InferOutput<(typeof methods)[M]["params"]>;
+
+export type Result<M extends Method> = v.InferOutput<(typeof methods)[M]["result"]>;
+
+/** A checked request. Testing `method` narrows `params`. */
+export type Request<M extends Method = Method> = {
+  [Name in M]: { id: string; method: Name; params: ParsedParams<Name> };
+}[M];

@@ -1,0 +1,82 @@
+import * as v from "valibot";
+import {
+  agentSchema,
+  explanationSchema,
+  paneReadSchema,
+  paneSchema,
+  serverInfoSchema,
+  tabSchema,
+  workspaceSchema,
+} from "./entities.js";
+import { matchedEventSchema } from "./events.js";
+import { count, dictionary, optionalText, text } from "./fields.js";
+
+export const ok = v.object({
+  type: v.literal("ok"),
+  /** Set when a report was understood but changed nothing: the reason. */
+  ignored: optionalText,
+});
+
+export const pong = v.object({
+  type: v.literal("pong"),
+  version: text,
+  protocol: count,
+  capabilities: v.nullable(dictionary(v.unknown())),
+});
+
+export const serverInfo = v.object({ type: v.literal("server_info"), server: serverInfoSchema });
+
+export const workspaceCreated = v.object({
+  type: v.literal("workspace_created"),
+  workspace: workspaceSchema,
+  tab: tabSchema,
+  root_pane: paneSchema,
+});
+
+export const workspaceInfo = v.object({
+  type: v.literal("workspace_info"),
+  workspace: workspaceSchema,
+});
+
+export const workspaceList = v.object({
+  type: v.literal("workspace_list"),
+  workspaces: v.array(workspaceSchema),
+});
+
+export const paneInfo = v.object({ type: v.literal("pane_info"), pane: paneSchema });
+
+export const paneList = v.object({ type: v.literal("pane_list"), panes: v.array(paneSchema) });
+
+export const paneRead = v.object({ type: v.literal("pane_read"), read: paneReadSchema });
+
+export const attach = v.variant("type", [
+  // The embedded engine: `pane_output` events follow on this connection.
+  v.object({ type: v.literal("attach_started"), pane: paneSchema }),
+  // The tmux engine: the client runs this command on its own terminal.
+  v.object({ type: v.literal("attach_command"), argv: v.array(text) }),
+]);
+
+export const agentInfo = v.object({ type: v.literal("agent_info"), agent: agentSchema });
+
+export const agentList = v.object({ type: v.literal("agent_list"), agents: v.array(agentSchema) });
+
+export const agentExplain = v.object({
+  type: v.literal("agent_explain"),
+  explain: explanationSchema,
+});
+
+export const agentStarted = v.object({
+  type: v.literal("agent_started"),
+  agent: agentSchema,
+  argv: v.array(text),
+});
+
+export const agentFocused = v.object({
+  type: v.literal("agent_focused"),
+  /** Absent when no agent needs attention. */
+  agent: v.optional(agentSchema),
+});
+
+export const subscriptionStarted = v.object({ type: v.literal("subscription_started") });
+
+export const waitMatched = v.object({ type: v.literal("wait_matched"), event: matchedEventSchema });
