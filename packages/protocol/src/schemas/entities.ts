@@ -110,7 +110,7 @@ export const explanationSchema = v.object({
   /** Why the state holds although no rule matched. */
   fallback_reason: v.nullish(text),
   screen_detection_skipped: v.boolean(),
-  /** Where the rules came from: `bundled`, or the path of the user's override. */
+  /** Where the rules came from: `built-in`, or the path of the user's override. */
   manifest_source: v.nullish(text),
   /** The latest reports that changed nothing, oldest first. */
   ignored_reports: v.optional(
