@@ -11,7 +11,7 @@ export type Authority = "lifecycle" | "session";
 export interface AdapterContext {
   /** Default: `HOME` in `env`, else the current user's home. */
   home?: string;
-  /** Default: `process.env`. */
+  /** Default: `process.env`, or only its `PATH` when `home` is given. */
   env?: Environment;
 }
 
@@ -57,6 +57,28 @@ export interface IntegrationStatus {
   reason?: string;
   warnings: string[];
 }
+
+/** One line of a diagnosis. */
+export interface Finding {
+  /** What was looked at, such as `executable` or `registration`. */
+  check: string;
+  /** Only `error` means that something is broken. */
+  level: "ok" | "note" | "warning" | "error";
+  message: string;
+  /** What to do about it. Every warning and error has one. */
+  fix?: string;
+}
+
+export interface ProbeCommand {
+  argv: readonly [string, ...string[]];
+  /** Its standard input. */
+  input?: string;
+  /** Added to the variables of a pane. */
+  env?: Environment;
+}
+
+/** A command that runs the file installed at `path` as the agent would, and makes it report `sessionId`. */
+export type Probe = (sample: { path: string; sessionId: string }) => ProbeCommand;
 
 /** A conversation to resume. At least one field is set. */
 export interface SessionReference {
@@ -114,6 +136,8 @@ export interface IntegrationAdapter {
   /** @throws IntegrationError, with nothing changed. */
   uninstall(context?: UninstallContext): Promise<ChangeReport>;
   status(context?: AdapterContext): Promise<IntegrationStatus>;
+  /** Looks for reasons why reports would not arrive. It runs the agent's `--version` and the installed file. */
+  diagnose(context?: AdapterContext): Promise<Finding[]>;
   /**
    * The argument list that reopens a session. A restore appends the kept flags.
    * @throws IntegrationError for a reference that is empty or could be read as a flag.

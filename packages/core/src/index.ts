@@ -1,6 +1,12 @@
 export type * from "./adapter.js";
+export { type AgentVersionFacts, isAtLeast } from "./agent-version.js";
+export { type AdapterDefinition, defineAdapter } from "./define-adapter.js";
+export type { Check, Fault } from "./doctor/check.js";
 export * from "./errors.js";
+export * from "./hook/event-table.js";
+export type { ConfigDir, Place } from "./install/config-dir.js";
 export type * from "./install/hook-command.js";
+export { type OwnedFile, type OwnedFileOptions, ownedFile } from "./install/owned-file.js";
 export type * from "./install/plan.js";
 export * from "./install/writer.js";
 export * from "./screen/classify.js";

@@ -1,0 +1,149 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Finding, IntegrationStatus } from "../adapter.js";
+import { findExecutable, isAtLeast, readAgentVersion } from "../agent-version.js";
+import type { Integration } from "../define-adapter.js";
+import { isIntegrationError } from "../errors.js";
+import type { Place } from "../install/config-dir.js";
+import { inspect, readStatus } from "../install/status.js";
+import { runCheck } from "./check.js";
+import { checkDelivery } from "./delivery.js";
+
+const installCommand = ({ id }: Integration): string => `\`nagi integration install ${id}\``;
+
+function checkExecutable(
+  { displayName, process, agentVersion }: Integration,
+  executable: string | undefined,
+  version: string | undefined,
+): Finding {
+  const check = "executable";
+  if (!executable) {
+    return {
+      check,
+      level: "error",
+      message: `${process.executables[0]} is not on PATH, so its panes cannot be resumed.`,
+      fix: `Install ${displayName}, or add its folder to PATH.`,
+    };
+  }
+  if (!version) {
+    return {
+      check,
+      level: "warning",
+      message: `${executable} --version did not tell a version.`,
+      fix: "Run that command to see whether the agent starts.",
+    };
+  }
+  if (agentVersion && !isAtLeast(version, agentVersion.minimum)) {
+    return {
+      check,
+      level: "error",
+      message: `${executable} is ${version}; the integration needs ${agentVersion.minimum} or newer.`,
+      fix: `Update ${displayName}.`,
+    };
+  }
+  return { check, level: "ok", message: `${executable} (${version})` };
+}
+
+function checkDirectory(integration: Integration, place: Place): Finding {
+  const check = "directory";
+  const { dir, defaultDir, override } = place;
+  const where = override ? `${dir} (from ${override})` : dir;
+  const installedIn = (folder: string): boolean =>
+    existsSync(join(folder, integration.changes[0].path));
+  if (override && !installedIn(dir) && installedIn(defaultDir)) {
+    return {
+      check,
+      level: "error",
+      message: `The integration is in ${defaultDir}, but the directory in use is ${where}.`,
+      fix: `Run ${installCommand(integration)} with ${override} set as it is for the agent.`,
+    };
+  }
+  if (!existsSync(dir)) {
+    return {
+      check,
+      level: "error",
+      message: `${where} does not exist.`,
+      fix: `Run \`nagi integration install ${integration.id} --create-dir\`.`,
+    };
+  }
+  return { check, level: "ok", message: where };
+}
+
+function checkAccount({ dir }: Place): Finding[] {
+  const owner = existsSync(dir) ? statSync(dir).uid : undefined;
+  const user = process.getuid?.();
+  if (owner === undefined || owner === user) return [];
+  return [
+    {
+      check: "account",
+      level: "error",
+      message: `${dir} belongs to user ${owner}, but this is user ${user}.`,
+      fix: "Run Nagi and the agent as one user, without sudo, and install as that user.",
+    },
+  ];
+}
+
+/** Whether we can parse the agent's files, and whether the agent itself would accept them. */
+async function checkConfig(integration: Integration, place: Place): Promise<Finding[]> {
+  const check = "config";
+  try {
+    const { files, warnings } = await inspect(place, (plan) => {
+      for (const change of integration.changes) change.install(plan, integration.installation);
+    });
+    const paths = files.filter((file) => !file.owned && file.before !== undefined);
+    if (warnings.length === 0 && paths.length > 0) {
+      return [{ check, level: "ok", message: paths.map(({ path }) => path).join(", ") }];
+    }
+    const fix = `Mend the file, then restart ${integration.displayName}.`;
+    return warnings.map((message) => ({ check, level: "error", message, fix }));
+  } catch (error) {
+    if (!isIntegrationError(error)) throw error;
+    return [{ check, level: "error", message: `${error.message}.`, fix: error.fix }];
+  }
+}
+
+function checkRegistration(integration: Integration, status: IntegrationStatus): Finding {
+  const check = "registration";
+  const { state, path, installedVersion, version, reason } = status;
+  if (state === "current") return { check, level: "ok", message: `${path} (v${installedVersion})` };
+  const older = installedVersion === undefined ? "unmarked" : `v${installedVersion}`;
+  const message =
+    state === "not-installed"
+      ? `${path} is not installed.`
+      : `${path} is not current: ${reason ?? `it is ${older}, and this release has v${version}`}.`;
+  return { check, level: "error", message, fix: `Run ${installCommand(integration)}.` };
+}
+
+async function checkTraps({ checks = [] }: Integration, place: Place): Promise<Finding[]> {
+  let findings: Finding[] = [];
+  await inspect(place, (plan) => {
+    findings = checks.map((trap) => {
+      const fault = runCheck(trap, plan, place);
+      return fault
+        ? { check: trap.name, level: "error", message: fault.problem, fix: fault.fix }
+        : { check: trap.name, level: "ok", message: trap.passed };
+    });
+  });
+  return findings;
+}
+
+/** Follows the way from the agent to a socket, and says where it breaks. */
+export async function diagnose(integration: Integration, place: Place): Promise<Finding[]> {
+  const executable = findExecutable(integration.process, place.env);
+  const version = executable && (await readAgentVersion(executable, place));
+  const status = await readStatus(integration, place, version ? [version] : undefined);
+  const installed = status.state !== "not-installed";
+  const probe = integration.probe ?? integration.changes[0].probe;
+  return [
+    checkExecutable(integration, executable, version),
+    checkDirectory(integration, place),
+    ...checkAccount(place),
+    ...(await checkConfig(integration, place)),
+    checkRegistration(integration, status),
+    ...(installed ? await checkTraps(integration, place) : []),
+    ...(installed && probe ? [await checkDelivery(integration.id, probe, status.path, place)] : []),
+    ...(integration.limits ?? []).map(
+      (message): Finding => ({ check: "limit", level: "note", message }),
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+/**
+ * A test of one payload field or one variable of the hook's environment.
+ * `is` lists the values that pass; `present` asks only whether it has a value at all.
+ */
+export type Condition = ({ field: string } | { env: string }) &
+  ({ is: readonly (string | boolean)[] } | { present: boolean });
+
+/**
+ * What an event means. The pane is blocked while a prompt is open, else working while a turn is.
+ *
+ * - `open`: a session begins, with no turn under way.
+ * - `identify`: names the session and changes nothing else.
+ * - `work`: a turn is under way.
+ * - `finish`: the turn is over, unless a subagent is running, whose own end looks the same.
+ * - `abort`: the turn is over, and its subagents with it.
+ * - `continue`: the turn is over, but another follows at once.
+ * - `ask`, `answer`: a prompt to the user opens, closes.
+ * - `enter`, `leave`: a subagent starts, ends.
+ * - `release`: the agent quits, unless a newer session has taken over.
+ */
+export type Effect =
+  | "open"
+  | "identify"
+  | "work"
+  | "finish"
+  | "abort"
+  | "continue"
+  | "ask"
+  | "answer"
+  | "enter"
+  | "leave"
+  | "release";
+
+export interface EventRule {
+  /** Values of the payload's `hook_event_name`. */
+  on: readonly string[];
+  /** All must hold. */
+  when?: readonly Condition[];
+  /** Applied in order. `open` and `identify` report the session; the rest report a state. */
+  does: readonly Effect[];
+  /** The field that pairs an `ask` with its `answer`. Default: there is one prompt at a time. */
+  prompt?: string;
+  /** The event may carry the previous session's id, which is then not reported. */
+  staleSession?: boolean;
+}
+
+/** How a shell hook's events become reports. It is plain data, because the script carries a copy. */
+export interface EventTable {
+  /** The fields that may hold the session id; the first with a value counts. */
+  sessionId: readonly string[];
+  /** Ids that the agent sends before it has a real one. */
+  placeholders?: readonly string[];
+  /** The field that says why a session began. Default: `source`. */
+  startSource?: string;
+  /** The agent's words for that which differ from the protocol's. */
+  startSources?: Readonly<Record<string, string>>;
+  /** The field that names the turn, where events of one turn can overtake the next one's. */
+  turn?: string;
+  /** Marks of an event that is not the pane's own agent speaking. One is enough to drop it. */
+  foreign?: readonly Condition[];
+  /** The first rule that fits applies. */
+  rules: readonly EventRule[];
+}
+
+/** The names of the events that a table handles. */
+export function eventNames({ rules }: EventTable): string[] {
+  return [...new Set(rules.flatMap(({ on }) => on))];
+}

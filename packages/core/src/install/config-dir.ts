@@ -1,0 +1,45 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { AdapterContext, Environment } from "../adapter.js";
+
+/** Where an agent keeps its configuration. */
+export interface ConfigDir {
+  /** Starts with `~/`. */
+  default: string;
+  /**
+   * Variables that move the directory; the first that is set wins. Each has a template in which
+   * `{}` stands for its value.
+   *
+   * @example { CLAUDE_CONFIG_DIR: "{}", XDG_CONFIG_HOME: "{}/devin", PI_CONFIG_DIR: "~/{}/agent" }
+   */
+  overrides?: Readonly<Record<string, string>>;
+  /** A folder inside it that must exist too. */
+  requires?: string;
+  /** Create the directory when it is missing. Default: refuse, unless the caller asks for it. */
+  create?: boolean;
+}
+
+/** The account and directory that a call acts on. */
+export interface Place {
+  home: string;
+  env: Environment;
+  dir: string;
+  /** The variable that chose `dir`, if one did. */
+  override?: string;
+  /** Where the directory is when no variable moves it. */
+  defaultDir: string;
+}
+
+export function resolvePlace(configDir: ConfigDir, context: AdapterContext): Place {
+  // This process's overrides describe its own home, and must not lead away from another.
+  const env = context.env ?? (context.home ? { PATH: process.env.PATH } : process.env);
+  const home = context.home ?? (env.HOME || homedir());
+  const absolute = (path: string): string => resolve(path.replace(/^~(?=\/|$)/, () => home));
+  const defaultDir = absolute(configDir.default);
+  for (const [override, template] of Object.entries(configDir.overrides ?? {})) {
+    const value = env[override];
+    if (!value) continue;
+    return { home, env, override, defaultDir, dir: absolute(template.replace("{}", () => value)) };
+  }
+  return { home, env, defaultDir, dir: defaultDir };
+}
