@@ -176,6 +176,9 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@nagi/adapter-opencode':
+        specifier: workspace:^
+        version: link:../adapter-opencode
       '@nagi/adapter-testkit':
         specifier: workspace:^
         version: link:../adapter-testkit
@@ -206,6 +209,9 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@nagi/adapter-pi':
+        specifier: workspace:^
+        version: link:../adapter-pi
       '@nagi/adapter-testkit':
         specifier: workspace:^
         version: link:../adapter-testkit

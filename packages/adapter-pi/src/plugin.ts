@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import type { SessionStart } from "@nagi/core/plugin";
+import {
+  createExtension,
+  type ExtensionApi,
+  type ExtensionContext,
+  hostIsOmp,
+  RUN,
+} from "./extension.js";
+
+const COMPACTION = "compaction";
+const DIALOG = "dialog";
+
+/**
+ * Pi says `startup` even for `pi --session`, and some servers replace Pi's session only for
+ * `new`, `resume` and `fork`. A fresh session has no file yet, which tells the first two apart.
+ */
+function startOf(reason: string | undefined, context: ExtensionContext): SessionStart {
+  if (reason === "new" || reason === "resume" || reason === "fork") return reason;
+  return existsSync(context.sessionManager.getSessionFile() ?? "") ? "resume" : "new";
+}
+
+export default function nagiAgentState(api: ExtensionApi): void {
+  if (hostIsOmp(api)) return;
+  const extension = createExtension(api, { agent: "pi", quits: (reason) => reason === "quit" });
+  if (!extension) return;
+  const { activity, on, enterSession } = extension;
+
+  on("session_start", ({ reason }: { reason?: string }, context) =>
+    enterSession(context, startOf(reason, context)),
+  );
+  on("agent_start", () => activity.start(RUN));
+  // Not `agent_end`, which also fires before each retry.
+  on("agent_settled", () => activity.finish(RUN));
+
+  on("session_before_compact", () => activity.start(COMPACTION));
+  on("session_compact", () => activity.finish(COMPACTION));
+  on("session_compact_failed", () => activity.finish(COMPACTION));
+
+  // Nested dialogs come as one pair.
+  on("ui_prompt_start", ({ title }: { title?: string }) =>
+    activity.ask(DIALOG, { message: title }),
+  );
+  on("ui_prompt_end", () => activity.answer(DIALOG));
+}
