@@ -9,7 +9,7 @@ import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { createReporter, neverThrow, trackActivity } from "../src/plugin/index.js";
 import runtime from "../src/plugin/index.ts?bundle";
 
-let env;
+let env = {};
 beforeEach(() => {
   const dir = mkdtempSync(join(tmpdir(), "nagi-"));
   env = { NAGI_ENV: "1", NAGI_PANE_ID: "w1:p1", NAGI_SOCKET_PATH: join(dir, "s") };
