@@ -1,7 +1,15 @@
 export type * from "./adapter.js";
 export { type AgentVersionFacts, isAtLeast } from "./agent-version.js";
+export { type ConfigFile, readJson, readToml, readYaml } from "./changes/config-file.js";
+export * from "./changes/json-hooks.js";
+export * from "./changes/json-key.js";
+export * from "./changes/toml-hooks.js";
+export * from "./changes/toml-key.js";
+export * from "./changes/yaml-list-item.js";
 export { type AdapterDefinition, defineAdapter } from "./define-adapter.js";
 export type { Check, Fault } from "./doctor/check.js";
+export { type DataPath, type JsonValue, valueAt } from "./edit/data.js";
+export type { TomlValue } from "./edit/toml.js";
 export * from "./errors.js";
 export * from "./hook/event-table.js";
 export type { ConfigDir, Place } from "./install/config-dir.js";

@@ -1,0 +1,71 @@
+import { parseJson } from "../edit/json-parse.js";
+import type { Source } from "../edit/source.js";
+import { parseToml } from "../edit/toml-parse.js";
+import { parseYaml } from "../edit/yaml-parse.js";
+import { IntegrationError } from "../errors.js";
+import type { Plan } from "../install/plan.js";
+
+export const BOM = "\uFEFF";
+
+/** One of the user's config files. */
+export interface ConfigFile {
+  /** Relative to the config directory. */
+  file: string;
+  /** The word for it in messages: `settings`, `hooks`, `config`. */
+  label: string;
+}
+
+function withSource<T>(path: string, text: string, use: (source: Source) => T): T {
+  try {
+    return use({ path, text: text.startsWith(BOM) ? text.slice(1) : text });
+  } catch (cause) {
+    // The parsers recurse, so this is a stack overflow.
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new IntegrationError(`${path} is nested too deeply`, {
+      file: path,
+      fix: "Fix the file and run this again.",
+      cause,
+    });
+  }
+}
+
+/** Runs a text edit on a config file. A missing file is edited as empty, and stays so if it can. */
+export function editConfig(
+  plan: Plan,
+  { file, label }: ConfigFile,
+  edit: (source: Source) => string,
+): void {
+  const before = plan.read(file);
+  const text = withSource(plan.resolve(file), before ?? "", edit);
+  if (before === undefined && text === "") return;
+  plan.write(file, (before?.startsWith(BOM) ? BOM : "") + text, { owned: false, label });
+}
+
+function read(plan: Plan, file: string, parse: (source: Source) => unknown): unknown {
+  const text = plan.read(file);
+  return text === undefined ? undefined : withSource(plan.resolve(file), text, parse);
+}
+
+/**
+ * The data of a JSON file, comments and trailing commas allowed; `undefined` if missing or empty.
+ * @throws IntegrationError with the line, if it cannot be parsed.
+ */
+export function readJson(plan: Plan, file: string): unknown {
+  return read(plan, file, parseJson);
+}
+
+/**
+ * The data of a TOML file; `undefined` if it is missing.
+ * @throws IntegrationError with the line, if it cannot be parsed.
+ */
+export function readToml(plan: Plan, file: string): unknown {
+  return read(plan, file, parseToml);
+}
+
+/**
+ * The data of a YAML file; `undefined` if it is missing or empty.
+ * @throws IntegrationError with the line, if it cannot be parsed.
+ */
+export function readYaml(plan: Plan, file: string): unknown {
+  return read(plan, file, parseYaml) ?? undefined;
+}

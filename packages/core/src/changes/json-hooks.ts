@@ -1,0 +1,100 @@
+import { type DataPath, isTable, type JsonValue, sameData, valueAt } from "../edit/data.js";
+import { type JsonAssignment, removeJsonValues, setJsonValues } from "../edit/json.js";
+import { findLooseSyntax, parseJson } from "../edit/json-parse.js";
+import type { Source } from "../edit/source.js";
+import type { HookCommand } from "../install/hook-command.js";
+import type { Change, Installation, Plan } from "../install/plan.js";
+import { BOM, type ConfigFile, editConfig } from "./config-file.js";
+
+/** What an agent's JSON parser takes. `false`: it ignores the whole file. Absent: not known. */
+export interface JsonDialect {
+  comments?: boolean;
+  trailingCommas?: boolean;
+  bom?: boolean;
+}
+
+export interface JsonHooksOptions extends ConfigFile {
+  script: HookCommand;
+  /** The keys down to the object of events: `["hooks"]`, or `[]` for the top level. */
+  at: readonly string[];
+  /** The events to register. With none, our entries are removed and no file is created. */
+  events: readonly string[];
+  /** The whole list item for a command: a group `{ matcher, hooks: [...] }` or a flat entry. */
+  entry: (command: string) => JsonValue;
+  accepts?: JsonDialect;
+}
+
+/**
+ * Registers a hook script in a JSON file that maps events to lists. Install leaves one entry of
+ * ours on each of `events` and none elsewhere; the user's entries keep their bytes and order.
+ */
+export function jsonHooks(options: JsonHooksOptions): Change {
+  const { script, events, entry } = options;
+  return {
+    install(plan: Plan, { displayName }: Installation): void {
+      const wanted = new Map(events.map((event) => [event, entry(script.command(plan, event))]));
+      editConfig(plan, options, (source) => reconcile(source, options, wanted));
+      if (events.length > 0) warnIfIgnored(plan, options, displayName);
+    },
+    uninstall(plan: Plan): void {
+      editConfig(plan, options, (source) => reconcile(source, options, new Map()));
+    },
+  };
+}
+
+function reconcile(
+  source: Source,
+  { at, script }: JsonHooksOptions,
+  wanted: ReadonlyMap<string, JsonValue>,
+): string {
+  const found = valueAt(parseJson(source), at);
+  const assignments: JsonAssignment[] = [];
+  const removals: DataPath[] = [];
+  for (const event of new Set([...wanted.keys(), ...(isTable(found) ? Object.keys(found) : [])])) {
+    const list = valueAt(found, [event]);
+    const items: unknown[] = Array.isArray(list) ? list : [];
+    const ours = items.flatMap((item, index) =>
+      ownedParts(item, script).map((part): DataPath => [index, ...part]),
+    );
+    const value = wanted.get(event);
+    let kept: DataPath | undefined;
+    if (value !== undefined) {
+      // Codex keys its trust by position, so an entry is kept or replaced where it stands.
+      const exact = ours.find((path) => path.length === 1 && sameData(valueAt(items, path), value));
+      kept = exact ?? ours.find((path) => path.length === 1);
+      if (!exact) assignments.push({ path: [...at, event, ...(kept ?? [items.length])], value });
+    }
+    for (const path of ours) if (path !== kept) removals.push([...at, event, ...path]);
+  }
+  return removeJsonValues({ ...source, text: setJsonValues(source, assignments) }, removals);
+}
+
+/** Paths within a list item that are ours: the item itself, or our hooks in a shared group. */
+function ownedParts(item: unknown, script: HookCommand): DataPath[] {
+  const isOurs = (hook: unknown): boolean =>
+    ["command", "bash"].some((field) => {
+      const command = valueAt(hook, [field]);
+      return typeof command === "string" && script.owns(command);
+    });
+  const group = valueAt(item, ["hooks"]);
+  if (!Array.isArray(group)) return isOurs(item) ? [[]] : [];
+  const parts = group.flatMap((hook, index) => (isOurs(hook) ? [["hooks", index]] : []));
+  return parts.length > 0 && parts.length === group.length ? [[]] : parts;
+}
+
+function warnIfIgnored(plan: Plan, { file, accepts = {} }: JsonHooksOptions, agent: string): void {
+  const text = plan.read(file) ?? "";
+  const hasBom = text.startsWith(BOM);
+  const loose = findLooseSyntax(hasBom ? text.slice(1) : text);
+  const faults = [
+    [accepts.bom, hasBom ? 1 : undefined, "a byte order mark", "Save it as UTF-8 without one."],
+    [accepts.comments, loose.comments, "a comment", "Remove its comments."],
+    [accepts.trailingCommas, loose.trailingCommas, "a trailing comma", "Remove such commas."],
+  ] as const;
+  for (const [accepted, line, fault, fix] of faults) {
+    if (accepted !== false || line === undefined) continue;
+    plan.warn(
+      `${agent} ignores ${plan.resolve(file)} because it has ${fault} (line ${line}), so the hook will not run. ${fix}`,
+    );
+  }
+}

@@ -1,0 +1,29 @@
+import { removeTomlKey, setTomlKey, type TomlValue } from "../edit/toml.js";
+import type { Change, Plan } from "../install/plan.js";
+import { type ConfigFile, editConfig } from "./config-file.js";
+
+export interface TomlKeyOptions extends ConfigFile {
+  key: readonly string[];
+  value: TomlValue;
+  /** Older names of the key, which are removed. */
+  supersedes?: readonly (readonly string[])[];
+}
+
+/** Sets one key of a TOML file in a plan, keeping every other byte. Creates a missing file. */
+export function writeTomlKey(plan: Plan, options: TomlKeyOptions): void {
+  const { key, value, supersedes = [] } = options;
+  editConfig(plan, options, (source) =>
+    supersedes.reduce(
+      (text, oldKey) => removeTomlKey({ ...source, text }, oldKey),
+      setTomlKey(source, key, value),
+    ),
+  );
+}
+
+/** Sets a TOML key. Uninstall leaves it, as the user's own settings may depend on it by then. */
+export function tomlKey(options: TomlKeyOptions): Change {
+  return {
+    install: (plan: Plan): void => writeTomlKey(plan, options),
+    uninstall(): void {},
+  };
+}

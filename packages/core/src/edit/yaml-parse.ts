@@ -1,0 +1,91 @@
+import {
+  type Document,
+  isMap,
+  isPair,
+  isScalar,
+  type Pair,
+  type ParsedNode,
+  parseDocument,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
+import { type BracketList, HASH_PUNCTUATION } from "./bracket-list.js";
+import { duplicateKey, type Source, syntaxError } from "./source.js";
+import { lineAt, type Span } from "./text.js";
+
+export type YamlPair = Pair<ParsedNode, ParsedNode | null>;
+export type YamlCollection = YAMLMap.Parsed | YAMLSeq.Parsed;
+
+export interface YamlFile {
+  root: ParsedNode | null;
+  /** `null` for a file of blanks and comments. An alias is the same object as its anchor. */
+  data: unknown;
+}
+
+export function parseYamlFile({ path, text }: Source): YamlFile {
+  const document: Document.Parsed = parseDocument(text, {
+    merge: true,
+    // The library's check takes quadratic time; `followKeys` checks the keys that matter.
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+    keepSourceTokens: true,
+  });
+  const [error] = document.errors;
+  if (error) {
+    const fault = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message;
+    throw syntaxError(path, "YAML", lineAt(text, error.pos[0]), fault);
+  }
+  try {
+    return { root: document.contents, data: document.toJS({ maxAliasCount: -1 }) };
+  } catch (cause) {
+    if (!(cause instanceof Error) || cause instanceof RangeError) throw cause;
+    // An alias with no anchor, or a merge of something that is not a mapping.
+    const alias = /alias\): (.+)/.exec(cause.message)?.[1];
+    const offset = Math.max(0, text.indexOf(alias ? `*${alias}` : "<<"));
+    throw syntaxError(path, "YAML", lineAt(text, offset), cause.message);
+  }
+}
+
+export function parseYaml(source: Source): unknown {
+  return parseYamlFile(source).data;
+}
+
+export interface YamlStep {
+  map: YAMLMap.Parsed;
+  pair: YamlPair;
+}
+
+/** The pairs along `key`, as far as they are written out in the file. */
+export function followKeys(
+  source: Source,
+  root: ParsedNode | null,
+  key: readonly string[],
+): YamlStep[] {
+  const steps: YamlStep[] = [];
+  let map = root;
+  for (const [depth, name] of key.entries()) {
+    if (!isMap(map)) break;
+    const [pair, second] = map.items.filter((it) => isScalar(it.key) && it.key.value === name);
+    if (second) throw duplicateKey(source, second.key.range[0], key.slice(0, depth + 1));
+    if (!pair) break;
+    steps.push({ map, pair });
+    map = pair.value;
+  }
+  return steps;
+}
+
+/** Whether no value is written, as after `key:`. */
+export function isAbsent(node: ParsedNode | null): boolean {
+  return node === null || (isScalar(node) && node.range[0] === node.range[1]);
+}
+
+export function spanOf(item: ParsedNode | YamlPair): Span {
+  if (!isPair(item)) return { start: item.range[0], end: item.range[1] };
+  return { start: item.key.range[0], end: (item.value ?? item.key).range[1] };
+}
+
+export function listOf(collection: YamlCollection): BracketList {
+  const items = collection.items.map((item: ParsedNode | YamlPair) => spanOf(item));
+  return { ...spanOf(collection), items, punctuation: HASH_PUNCTUATION };
+}
