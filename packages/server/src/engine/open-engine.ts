@@ -11,5 +11,9 @@ export interface OpenEngineOptions extends EngineOptions {
  * @throws EngineError when tmux is asked for by name and is missing or too old.
  */
 export async function openEngine(options: OpenEngineOptions): Promise<PaneEngine> {
-  throw new EngineError("engine_unavailable", `The ${options.kind} engine is not available.`);
+  if (options.kind === "tmux") {
+    throw new EngineError("engine_unavailable", "The tmux engine is not available.");
+  }
+  const { EmbeddedEngine } = await import("./embedded/embedded-engine.js");
+  return new EmbeddedEngine(options);
 }

@@ -136,7 +136,7 @@ export interface WorkspaceDecoration {
 export interface TerminalSink {
   /** Returns false when it is full. Output is then skipped until `drained`, which repaints. */
   write(data: string): boolean;
-  /** The pane ended. */
+  /** The pane ended, or another terminal attached to it and took over. */
   end(): void;
 }
 

@@ -7,7 +7,9 @@ export interface ProcessInfo {
   comm: string;
   /** On macOS `ps` loses the boundaries, so an argument with spaces arrives in pieces. */
   argv: string[];
-  /** The real paths of the program and, under an interpreter, of its script, where they exist. */
+  /** The file that is running, where the system tells. */
+  executable?: string;
+  /** Where its command and, under an interpreter, its script lead once links are followed. */
   realPaths?: string[];
   /** `NAGI_AGENT` in its environment. */
   agentOverride?: string;
@@ -33,6 +35,6 @@ export interface ProcessInspector {
   cwd(pid: number): Promise<string | undefined>;
   /** The named variables, as they were when it started. */
   environment(pid: number, names: readonly string[]): Promise<Record<string, string>>;
-  /** The live processes on the terminals that these pids lead, and their descendants. */
+  /** The live processes of the terminals that these pids lead. Daemons have left those. */
   terminalProcesses(panePids: readonly number[]): Promise<number[]>;
 }

@@ -1,0 +1,87 @@
+import { statSync } from "node:fs";
+import { EngineError } from "./engine-error.js";
+import type { SpawnRequest } from "./pane-engine.js";
+import { printable } from "./terminal-text.js";
+
+/** Undoes what a program that crashed may have left on: other screen, mouse, key protocols. */
+const RESET_MODES = String.raw`\033[?1047l\033[?1000l\033[?1002l\033[?1003l\033[?1006l\033[?1004l\033[?2004l\033[?25h\033[<99u\033[>4m\033[0m\033]2;\007\033]9;4;0\007`;
+
+// macOS sets up PATH in the login profile, and its terminals start login shells.
+const SHELL_FLAGS = process.platform === "darwin" ? " -l" : "";
+
+/**
+ * The first process of every pane. Its arguments are the notice, the failure notice, the file for
+ * the exit status (empty if the pane ends with the program) and the program: data, never code.
+ *
+ * With job control (`set -m`) the program is the foreground group, as if a shell had started it.
+ * No shell could take that job over after Ctrl-Z, so the script itself offers to continue it.
+ */
+const SCRIPT = String.raw`
+nagi_say() { [ -z "$1" ] || printf '\033[33m%s\033[0m\n' "$1"; }
+nagi_say "$1"
+nagi_failure=$2 nagi_file=$3
+shift 3
+if [ -n "$nagi_file" ]; then
+  nagi_tty=$(stty -g)
+  set -m
+  trap : INT QUIT TSTP
+  (exec "$@")
+  nagi_status=$?
+  while [ "$nagi_status" -gt 128 ]; do
+    case $(kill -l "$nagi_status" 2>/dev/null) in TSTP|STOP|TTIN|TTOU) ;; *) break ;; esac
+    stty "$nagi_tty"
+    nagi_say 'Suspended. Press Enter to continue.'
+    read -r nagi_line
+    fg >/dev/null
+    nagi_status=$?
+  done
+  set +m
+  stty "$nagi_tty"
+  printf '${RESET_MODES}'
+  [ "$nagi_status" = 0 ] || nagi_say "$nagi_failure"
+  { echo "$nagi_status" >"$nagi_file"; } 2>/dev/null
+elif [ $# -gt 0 ]; then
+  exec "$@"
+fi
+command -v "$SHELL" >/dev/null 2>&1 || SHELL=/bin/sh
+exec "$SHELL"${SHELL_FLAGS}
+`;
+
+/** What describes the terminal that the server was started in, and would mislead a pane. */
+const OUTER_TERMINAL =
+  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM|TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID|VTE_VERSION|(KITTY|ITERM|WEZTERM|ZELLIJ)(_\w+)?)$/;
+
+/** The command that runs a request. `statusFile` is where a `thenShell` program's status goes. */
+export function launchCommand(
+  request: Pick<SpawnRequest, "argv" | "thenShell" | "notice" | "failureNotice">,
+  statusFile: string,
+): [string, ...string[]] {
+  const { argv = [], notice = "", failureNotice = "" } = request;
+  const file = request.thenShell && argv.length > 0 ? statusFile : "";
+  const notices = [notice, failureNotice].map((text) => text.split("\n").map(printable).join("\n"));
+  return ["/bin/sh", "-c", SCRIPT, "nagi", ...notices, file, ...argv];
+}
+
+/** A pane's variables, less `TERM`, which each engine sets. */
+export function paneEnvironment(env: Readonly<Record<string, string>>): Record<string, string> {
+  const kept = Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name));
+  return { ...Object.fromEntries(kept), COLORTERM: "truecolor" };
+}
+
+/** Refuses what both engines would otherwise get silently wrong. */
+export function checkSpawnRequest({ cwd, argv = [], env }: SpawnRequest): void {
+  if ([cwd, ...argv, ...Object.entries(env).flat()].some((text) => text.includes("\0"))) {
+    throw new EngineError("spawn_failed", "a command, directory or variable holds a NUL character");
+  }
+  if (!isDirectory(cwd)) {
+    throw new EngineError("spawn_failed", `cannot start a pane in ${cwd}: no such directory`);
+  }
+}
+
+function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,54 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { ProcessInspector } from "./process-info.js";
+
+/** How long an agent has to save its conversation after the hang-up. */
+const GRACE_MS = 1500;
+/** A process in uninterruptible sleep outlasts even SIGKILL, and must not hold up the server. */
+const KILL_WAIT_MS = 1000;
+const CHECK_MS = 15;
+
+/**
+ * Ends everything that runs on the given panes' terminals, which `hangUp` closes. Processes that
+ * made a session of their own are spared: an agent's shared daemon serves other panes too.
+ */
+export async function endTerminalProcesses(
+  inspector: ProcessInspector,
+  panePids: readonly number[],
+  hangUp: () => unknown,
+): Promise<void> {
+  const pids = await inspector.terminalProcesses(panePids);
+  signal(pids, "SIGHUP");
+  signal(pids, "SIGCONT");
+  await hangUp();
+  const stubborn = await survivors(inspector, pids, GRACE_MS);
+  if (stubborn.length === 0) return;
+  // They may have started more processes in the meantime.
+  const remaining = [...stubborn, ...(await inspector.terminalProcesses(stubborn))];
+  signal(remaining, "SIGKILL");
+  await survivors(inspector, remaining, KILL_WAIT_MS);
+}
+
+async function survivors(
+  inspector: ProcessInspector,
+  pids: readonly number[],
+  timeoutMs: number,
+): Promise<readonly number[]> {
+  const deadline = performance.now() + timeoutMs;
+  let alive = pids;
+  while (true) {
+    const states = await Promise.all(alive.map((pid) => inspector.state(pid)));
+    alive = alive.filter((_, index) => states[index] !== "gone");
+    if (alive.length === 0 || performance.now() > deadline) return alive;
+    await delay(CHECK_MS);
+  }
+}
+
+function signal(pids: readonly number[], name: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, name);
+    } catch {
+      // It has ended, or belongs to another user.
+    }
+  }
+}

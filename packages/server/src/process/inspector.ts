@@ -1,0 +1,102 @@
+import { realpath } from "node:fs/promises";
+import { isAbsolute, resolve } from "node:path";
+import { findEntryScript } from "./entry-script.js";
+import { procSource } from "./proc-source.js";
+import type {
+  ForegroundGroup,
+  ProcessInfo,
+  ProcessInspector,
+  ProcessState,
+} from "./process-info.js";
+import type { ProcessRow, ProcessSource, ProcessTable } from "./process-table.js";
+import { psSource } from "./ps-source.js";
+
+/** An agent is near the top of its group, and a parallel build below it can be any size. */
+const MAX_GROUP_SIZE = 32;
+
+export function createProcessInspector(
+  source: ProcessSource = process.platform === "linux" ? procSource() : psSource(),
+): ProcessInspector {
+  async function describe(row: ProcessRow, table: ProcessTable): Promise<ProcessInfo> {
+    const { pid, parentPid, pgid, comm } = row;
+    const argv = table.argv(pid);
+    const executable = table.executable(pid);
+    const agentOverride = table.variable(pid, "NAGI_AGENT");
+    const script = findEntryScript(argv, executable)?.scriptIndex ?? 0;
+    const realPaths: string[] = [];
+    for (const path of new Set([argv[0], argv[script]])) {
+      if (!path?.includes("/")) continue;
+      const base = isAbsolute(path) ? "/" : await source.cwd(pid);
+      const real = base && (await realpath(resolve(base, path)).catch(() => undefined));
+      if (real) realPaths.push(real);
+    }
+    return { pid, parentPid, pgid, comm, argv, executable, realPaths, agentOverride };
+  }
+
+  return {
+    async foreground(panePid: number): Promise<ForegroundGroup | undefined> {
+      const table = await source.table();
+      const pane = table.row(panePid);
+      if (!pane || pane.foregroundPgid <= 0) return undefined;
+      const members = foregroundMembers(pane, table);
+      const processes = await Promise.all(members.map((row) => describe(row, table)));
+      return { pgid: pane.foregroundPgid, processes };
+    },
+
+    async state(pid: number): Promise<ProcessState> {
+      return (await source.table()).row(pid)?.state ?? "gone";
+    },
+
+    async ancestors(pid: number): Promise<number[]> {
+      const table = await source.table();
+      const chain = new Set<number>();
+      let parent = table.row(pid)?.parentPid;
+      while (parent && !chain.has(parent)) {
+        chain.add(parent);
+        parent = table.row(parent)?.parentPid;
+      }
+      return [...chain];
+    },
+
+    cwd: (pid) => source.cwd(pid),
+
+    async environment(pid: number, names: readonly string[]): Promise<Record<string, string>> {
+      const table = await source.table();
+      const found: Record<string, string> = {};
+      for (const name of names) {
+        const value = table.variable(pid, name);
+        if (value !== undefined) found[name] = value;
+      }
+      return found;
+    },
+
+    async terminalProcesses(panePids: readonly number[]): Promise<number[]> {
+      const table = await source.table();
+      const sessions = new Set(panePids.map((pid) => table.row(pid)?.session));
+      // A pane that was forked this instant has not left the server's own session yet.
+      sessions.delete(table.row(process.pid)?.session);
+      return table
+        .all()
+        .filter(
+          (row) =>
+            (sessions.has(row.session) || panePids.includes(row.pid)) && row.state !== "gone",
+        )
+        .map((row) => row.pid);
+    },
+  };
+}
+
+/** Walks down from the pane's first process, so the cost does not grow with the machine's load. */
+function foregroundMembers(pane: ProcessRow, table: ProcessTable): ProcessRow[] {
+  const pgid = pane.foregroundPgid;
+  const members: ProcessRow[] = [];
+  const queue = [pane];
+  for (const row of queue) {
+    const inGroup = row.pgid === pgid;
+    if (inGroup && row.state !== "gone") members.push(row);
+    if (members.length === MAX_GROUP_SIZE) break;
+    const below = table.children(row.pid);
+    queue.push(...below.filter((child) => !inGroup || child.pgid === pgid));
+  }
+  return members.sort((a, b) => Number(b.pid === pgid) - Number(a.pid === pgid));
+}

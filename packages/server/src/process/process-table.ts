@@ -1,0 +1,36 @@
+import type { ProcessState } from "./process-info.js";
+
+export interface ProcessRow {
+  pid: number;
+  parentPid: number;
+  pgid: number;
+  /** The group in the foreground of its terminal. Not positive without one. */
+  foregroundPgid: number;
+  /** Equal for the processes of one terminal session. */
+  session: string;
+  state: ProcessState;
+  comm: string;
+}
+
+/** The system's processes at about one moment. */
+export interface ProcessTable {
+  row(pid: number): ProcessRow | undefined;
+  children(pid: number): ProcessRow[];
+  all(): ProcessRow[];
+  argv(pid: number): string[];
+  executable(pid: number): string | undefined;
+  /** A variable as it was at the process's start. */
+  variable(pid: number, name: string): string | undefined;
+}
+
+/** How one operating system shows its processes. */
+export interface ProcessSource {
+  table(): Promise<ProcessTable>;
+  cwd(pid: number): Promise<string | undefined>;
+}
+
+/** Reads the first letter of a state as both `/proc` and `ps` print it. */
+export function stateOf(code: string): ProcessState {
+  if (/^[ZX]/.test(code)) return "gone";
+  return code.startsWith("T") ? "stopped" : "running";
+}

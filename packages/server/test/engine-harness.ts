@@ -1,0 +1,83 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { openEngine } from "../src/engine/open-engine.js";
+import { createProcessInspector } from "../src/process/inspector.js";
+
+export const inspector = createProcessInspector();
+
+export function scratchDirectory() {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), "nagi-engine-")));
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** A started engine in a scratch home, with a host that records what it is told. */
+export async function startEngine(
+  kind,
+  { home = scratchDirectory(), firstId = 1, ...options } = {},
+) {
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    SHELL: "/bin/sh",
+    PS1: "ready> ",
+    LANG: "C.UTF-8",
+  };
+  const engine = await openEngine({ kind, directory: join(home, "engine"), env, ...options });
+  let next = firstId;
+  const identity = (workspaceId) => {
+    const paneId = `${workspaceId}:p${next++}`;
+    return { paneId, workspaceId, env: { ...env, NAGI_PANE_ID: paneId } };
+  };
+  const events = {
+    created: [],
+    output: [],
+    commandEnded: [],
+    exited: [],
+    focused: [],
+    viewed: [],
+    layoutChanged: [],
+    lost: [],
+  };
+  const lastWords = new Map();
+  const adopted = await engine.start({
+    claim: ({ workspaceId }) => identity(workspaceId ?? `w${next}`),
+    created: (pane) => events.created.push(pane),
+    output: (paneId) => events.output.push(paneId),
+    commandEnded: (paneId, status) => events.commandEnded.push({ paneId, status }),
+    exited: (paneId, exit) => {
+      lastWords.set(paneId, engine.read(paneId, { source: "recent" }).catch(String));
+      events.exited.push({ paneId, ...exit });
+    },
+    focused: (paneId) => events.focused.push(paneId),
+    viewed: (paneIds) => events.viewed.push(paneIds),
+    layoutChanged: (workspaceId) => events.layoutChanged.push(workspaceId),
+    lost: (reason) => events.lost.push(reason),
+  });
+  onTestFinished(() => engine.stop("end"));
+
+  const spawn = ({ workspaceId = "w1", env: extra = {}, ...request } = {}) => {
+    const base = identity(workspaceId);
+    return engine.spawn({ ...base, cwd: home, env: { ...base.env, ...extra }, ...request });
+  };
+  const text = (pane) => engine.read(pane.paneId, { source: "recent_unwrapped" });
+  const shows = (pane, expected) => expect.poll(() => text(pane)).toMatch(expected);
+
+  /** A pane that prints `setup`, then saves every byte it is sent to the returned file. */
+  const recorder = async (setup = "", request = {}) => {
+    const file = join(home, `input-${next}`);
+    writeFileSync(file, "");
+    const script = 'stty raw -echo; printf "%srecording" "$1"; exec cat >"$0"';
+    const pane = await spawn({ argv: ["sh", "-c", script, file, setup], ...request });
+    await shows(pane, "recording");
+    return { ...pane, file };
+  };
+
+  /** A pane that prints `output` and stays. */
+  const printer = (output, request = {}) =>
+    spawn({ argv: ["sh", "-c", 'printf %s "$0"; exec cat', output], ...request });
+
+  return { engine, home, env, adopted, events, lastWords, spawn, text, shows, recorder, printer };
+}
