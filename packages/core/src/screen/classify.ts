@@ -46,11 +46,12 @@ export function classifyScreen(rules: readonly ScreenRule[], screen: Screen): Sc
       state: rule.state,
       visible: rule.visible ?? false,
       hold: rule.hold ?? false,
+      settleMs: (rule.settle ?? 0) * 1000,
       matchedRule: { ...summary, evidence: describeEvidence(found) },
       evaluatedRules,
     };
   }
-  const unmatched = { visible: false, hold: false, evaluatedRules };
+  const unmatched = { visible: false, hold: false, settleMs: 0, evaluatedRules };
   return rules.length === 0
     ? { state: "unknown", ...unmatched, fallbackReason: "no_screen_rules" }
     : { state: "idle", ...unmatched, fallbackReason: "default_known_agent_idle_fallback" };

@@ -7,6 +7,7 @@ import type { ScreenMatcher, ScreenRule } from "./rule.js";
 const MAX_FILE_KIB = 64;
 const MAX_PATTERN_LENGTH = 1000;
 const MAX_NESTING = 20;
+const MAX_SETTLE_SECONDS = 600;
 
 /** A user's rules, or why they cannot be used. The fault starts with the file and the place in it. */
 export type Override = { rules: ScreenRule[] } | { fault: string };
@@ -94,6 +95,13 @@ function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
     v.number(),
     v.check((rows) => Number.isInteger(rows) && rows > 0, "expected a whole number from 1"),
   );
+  const seconds = v.pipe(
+    v.number(),
+    v.check(
+      (time) => time >= 0 && time <= MAX_SETTLE_SECONDS,
+      `expected 0 to ${MAX_SETTLE_SECONDS} seconds`,
+    ),
+  );
   const range = v.strictObject({
     above: v.optional(pattern),
     from: v.optional(pattern),
@@ -135,6 +143,7 @@ function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
       priority: v.optional(v.pipe(v.number(), v.integer("expected a whole number"))),
       visible: v.optional(v.boolean()),
       hold: v.optional(v.boolean()),
+      settle: v.optional(seconds),
       ...matcherFields,
     }),
     v.check((fields) => testsSomething(fields), noTest),

@@ -72,6 +72,11 @@ export interface ScreenRule extends ScreenMatcher {
    * `state` then serves only where there is none. Default: false.
    */
   hold?: boolean;
+  /**
+   * The screen looks the same while an answer streams: a working agent takes `state` only once the
+   * matched text has not changed for this many seconds. Default: 0.
+   */
+  settle?: number;
 }
 
 export interface RuleSummary {
@@ -88,6 +93,8 @@ export interface ScreenVerdict {
   visible: boolean;
   /** Keep the pane's previous state if it has one; otherwise take `state`. */
   hold: boolean;
+  /** A working pane takes `state` only once the rule's evidence has not changed for this long. */
+  settleMs: number;
   /** The rule that won, with the text that it matched. */
   matchedRule?: RuleSummary & { evidence: string };
   /** The rules tried, in order. The first match ends the list. */
