@@ -172,13 +172,13 @@ importers:
 
   packages/adapter-kilo:
     dependencies:
+      '@nagi/adapter-opencode':
+        specifier: workspace:^
+        version: link:../adapter-opencode
       '@nagi/core':
         specifier: workspace:^
         version: link:../core
     devDependencies:
-      '@nagi/adapter-opencode':
-        specifier: workspace:^
-        version: link:../adapter-opencode
       '@nagi/adapter-testkit':
         specifier: workspace:^
         version: link:../adapter-testkit

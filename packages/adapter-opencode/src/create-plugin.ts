@@ -26,7 +26,8 @@ function launchedSession(): string | undefined {
       options: { session: { type: "string", short: "s" } },
       strict: false,
     });
-    return typeof values.session === "string" && !values.fork ? values.session : undefined;
+    const forked = values.fork || values["cloud-fork"];
+    return typeof values.session === "string" && !forked ? values.session : undefined;
   } catch {
     return undefined;
   }

@@ -48,16 +48,11 @@ export function hostIsOmp(api: ExtensionApi): boolean {
 }
 
 /** Lets another extension say that it waits for the user: `nagi:blocked`, `{ active, label }`. */
-function followBlockedChannel(
-  api: ExtensionApi,
-  activity: Activity,
-  onScreen: () => boolean,
-): void {
+function followBlockedChannel(api: ExtensionApi, activity: Activity): void {
   let open = 0;
   api.events?.on(
     "nagi:blocked",
     neverThrow(({ active, label }: { active?: boolean; label?: string }) => {
-      if (!onScreen()) return;
       open = Math.max(0, open + (active ? 1 : -1));
       if (active) activity.ask("extension", { message: label });
       else if (open === 0) activity.answer("extension");
@@ -72,10 +67,13 @@ export function createExtension(
 ): Extension | undefined {
   const reporter = createReporter({ agent });
   if (!reporter) return undefined;
-  const activity = trackActivity(reporter);
   let onScreen = false;
+  // Timers and the bus can outlive this instance's session.
+  const activity = trackActivity({
+    state: (state, message) => onScreen && reporter.state(state, message),
+  });
 
-  followBlockedChannel(api, activity, () => onScreen);
+  followBlockedChannel(api, activity);
   api.on("session_shutdown", (event: { reason?: string } | undefined) => {
     if (!onScreen) return undefined;
     onScreen = false;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { SessionStart } from "@nagi/core/plugin";
+import { neverThrow, type SessionStart } from "@nagi/core/plugin";
 import {
   createExtension,
   type ExtensionApi,
@@ -10,6 +10,7 @@ import {
 
 const COMPACTION = "compaction";
 const DIALOG = "dialog";
+const IDLE_CHECK_MS = 250;
 
 /**
  * Pi says `startup` even for `pi --session`, and some servers replace Pi's session only for
@@ -25,13 +26,21 @@ export default function nagiAgentState(api: ExtensionApi): void {
   const extension = createExtension(api, { agent: "pi", quits: (reason) => reason === "quit" });
   if (!extension) return;
   const { activity, on, enterSession } = extension;
+  const settle = (): void => {
+    activity.finish(COMPACTION);
+    activity.finish(RUN);
+  };
 
   on("session_start", ({ reason }: { reason?: string }, context) =>
     enterSession(context, startOf(reason, context)),
   );
   on("agent_start", () => activity.start(RUN));
-  // Not `agent_end`, which also fires before each retry.
-  on("agent_settled", () => activity.finish(RUN));
+  on("agent_settled", settle);
+  // `agent_end` also fires before each retry, but is the last event before Pi 0.80.4. So ask Pi.
+  on("agent_end", (_, context) => {
+    const settleIfIdle = neverThrow(() => context.isIdle() && settle());
+    setTimeout(settleIfIdle, IDLE_CHECK_MS).unref();
+  });
 
   on("session_before_compact", () => activity.start(COMPACTION));
   on("session_compact", () => activity.finish(COMPACTION));

@@ -8,6 +8,7 @@ export * from "./changes/toml-key.js";
 export * from "./changes/yaml-list-item.js";
 export { type AdapterDefinition, defineAdapter } from "./define-adapter.js";
 export type { Check, Fault } from "./doctor/check.js";
+export { moduleProbe } from "./doctor/module-probe.js";
 export { type DataPath, type JsonValue, valueAt } from "./edit/data.js";
 export type { TomlValue } from "./edit/toml.js";
 export * from "./errors.js";

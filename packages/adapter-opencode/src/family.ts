@@ -1,0 +1,32 @@
+/** Facts that hold for OpenCode and its forks alike. */
+import { type Check, type Fault, moduleProbe, type Probe, type RestoreFacts } from "@nagi/core";
+
+export const keepFlags: RestoreFacts["keepFlags"] = {
+  "--model": "value",
+  "-m": "value",
+  "--agent": "value",
+  "--auto": "switch",
+  "--mini": "switch",
+};
+
+export const probe: Probe = moduleProbe(`
+  const hooks = await plugin.NagiAgentState({});
+  await hooks["chat.message"]({ sessionID: sessionId });
+  await hooks.dispose();`);
+
+/** @param variable The one that does what `--pure` does. */
+export function pluginsAllowed(variable: string): Check {
+  return {
+    name: "enabled",
+    passed: `${variable} does not switch plugins off.`,
+    run(_, { env }): Fault | undefined {
+      if (!/^(1|true)$/i.test(env[variable] ?? "")) return undefined;
+      return { problem: `${variable} is set, so no plugin is loaded.`, fix: `Unset ${variable}.` };
+    },
+  };
+}
+
+export const limits: readonly string[] = [
+  "After /new or a switch in /sessions, the session is known from the next prompt on.",
+  "With `attach`, the plugin runs in the server and is silent: the screen is read, and no session is stored.",
+];

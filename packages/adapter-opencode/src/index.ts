@@ -1,0 +1,36 @@
+import { defineAdapter, ownedFile } from "@nagi/core";
+import manifest from "../package.json";
+import { keepFlags, limits, pluginsAllowed, probe } from "./family.js";
+import source from "./plugin.ts?bundle";
+import { screen } from "./screen.js";
+
+/** OpenCode reports its state and session from a plugin. */
+export const opencode = defineAdapter({
+  id: "opencode",
+  displayName: "OpenCode",
+  aliases: ["open-code"],
+  packageVersion: manifest.version,
+  authority: "lifecycle",
+  process: {
+    executables: ["opencode"],
+    // The npm package gives the binary this name on every system.
+    names: ["opencode.exe"],
+    childMarkers: ["OPENCODE", "OPENCODE_PID"],
+  },
+  configDir: { default: "~/.config/opencode", overrides: { XDG_CONFIG_HOME: "{}/opencode" } },
+  changes: [
+    ownedFile({ path: "plugins/nagi-agent-state.js", label: "plugin", comment: "//", source }),
+  ],
+  afterInstall: "Restart OpenCode where it is already open, so that the plugin loads.",
+  screen,
+
+  resumeCommand: (session) => ["opencode", "--session", session],
+  // Sessions are stored under XDG_DATA_HOME.
+  restore: { keepFlags, keepEnv: ["OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG", "XDG_DATA_HOME"] },
+
+  checks: [pluginsAllowed("OPENCODE_PURE")],
+  limits,
+  probe,
+});
+
+export default opencode;

@@ -1,0 +1,85 @@
+import {
+  type Check,
+  defineAdapter,
+  type Fault,
+  moduleProbe,
+  ownedFile,
+  readJson,
+  valueAt,
+} from "@nagi/core";
+import manifest from "../package.json";
+import source from "./plugin.ts?bundle";
+import { screen } from "./screen.js";
+
+const EXTENSION = "extensions/nagi-agent-state.ts";
+
+const notExcluded: Check = {
+  name: "enabled",
+  passed: "settings.json does not switch the extension off.",
+  run(plan): Fault | undefined {
+    const entries = valueAt(readJson(plan, "settings.json"), ["extensions"]);
+    const exclusion = [entries]
+      .flat()
+      .find((entry) => /^[-!](.*\/)?nagi-agent-state\.ts$/.test(String(entry)));
+    if (!exclusion) return undefined;
+    return {
+      problem: `${plan.resolve("settings.json")} switches the extension off.`,
+      fix: `Remove "${exclusion}" from "extensions", or switch it on in \`pi config\`.`,
+    };
+  },
+};
+
+/** Pi reports its state and session from an extension. */
+export const pi = defineAdapter({
+  id: "pi",
+  displayName: "Pi",
+  packageVersion: manifest.version,
+  authority: "lifecycle",
+  process: {
+    executables: ["pi"],
+    scriptPaths: ["@earendil-works/pi-coding-agent/", "@mariozechner/pi-coding-agent/"],
+    childMarkers: ["PI_CODING_AGENT"],
+  },
+  configDir: {
+    default: "~/.pi/agent",
+    overrides: { PI_CODING_AGENT_DIR: "{}" },
+    requires: "extensions",
+  },
+  changes: [ownedFile({ path: EXTENSION, label: "integration", comment: "//", source })],
+  afterInstall: "Run /reload in Pi sessions that are already open.",
+  screen,
+
+  resumeCommand: (session) => ["pi", "--session", session],
+  restore: {
+    // An id from another folder stops at a question; a path never does.
+    prefer: "path",
+    keepFlags: {
+      "--provider": "value",
+      "--model": "value",
+      "--models": "value",
+      "--thinking": "value",
+      "--tools": "value",
+      "-t": "value",
+      "--exclude-tools": "value",
+      "--no-tools": "switch",
+      "--agent-dir": "value",
+      "--session-dir": "value",
+      "--offline": "switch",
+    },
+    keepEnv: ["PI_CODING_AGENT_SESSION_DIR"],
+  },
+
+  checks: [notExcluded],
+  limits: [
+    "Blocked needs Pi 0.84.4 or newer. Before 0.78.1 the extension is silent, and the screen is read.",
+    "Pi's own pickers, such as /model, fire no event and show as idle.",
+  ],
+  probe: moduleProbe(`
+    const on = {};
+    plugin.default({ on: (name, handler) => (on[name] = handler) });
+    const sessionManager = { getSessionId: () => sessionId, getSessionFile: () => "/sample.jsonl" };
+    on.session_start({ reason: "new" }, { mode: "tui", isIdle: () => true, sessionManager });
+    await on.session_shutdown({ reason: "quit" });`),
+});
+
+export default pi;
