@@ -8,10 +8,10 @@ export type Condition = ({ field: string } | { env: string }) &
 /**
  * What an event means. The pane is blocked while a prompt is open, else working while a turn is.
  *
- * - `open`: a session begins, with no turn under way.
- * - `identify`: names the session and changes nothing else.
+ * - `identify`: names the pane's session. Every other effect reports a state.
  * - `work`: a turn is under way.
  * - `finish`: the turn is over, unless a subagent is running, whose own end looks the same.
+ * - `fail`: a running subagent is over, or if there is none, the turn.
  * - `abort`: the turn is over, and its subagents with it.
  * - `continue`: the turn is over, but another follows at once.
  * - `ask`, `answer`: a prompt to the user opens, closes.
@@ -19,10 +19,10 @@ export type Condition = ({ field: string } | { env: string }) &
  * - `release`: the agent quits, unless a newer session has taken over.
  */
 export type Effect =
-  | "open"
   | "identify"
   | "work"
   | "finish"
+  | "fail"
   | "abort"
   | "continue"
   | "ask"
@@ -36,12 +36,17 @@ export interface EventRule {
   on: readonly string[];
   /** All must hold. */
   when?: readonly Condition[];
-  /** Applied in order. `open` and `identify` report the session; the rest report a state. */
+  /** Applied in order. */
   does: readonly Effect[];
   /** The field that pairs an `ask` with its `answer`. Default: there is one prompt at a time. */
   prompt?: string;
   /** The event may carry the previous session's id, which is then not reported. */
   staleSession?: boolean;
+  /**
+   * Skip what `identify` otherwise costs: recording the hook's parent processes,
+   * by which the server tells a nested run. For events that come with every tool call.
+   */
+  frequent?: boolean;
 }
 
 /** How a shell hook's events become reports. It is plain data, because the script carries a copy. */
@@ -50,14 +55,10 @@ export interface EventTable {
   sessionId: readonly string[];
   /** Ids that the agent sends before it has a real one. */
   placeholders?: readonly string[];
-  /** The field that says why a session began. Default: `source`. */
-  startSource?: string;
-  /** The agent's words for that which differ from the protocol's. */
-  startSources?: Readonly<Record<string, string>>;
   /** The field that names the turn, where events of one turn can overtake the next one's. */
   turn?: string;
-  /** Marks of an event that is not the pane's own agent speaking. One is enough to drop it. */
-  foreign?: readonly Condition[];
+  /** Signs that it is not the pane's own agent speaking. An event that meets all of one list is dropped. */
+  foreign?: readonly (readonly Condition[])[];
   /** The first rule that fits applies. */
   rules: readonly EventRule[];
 }
@@ -65,4 +66,15 @@ export interface EventTable {
 /** The names of the events that a table handles. */
 export function eventNames({ rules }: EventTable): string[] {
   return [...new Set(rules.flatMap(({ on }) => on))];
+}
+
+/** The variables that a table's conditions read. */
+export function tableVariables({ foreign = [], rules }: EventTable): string[] {
+  const conditions = [...foreign.flat(), ...rules.flatMap(({ when = [] }) => when)];
+  return [...new Set(conditions.flatMap((test) => ("env" in test ? [test.env] : [])))];
+}
+
+/** Whether a table reports states, and so has something to remember between events. */
+export function reportsState({ rules }: EventTable): boolean {
+  return rules.some(({ does }) => does.some((effect) => effect !== "identify"));
 }

@@ -1,0 +1,8 @@
+/** The closing section of a command's help, from command lines and what each is for. */
+export function examples(purposes: Record<string, string>): string {
+  const width = Math.max(...Object.keys(purposes).map((line) => line.length));
+  const lines = Object.entries(purposes).map(([line, purpose]) =>
+    `  ${line.padEnd(width)}  ${purpose && `# ${purpose}`}`.trimEnd(),
+  );
+  return ["", "Examples:", ...lines].join("\n");
+}

@@ -1,0 +1,61 @@
+import { quote } from "shell-quote";
+import { DROP_FORMAT, MAX_DROP_FILES } from "./drop-file.js";
+import { type EventTable, tableVariables } from "./event-table.js";
+import socketHook from "./socket-hook.ts?bundle";
+
+/** The argument that makes the script record its parent processes. */
+export const TRACE_ARGUMENT = "session";
+
+/**
+ * The hook script of one agent. Its common path starts one process, `cat`: a second would cost
+ * more than everything else in it. A shell reads a script as it goes, so the Node program at the
+ * end costs that path nothing.
+ */
+export function scriptText(agent: string, table: EventTable): string {
+  const variables = tableVariables(table);
+  const format = [`${DROP_FORMAT} ${agent}`, ...variables.map((name) => `${name}=%s`)].join("\\n");
+  const values = variables.map((name) => ` "\${${name}-}"`).join("");
+  return `#!/bin/sh
+# Passes the agent's event to the Nagi pane that it runs in. Prints nothing and always exits 0.
+exec >/dev/null 2>&1
+
+if [ "\${NAGI_ENV-}" != 1 ] || [ -z "\${NAGI_SOCKET_PATH-}" ] || [ -z "\${NAGI_PANE_ID-}" ]; then
+  cat
+  exit 0
+fi
+
+# The processes above this one show whether the pane's own agent is speaking, or one it started.
+parents() {
+  echo "$PPID"
+  [ -r /proc/self/stat ] || { ps -A -o pid= -o ppid= -o pgid= -o ucomm=; return; }
+  set -- - "$PPID"
+  while [ "$2" -gt 1 ] && read -r stat <"/proc/$2/stat"; do
+    printf '%s\\n' "$stat"
+    set -- \${stat##*) }
+  done
+}
+
+has_room() {
+  set -- "$NAGI_DROP_DIR"/*
+  [ $# -lt ${MAX_DROP_FILES} ]
+}
+
+# Nagi's own server collects events from a folder beside its socket.
+if [ "\${NAGI_DROP_DIR-}" = "$NAGI_SOCKET_PATH.drop" ] && has_room; then
+  umask 077
+  {
+    printf '${format}\\000'${values}
+    [ "\${1-}" != ${TRACE_ARGUMENT} ] || parents
+    printf '\\000'
+    cat
+    printf '\\000end\\000'
+  } >>"$NAGI_DROP_DIR/$NAGI_PANE_ID.$$" && exit 0
+fi
+
+# Any other host gets standard reports on its socket.
+unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
+[ -x "\${NAGI_NODE-}" ] || NAGI_NODE=node
+"$NAGI_NODE" --input-type=module -e ${quote([`\n${socketHook}`, agent, JSON.stringify(table)])} || cat
+exit 0
+`;
+}
