@@ -101,6 +101,13 @@ export function insertLines(text: string, offset: number, lines: readonly string
   return applySplices(text, [insertion(lineEnd(text, offset), added)]);
 }
 
+export function insertLinesAbove(text: string, offset: number, lines: readonly string[]): string {
+  const start = lineStart(text, offset);
+  if (start > 0) return insertLines(text, previousLineEnd(text, start), lines);
+  const eol = lineBreakOf(text);
+  return lines.join(eol) + eol + text;
+}
+
 export function appendLines(text: string, lines: readonly string[]): string {
   if (text === "") return `${lines.join("\n")}\n`;
   const lastLine = isEdge(text.at(-1)) ? previousLineEnd(text, text.length) : text.length;

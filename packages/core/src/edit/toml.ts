@@ -7,7 +7,7 @@ import {
   applySplices,
   indentAt,
   insertLines,
-  lineBreakOf,
+  insertLinesAbove,
   removeLines,
 } from "./text.js";
 import {
@@ -79,7 +79,7 @@ function spliceKey(text: string, layout: TomlLayout, key: DataPath, value: TomlV
   if (!neighbour && path.length < table.length) {
     return appendSection(text, [`[${renderKey(table)}]`, renderPair(key.slice(-1), value)]);
   }
-  if (!neighbour && node.type === "TOMLTopLevelTable") return line + lineBreakOf(text) + text;
+  if (!neighbour && node.type === "TOMLTopLevelTable") return insertLinesAbove(text, 0, [line]);
   const { start, end } = spanOf(neighbour ?? node);
   return insertLines(text, end, [indentAt(text, start) + line]);
 }

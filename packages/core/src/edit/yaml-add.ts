@@ -5,9 +5,8 @@ import { refusal, type Source, verified, wrongType } from "./source.js";
 import {
   appendLines,
   applySplices,
-  insertion,
   insertLines,
-  lineBreakOf,
+  insertLinesAbove,
   lineEnd,
   lineStart,
 } from "./text.js";
@@ -112,9 +111,7 @@ function addToBlock(text: string, collection: YamlCollection, lines: readonly st
   const last = lastWritten(collection);
   // The line breaks after a `|` or `>` text can be part of it, so nothing may be added there.
   if (isScalar(last) && last.type?.startsWith("BLOCK")) {
-    const eol = lineBreakOf(text);
-    const start = lineStart(text, collection.range[0]);
-    return applySplices(text, [insertion(start, lines.join(eol) + eol)]);
+    return insertLinesAbove(text, collection.range[0], lines);
   }
   const end = afterInnerComments(text, last.range[1], columnOf(text, collection));
   return insertLines(text, end, lines);

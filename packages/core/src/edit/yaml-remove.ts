@@ -16,7 +16,6 @@ import {
 /** Removes `item` from the list at `key`, and the keys that `addYamlItem` would have created. */
 export function removeYamlItem(source: Source, key: readonly string[], item: string): string {
   const { text } = source;
-  if (!text.includes(item)) return text;
   const { root, data } = parseYamlFile(source);
   const values = valueAt(data, key);
   if (!Array.isArray(values) || !values.includes(item)) return text;

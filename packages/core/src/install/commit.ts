@@ -5,6 +5,7 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
+  lchownSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -40,7 +41,16 @@ export function createFolders(folder: string, undo: Undo): void {
   if (existsSync(folder)) return;
   createFolders(dirname(folder), undo);
   // With `recursive`, it is no fault that another install was quicker.
-  if (mkdirSync(folder, { recursive: true })) undo.push(() => rmdirSync(folder));
+  if (!mkdirSync(folder, { recursive: true })) return;
+  undo.push(() => rmdirSync(folder));
+  adoptFolderOwner(folder);
+}
+
+/** Under sudo, what we create in a user's folder must still be theirs to edit. */
+function adoptFolderOwner(path: string): void {
+  if (process.getuid?.() !== 0) return;
+  const { uid, gid } = statSync(dirname(path));
+  if (uid !== 0) lchownSync(path, uid, gid);
 }
 
 /**
@@ -121,6 +131,8 @@ function writeLike(
     if (original) {
       copyOwner(original, descriptor);
       fchmodSync(descriptor, original.mode & 0o7777);
+    } else {
+      adoptFolderOwner(path);
     }
     fsyncSync(descriptor);
   } finally {

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { IntegrationError } from "../errors.js";
 import { commit, createFolders, filesLackingExecuteBit, rollBack, type Undo } from "./commit.js";
@@ -115,6 +115,9 @@ async function acquireLock(dir: string): Promise<() => Promise<void>> {
   const lockfilePath = join(dir, LOCK_NAME);
   assertWritable(lockfilePath, "remove");
   try {
+    // After the clock was set back, an abandoned lock would never grow old enough.
+    const lockedAt = statSync(lockfilePath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (lockedAt > Date.now() + LOCK_STALE_MS) utimesSync(lockfilePath, new Date(), new Date());
     return await lockfile.lock(dir, {
       lockfilePath,
       stale: LOCK_STALE_MS,
