@@ -35,6 +35,12 @@ describe("tomlKey", () => {
     expect(uninstall(featureFlag, after)).toBe(after);
   });
 
+  test("finds its way past every kind of string, however long", () => {
+    const strings = [`"${"x\\n".repeat(200_000)}"`, '"""\n[a]\\"""#"""""', "''''#''''", "'\\'"];
+    const text = `a = [${strings.join(", ")}]\n["\\u0066eatures"]\nday = 2024-01-02 03:04:05 # c\n`;
+    expect(install(featureFlag, text)).toBe(`${text}hooks = true\n`);
+  });
+
   test("quotes keys and values", () => {
     const change = tomlKey({ file: "f", label: "c", key: ["a", "b.c", "d"], value: 'x"\n\\' });
     expect(install(change, "")).toBe('[a."b.c"]\nd = "x\\"\\n\\\\"\n');

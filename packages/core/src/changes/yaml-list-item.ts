@@ -19,8 +19,9 @@ export function yamlListItem(options: YamlListItemOptions): Change {
     uninstall(plan: Plan): void {
       editConfig(plan, options, (source) => {
         const text = removeYamlItem(source, key, item);
+        if (text !== source.text || key.length === 1) return text;
         // Older releases added the name to the parent key where that was a plain list.
-        return key.length > 1 ? removeYamlItem({ ...source, text }, key.slice(0, -1), item) : text;
+        return removeYamlItem(source, key.slice(0, -1), item);
       });
     },
   };

@@ -10,16 +10,8 @@ import {
   startsLine,
 } from "./text.js";
 import { appendSection, INLINE_STYLE, removeTomlKey, renderPair, type TomlValue } from "./toml.js";
-import {
-  commentsIn,
-  findPair,
-  listOf,
-  offsetOf,
-  parseToml,
-  parseTomlLayout,
-  spanOf,
-  type TomlLayout,
-} from "./toml-parse.js";
+import { commentsIn, findPair, offsetOf, scanToml, type TomlLayout } from "./toml-layout.js";
+import { parseToml } from "./toml-parse.js";
 
 /** Our share of a top-level list of tables. */
 export interface TomlEntries {
@@ -42,7 +34,7 @@ export function setTomlEntries(
   const found = parseToml(source)[list.key] ?? [];
   if (!Array.isArray(found)) {
     if (wanted.length === 0) return source.text;
-    const offset = offsetOf(parseTomlLayout(source), [list.key]);
+    const offset = offsetOf(scanToml(source), [list.key]);
     throw wrongType(source, offset, [list.key], found, `a list of [[${list.key}]] tables`);
   }
   const ours = found.filter(list.owns);
@@ -62,10 +54,10 @@ function appendEntries(source: Source, list: TomlEntries, wanted: readonly Entry
   );
 
   // `[[key]]` cannot follow `key = [...]`: a list with entries takes ours, and an empty one goes.
-  const inline = theirs?.length && findPair(parseTomlLayout(source), [key])?.pair.node.value;
-  if (inline && inline.type === "TOMLArray") {
+  const inline = theirs?.length && findPair(scanToml(source), [key])?.pair.value;
+  if (inline && "items" in inline) {
     const renders = entries.map((pairs) => () => `{ ${pairs.join(", ")} }`);
-    const splices = appendItems(source.text, listOf(inline), renders, INLINE_STYLE);
+    const splices = appendItems(source.text, inline, renders, INLINE_STYLE);
     return verified(source, applySplices(source.text, splices), parseToml, expected);
   }
   const text = theirs?.length === 0 ? removeTomlKey(source, [key]) : source.text;
@@ -78,18 +70,16 @@ function removeEntries(source: Source, list: TomlEntries): string {
   const { text } = source;
   const { key } = list;
   const data = parseToml(source);
-  const layout = parseTomlLayout(source);
+  const layout = scanToml(source);
   const entries = (data[key] ?? []) as unknown[];
   const indexes = new Set(entries.flatMap((entry, index) => (list.owns(entry) ? [index] : [])));
   const theirs = entries.filter((_, index) => !indexes.has(index));
   data[key] = theirs;
 
-  const inline = findPair(layout, [key])?.pair.node.value;
-  if (inline?.type === "TOMLArray") {
+  const inline = findPair(layout, [key])?.pair.value;
+  if (inline && "items" in inline) {
     if (indexes.size === 0) return text;
-    const splices = removeItems(text, listOf(inline), indexes, (item) =>
-      commentsIn(text, layout, item),
-    );
+    const splices = removeItems(text, inline, indexes, (item) => commentsIn(text, layout, item));
     return verified(source, applySplices(text, splices), parseToml, data);
   }
   if (theirs.length === 0) delete data[key];
@@ -109,21 +99,20 @@ function tableLines(
   { key, fields }: TomlEntries,
   indexes: ReadonlySet<number>,
 ): Span[] {
-  return layout.sections.flatMap(({ node, path, pairs }) => {
-    if (path.length !== 2 || path[0] !== key || !indexes.has(path[1] as number)) return [];
-    if (node.type !== "TOMLTable") return [];
+  return layout.sections.flatMap(({ path, pairs, header }) => {
+    if (!header || path.length !== 2 || path[0] !== key || !indexes.has(path[1] as number))
+      return [];
     // A line added to the end of the file lands in our last table, even below the closing marker.
     const stray = pairs.find((pair) => !fields.includes(pair.path[2] as string));
     if (stray) {
       throw refusal(
         source,
-        stray.node.range[0],
+        stray.start,
         `a setting that is not Nagi's stands in one of Nagi's [[${key}]] tables`,
         "Move that line to the table it belongs to, or above all tables, and run this again.",
       );
     }
-    const header = { start: node.range[0], end: source.text.indexOf("]]", node.key.range[1]) + 2 };
-    return [header, ...pairs.map((pair) => spanOf(pair.node))];
+    return [header, ...pairs];
   });
 }
 

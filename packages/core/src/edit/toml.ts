@@ -13,14 +13,12 @@ import {
 import {
   commentsIn,
   findPair,
-  listOf,
   offsetOf,
-  parseToml,
-  parseTomlLayout,
-  spanOf,
+  scanToml,
   startsWith,
   type TomlLayout,
-} from "./toml-parse.js";
+} from "./toml-layout.js";
+import { parseToml } from "./toml-parse.js";
 
 export type TomlValue = string | number | boolean | readonly string[];
 
@@ -42,7 +40,7 @@ export function renderPair(key: DataPath, value: TomlValue): string {
 export function setTomlKey(source: Source, key: readonly string[], value: TomlValue): string {
   const data = parseToml(source);
   if (sameData(valueAt(data, key), value)) return source.text;
-  const layout = parseTomlLayout(source);
+  const layout = scanToml(source);
   for (let depth = 1; depth <= key.length; depth++) {
     const path = key.slice(0, depth);
     const found = valueAt(data, path);
@@ -64,24 +62,22 @@ export function setTomlKey(source: Source, key: readonly string[], value: TomlVa
 function spliceKey(text: string, layout: TomlLayout, key: DataPath, value: TomlValue): string {
   const existing = findPair(layout, key);
   if (existing) {
-    return applySplices(text, [{ ...spanOf(existing.pair.node.value), text: renderValue(value) }]);
+    return applySplices(text, [{ ...existing.pair.value, text: renderValue(value) }]);
   }
   const table = key.slice(0, -1);
-  const { node, path, pairs } = layout.sections
+  const { path, pairs, header, inline } = layout.sections
     .filter((section) => startsWith(table, section.path))
     .reduce((closest, section) => (section.path.length > closest.path.length ? section : closest));
   const line = renderPair(key.slice(path.length), value);
-  if (node.type === "TOMLInlineTable") {
-    return applySplices(text, appendItems(text, listOf(node), [() => line], INLINE_STYLE));
-  }
+  if (inline) return applySplices(text, appendItems(text, inline, [() => line], INLINE_STYLE));
   // The section's last pair, or for a dotted table the last pair that belongs to it.
-  const neighbour = pairs.findLast((pair) => startsWith(pair.path, table))?.node;
+  const neighbour = pairs.findLast((pair) => startsWith(pair.path, table));
   if (!neighbour && path.length < table.length) {
     return appendSection(text, [`[${renderKey(table)}]`, renderPair(key.slice(-1), value)]);
   }
-  if (!neighbour && node.type === "TOMLTopLevelTable") return insertLinesAbove(text, 0, [line]);
-  const { start, end } = spanOf(neighbour ?? node);
-  return insertLines(text, end, [indentAt(text, start) + line]);
+  const above = neighbour ?? header;
+  if (!above) return insertLinesAbove(text, 0, [line]);
+  return insertLines(text, above.end, [indentAt(text, above.start) + line]);
 }
 
 export function appendSection(text: string, lines: readonly string[]): string {
@@ -93,7 +89,7 @@ export function removeTomlKey(source: Source, key: readonly string[]): string {
   const { text } = source;
   const data = parseToml(source);
   if (valueAt(data, key) === undefined) return text;
-  const layout = parseTomlLayout(source);
+  const layout = scanToml(source);
   const found = findPair(layout, key);
   if (!found) return text;
 
@@ -104,13 +100,12 @@ export function removeTomlKey(source: Source, key: readonly string[]): string {
     Reflect.deleteProperty(table, key[depth - 1] as string);
     if (Object.keys(table).length > 0) break;
   }
-  const span = spanOf(pair.node);
-  if (section.node.type !== "TOMLInlineTable") {
-    const comments = keptComments(text, span, commentsIn(text, layout, span)).trimEnd();
-    return verified(source, removeLines(text, [{ ...span, text: comments }]), parseToml, data);
+  if (!section.inline) {
+    const comments = keptComments(text, pair, commentsIn(text, layout, pair)).trimEnd();
+    return verified(source, removeLines(text, [{ ...pair, text: comments }]), parseToml, data);
   }
   const indexes = new Set([section.pairs.indexOf(pair)]);
-  const splices = removeItems(text, listOf(section.node), indexes, (item) =>
+  const splices = removeItems(text, section.inline, indexes, (item) =>
     commentsIn(text, layout, item),
   );
   return verified(source, applySplices(text, splices), parseToml, data);

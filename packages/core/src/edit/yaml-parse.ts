@@ -6,6 +6,8 @@ import {
   type Pair,
   type ParsedNode,
   parseDocument,
+  type Scalar,
+  visit,
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
@@ -36,15 +38,32 @@ export function parseYamlFile({ path, text }: Source): YamlFile {
     const fault = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message;
     throw syntaxError(path, "YAML", lineAt(text, error.pos[0]), fault);
   }
+  if (text.includes("*")) linkAliases({ path, text }, document);
   try {
     return { root: document.contents, data: document.toJS({ maxAliasCount: -1 }) };
   } catch (cause) {
     if (!(cause instanceof Error) || cause instanceof RangeError) throw cause;
-    // An alias with no anchor, or a merge of something that is not a mapping.
-    const alias = /alias\): (.+)/.exec(cause.message)?.[1];
-    const offset = Math.max(0, text.indexOf(alias ? `*${alias}` : "<<"));
-    throw syntaxError(path, "YAML", lineAt(text, offset), cause.message);
+    // All that is left to fail is a merge of something that is not a mapping.
+    throw syntaxError(path, "YAML", lineAt(text, Math.max(0, text.indexOf("<<"))), cause.message);
   }
+}
+
+/** Left to itself, the library searches the whole document for each alias's anchor. */
+function linkAliases({ path, text }: Source, document: Document.Parsed): void {
+  const anchors = new Map<string, Scalar | YAMLMap | YAMLSeq>();
+  visit(document, {
+    Value: (_key, node) => {
+      if (node.anchor) anchors.set(node.anchor, node);
+    },
+    Alias: (_key, alias) => {
+      const target = anchors.get(alias.source);
+      if (!target) {
+        const line = lineAt(text, alias.range?.[0] ?? 0);
+        throw syntaxError(path, "YAML", line, `*${alias.source} has no anchor above it`);
+      }
+      alias.resolve = () => target;
+    },
+  });
 }
 
 export function parseYaml(source: Source): unknown {
