@@ -6,7 +6,9 @@ import { examples } from "./output/help.js";
 /** Only definitions are loaded here. Each action imports what it needs, which keeps start-up short. */
 export function createProgram(): Command {
   const program = new Command("nagi")
-    .description("See which coding agent needs you, and get every conversation back after a restart")
+    .description(
+      "See which coding agent needs you, and get every conversation back after a restart",
+    )
     .version(version)
     .exitOverride()
     .showHelpAfterError("(add --help for usage)")

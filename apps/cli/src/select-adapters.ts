@@ -6,7 +6,8 @@ function suggest(typed: string, adapters: readonly IntegrationAdapter[]): string
   const word = typed.toLowerCase();
   const known = adapters.find(
     ({ id, aliases, process }) =>
-      [...aliases, ...process.executables].includes(word) || (word.length > 2 && id.startsWith(word)),
+      [...aliases, ...process.executables].includes(word) ||
+      (word.length > 2 && id.startsWith(word)),
   );
   const nearest = closest(
     word,

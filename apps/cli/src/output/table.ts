@@ -13,7 +13,9 @@ export function formatTable(header: readonly string[], rows: readonly (readonly 
       return { painted: shown && paint(shown), width: stringWidth(shown) };
     }),
   );
-  const widths = header.map((_, column) => Math.max(...cells.map((row) => row[column]?.width ?? 0)));
+  const widths = header.map((_, column) =>
+    Math.max(...cells.map((row) => row[column]?.width ?? 0)),
+  );
   const lines = cells.map((row) =>
     row
       .map(({ painted, width }, column) => painted + " ".repeat((widths[column] ?? width) - width))

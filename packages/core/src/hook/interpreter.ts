@@ -36,7 +36,10 @@ export function createHookInterpreter(
   }
 
   return {
-    interpret(paneId, { agent, env, ancestors, payload }): ReturnType<HookInterpreter["interpret"]> {
+    interpret(
+      paneId,
+      { agent, env, ancestors, payload },
+    ): ReturnType<HookInterpreter["interpret"]> {
       const table = adapters.find(({ id }) => id === agent)?.events;
       const event = table && readEvent(table, payload, env);
       if (!event) return { reports: [] };

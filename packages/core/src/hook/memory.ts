@@ -54,7 +54,12 @@ function apply(progress: Progress, effect: Effect, event: HookEvent): Progress {
     case "continue":
       return endTurn(progress, event, true);
     case "ask":
-      return { ...progress, working: true, turn, prompts: [...others, prompt].slice(-KEPT_PROMPTS) };
+      return {
+        ...progress,
+        working: true,
+        turn,
+        prompts: [...others, prompt].slice(-KEPT_PROMPTS),
+      };
     case "answer":
       return { ...progress, prompts: others };
     case "enter":

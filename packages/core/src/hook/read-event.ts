@@ -33,7 +33,11 @@ function holds(condition: Condition, payload: Payload, env: Environment): boolea
 }
 
 /** Looks an event up in a table. Returns nothing for one that is unreadable, unknown or foreign. */
-export function readEvent(table: EventTable, text: string, env: Environment): HookEvent | undefined {
+export function readEvent(
+  table: EventTable,
+  text: string,
+  env: Environment,
+): HookEvent | undefined {
   const payload = parsePayload(text);
   if (!payload) return undefined;
   const allHold = (conditions: readonly Condition[] = []): boolean =>

@@ -25,9 +25,13 @@ function describeInstalled(id: string, { owned, label, path }: FileOutcome): str
 function describeRemoved(id: string, file: FileOutcome, kind: string): string {
   const { owned, label, path, before, after } = file;
   if (before === after) {
-    return owned ? `no ${id} ${label} found at ${path}` : `no nagi ${id} ${kind} entries found in ${path}`;
+    return owned
+      ? `no ${id} ${label} found at ${path}`
+      : `no nagi ${id} ${kind} entries found in ${path}`;
   }
-  return owned ? `removed ${id} ${label} at ${path}` : `removed nagi ${id} ${kind} entries from ${path}`;
+  return owned
+    ? `removed ${id} ${label} at ${path}`
+    : `removed nagi ${id} ${kind} entries from ${path}`;
 }
 
 /** A line for each file that an install or uninstall concerned. */

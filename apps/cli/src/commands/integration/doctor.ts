@@ -30,13 +30,17 @@ function printSection(title: string, findings: readonly Finding[]): void {
 
 async function inUse(adapters: readonly IntegrationAdapter[]): Promise<IntegrationAdapter[]> {
   const rows = await Promise.all(adapters.map(readOverview));
-  return adapters.filter((_, index) => rows[index]?.found || rows[index]?.state !== "not-installed");
+  return adapters.filter(
+    (_, index) => rows[index]?.found || rows[index]?.state !== "not-installed",
+  );
 }
 
 export async function doctor(ids: string[], { json, session }: DoctorOptions): Promise<void> {
   const adapters = await loadAdapters();
   const chosen =
-    ids.length > 0 ? [...new Set(ids)].map((id) => selectAdapter(id, adapters)) : await inUse(adapters);
+    ids.length > 0
+      ? [...new Set(ids)].map((id) => selectAdapter(id, adapters))
+      : await inUse(adapters);
 
   const host = await checkHost(session);
   if (!json) printSection("nagi", host);
@@ -53,7 +57,11 @@ export async function doctor(ids: string[], { json, session }: DoctorOptions): P
   ).length;
   if (json) console.log(JSON.stringify({ ok: broken === 0, host, integrations }, undefined, 2));
   else if (broken > 0) console.log(`${broken} ${broken === 1 ? "problem" : "problems"} found.`);
-  else if (chosen.length === 0) console.log("No supported agent is on PATH, and no integration is installed.");
-  else console.log("No problems found. If a state still looks wrong, run `nagi agent explain <pane>`.");
+  else if (chosen.length === 0)
+    console.log("No supported agent is on PATH, and no integration is installed.");
+  else
+    console.log(
+      "No problems found. If a state still looks wrong, run `nagi agent explain <pane>`.",
+    );
   process.exitCode = broken > 0 ? 1 : 0;
 }

@@ -30,7 +30,9 @@ function paintDiffLine(line: string): string {
 function printDiff(id: string, report: ChangeReport): void {
   const diff = unifiedDiff(report);
   if (!diff) complain(`${id}: nothing to change`);
-  process.stdout.write(process.stdout.isTTY ? diff.split("\n").map(paintDiffLine).join("\n") : diff);
+  process.stdout.write(
+    process.stdout.isTTY ? diff.split("\n").map(paintDiffLine).join("\n") : diff,
+  );
 }
 
 /** One agent's failure does not stop the others. */
@@ -78,7 +80,8 @@ export async function install(ids: string[], options: InstallOptions): Promise<v
 }
 
 export async function uninstall(ids: string[], { all, dryRun }: UninstallOptions): Promise<void> {
-  if (ids.length === 0 && !all) throw new UsageError("Name an agent to uninstall from, or pass --all.");
+  if (ids.length === 0 && !all)
+    throw new UsageError("Name an agent to uninstall from, or pass --all.");
   const adapters = await loadAdapters();
   const named = ids.map((id) => selectAdapter(id, adapters));
   await changeEach("uninstall", new Set(all ? adapters : named), dryRun, (adapter) =>

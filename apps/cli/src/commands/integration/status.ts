@@ -39,10 +39,14 @@ export async function status({ outdatedOnly, json }: StatusOptions): Promise<voi
   } else if (outdatedOnly) {
     // Made for shell start-up files: silent when all is well.
     const ids = stale.map(({ id }) => id).join(" ");
-    if (ids) complain(`Some integrations are outdated or broken. Run: nagi integration install ${ids}`);
+    if (ids)
+      complain(`Some integrations are outdated or broken. Run: nagi integration install ${ids}`);
   } else {
     if (process.stdout.isTTY) await printTable(all);
-    else console.log(all.map((row) => printable(`${row.id}: ${describeState(row)} (${row.path})`)).join("\n"));
+    else
+      console.log(
+        all.map((row) => printable(`${row.id}: ${describeState(row)} (${row.path})`)).join("\n"),
+      );
     for (const { id, warnings } of all) {
       for (const warning of warnings) complain(`warning: ${id}: ${warning}`);
     }

@@ -1,0 +1,106 @@
+import { statSync } from "node:fs";
+import type { Finding } from "@nagi/core";
+import {
+  ApiError,
+  ConnectionError,
+  NagiClient,
+  PathError,
+  resolvePaths,
+} from "@nagi/protocol/client";
+
+function checkSocketOwner(socketPath: string): Finding[] {
+  let owner: number;
+  try {
+    owner = statSync(socketPath).uid;
+  } catch {
+    return [];
+  }
+  const user = process.getuid?.();
+  if (owner === user) return [];
+  return [
+    {
+      check: "account",
+      level: "error",
+      message: `${socketPath} belongs to user ${owner}, but this is user ${user}.`,
+      fix: "Run Nagi and the agent as one user, without sudo or su.",
+    },
+  ];
+}
+
+async function checkServer(client: NagiClient): Promise<Finding> {
+  const check = "server";
+  try {
+    const { version } = await client.request("ping", {});
+    return { check, level: "ok", message: `${client.socketPath} (${version})` };
+  } catch (error) {
+    if (error instanceof ConnectionError && error.code === "no_server") {
+      return { check, level: "note", message: "No server is running. `nagi` starts one." };
+    }
+    if (!(error instanceof ConnectionError || error instanceof ApiError)) throw error;
+    return {
+      check,
+      level: "error",
+      message: `The server at ${client.socketPath} does not answer properly: ${error.message}`,
+      fix: "Run `nagi server restart`.",
+    };
+  }
+}
+
+/** Variables outlive their pane in a tmux server, an editor or a daemon that was started from it. */
+async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
+  const check = "pane";
+  const { NAGI_ENV, NAGI_SOCKET_PATH: socketPath, NAGI_PANE_ID: paneId } = env;
+  const stale = (message: string): Finding => ({
+    check,
+    level: "error",
+    message,
+    fix: "Start the agent from a new Nagi pane, or unset the NAGI_* variables in this shell.",
+  });
+  if (!NAGI_ENV && !paneId) {
+    return {
+      check,
+      level: "note",
+      message: "This is not a Nagi pane. Agents report only from one.",
+    };
+  }
+  if (NAGI_ENV !== "1" || !socketPath || !paneId) {
+    return stale(
+      "Hooks need NAGI_ENV=1, NAGI_SOCKET_PATH and NAGI_PANE_ID, and only some are set.",
+    );
+  }
+  try {
+    await new NagiClient({ socketPath }).request("pane.get", { pane_id: paneId });
+    return { check, level: "ok", message: paneId };
+  } catch (error) {
+    if (error instanceof ApiError) {
+      return stale(`NAGI_PANE_ID is stale: the server has no pane ${paneId}.`);
+    }
+    if (!(error instanceof ConnectionError)) throw error;
+    return {
+      ...stale(`NAGI_PANE_ID names ${paneId}, but no server answers at ${socketPath}.`),
+      fix: "Run `nagi server start`. If the pane is gone, the variables are stale: unset NAGI_*.",
+    };
+  }
+}
+
+/** What is wrong on Nagi's own side, whichever the agent. */
+export async function checkHost(session: string | undefined): Promise<Finding[]> {
+  try {
+    const { socketPath } = resolvePaths({ session });
+    return [
+      ...checkSocketOwner(socketPath),
+      await checkServer(new NagiClient({ socketPath })),
+      await checkPane(process.env),
+    ];
+  } catch (error) {
+    if (!(error instanceof PathError)) throw error;
+    return [
+      {
+        check: "server",
+        level: "error",
+        message: "There is no usable socket.",
+        fix: error.message,
+      },
+    ];
+  }
+}

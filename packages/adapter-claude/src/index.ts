@@ -1,0 +1,78 @@
+import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
+import manifest from "../package.json";
+import { screen } from "./screen.js";
+
+const noTranscript = { field: "transcript_path", present: false };
+
+const script = hookScript({
+  path: "hooks/nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id"],
+    foreign: [
+      [{ field: "agent_id", present: true }],
+      // `claude -p` run by a tool, and sessions of `claude daemon`, inherit the pane's variables.
+      [{ env: "CLAUDE_CODE_SESSION_ATTENDED", is: ["0"] }],
+      [{ env: "CLAUDE_CODE_ENTRYPOINT", is: ["sdk-cli", "sdk-ts", "sdk-py"] }],
+      [{ env: "CLAUDE_JOB_DIR", present: true }],
+      // Cursor, Devin and Copilot also run hooks from Claude's settings. A variable alone proves
+      // nothing, as the real Claude Code may run in their terminals.
+      [{ field: "cursor_version", present: true }],
+      [{ env: "DEVIN_PROJECT_DIR", present: true }, noTranscript],
+      [{ env: "COPILOT_CLI", present: true }, noTranscript],
+    ],
+    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+  },
+});
+
+/** Claude Code reports which session is open; its state is read from the screen. */
+export const claude = defineAdapter({
+  id: "claude",
+  displayName: "Claude Code",
+  aliases: ["claude-code"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: {
+    executables: ["claude"],
+    names: ["claude.exe"],
+    scriptPaths: ["@anthropic-ai/claude-code/", "/claude/versions/"],
+    switchSources: ["clear", "resume", "compact", "fork"],
+    childMarkers: [
+      "CLAUDECODE",
+      "CLAUDE_CODE_CHILD_SESSION",
+      "CLAUDE_CODE_ENTRYPOINT",
+      "CLAUDE_CODE_SESSION_ATTENDED",
+      "CLAUDE_CODE_SESSION_ID",
+      "CLAUDE_JOB_DIR",
+    ],
+  },
+  configDir: { default: "~/.claude", overrides: { CLAUDE_CONFIG_DIR: "{}" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "settings.json",
+      label: "settings",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (command) => ({ matcher: "*", hooks: [{ type: "command", command, timeout: 10 }] }),
+      accepts: { comments: false, trailingCommas: false, bom: true },
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["claude", "--resume", session],
+  restore: {
+    keepFlags: {
+      "--model": "value",
+      "--effort": "value",
+      "--permission-mode": "value",
+      "--dangerously-skip-permissions": "switch",
+      "--allow-dangerously-skip-permissions": "switch",
+    },
+  },
+
+  checks: [hooksSwitch("settings.json", "disableAllHooks")],
+  limits: ["--bare and --safe-mode run no hooks, so those sessions are not stored."],
+});
+
+export default claude;

@@ -1,0 +1,80 @@
+import { defineAdapter, hookScript, jsonHooks, tomlKey } from "@nagi/core";
+import manifest from "../package.json";
+import { hooksEnabled, trusted } from "./checks.js";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id"],
+    foreign: [
+      [{ field: "agent_id", present: true }],
+      // Set only for what a tool starts, such as `codex exec`.
+      [{ env: "CODEX_THREAD_ID", present: true }],
+    ],
+    // Under the shared daemon a session start may fit several panes. Each prompt is another chance.
+    rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
+  },
+});
+
+/** Codex reports which session is open; its state is read from the screen. */
+export const codex = defineAdapter({
+  id: "codex",
+  displayName: "Codex",
+  aliases: ["codex-cli"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: {
+    executables: ["codex"],
+    scriptPaths: ["@openai/codex/"],
+    switchSources: ["startup", "clear", "resume", "compact"],
+    childMarkers: ["CODEX_THREAD_ID"],
+    sharedDaemon: true,
+  },
+  configDir: { default: "~/.codex", overrides: { CODEX_HOME: "{}" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "hooks.json",
+      label: "hooks",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      // Any change to this entry voids the user's trust in it.
+      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      accepts: { comments: false, trailingCommas: false, bom: false },
+    }),
+    tomlKey({
+      file: "config.toml",
+      label: "config",
+      key: ["features", "hooks"],
+      value: true,
+      supersedes: [["codex_hooks"], ["features", "codex_hooks"]],
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["codex", "resume", session],
+  restore: {
+    keepFlags: {
+      "-m": "value",
+      "--model": "value",
+      "-p": "value",
+      "--profile": "value",
+      "-s": "value",
+      "--sandbox": "value",
+      "-a": "value",
+      "--ask-for-approval": "value",
+      "--approve-for-me": "switch",
+      "--dangerously-bypass-approvals-and-sandbox": "switch",
+      "--oss": "switch",
+      "--no-alt-screen": "switch",
+      "--no-daemon": "switch",
+    },
+  },
+
+  checks: [hooksEnabled, trusted(script)],
+  limits: ["Codex names a session only with its first prompt, also after /new and /clear."],
+});
+
+export default codex;

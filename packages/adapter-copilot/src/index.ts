@@ -1,0 +1,58 @@
+import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
+import manifest from "../package.json";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "hooks/nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id", "sessionId"],
+    // Going back to an earlier session of the same process starts none: only a prompt shows it.
+    rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
+  },
+});
+
+/** GitHub Copilot CLI reports which session is open; its state is read from the screen. */
+export const copilot = defineAdapter({
+  id: "copilot",
+  displayName: "GitHub Copilot CLI",
+  aliases: ["github-copilot", "copilot-cli"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: {
+    executables: ["copilot"],
+    scriptPaths: ["@github/copilot/"],
+    childMarkers: ["COPILOT_CLI"],
+  },
+  configDir: { default: "~/.copilot", overrides: { COPILOT_HOME: "{}" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "settings.json",
+      label: "settings",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (bash) => ({ type: "command", bash, timeoutSec: 10 }),
+      accepts: { comments: true, trailingCommas: true, bom: true },
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["copilot", `--resume=${session}`],
+  restore: {
+    keepFlags: {
+      "--model": "value",
+      "--reasoning-effort": "value",
+      "--allow-all": "switch",
+      "--allow-all-tools": "switch",
+      "--allow-all-paths": "switch",
+      "--allow-all-urls": "switch",
+      "--yolo": "switch",
+    },
+  },
+
+  checks: [hooksSwitch("settings.json", "disableAllHooks")],
+  limits: ["Copilot names a session only with its first prompt, also after /new."],
+});
+
+export default copilot;

@@ -1,0 +1,47 @@
+import { defineAdapter, hookScript, jsonHooks, jsonKey } from "@nagi/core";
+import manifest from "../package.json";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id", "sessionId", "conversation_id", "conversationId"],
+    foreign: [[{ field: "is_background_agent", is: [true] }]],
+    rules: [{ on: ["sessionStart"], does: ["identify"] }],
+  },
+});
+
+/** Cursor Agent CLI reports which session is open; its state is read from the screen. */
+export const cursor = defineAdapter({
+  id: "cursor",
+  displayName: "Cursor Agent CLI",
+  aliases: ["cursor-agent"],
+  packageVersion: manifest.version,
+  authority: "session",
+  // Its installer also links `agent`, a name too common to trust unless it leads here.
+  process: { executables: ["cursor-agent"], scriptPaths: ["/cursor-agent/versions/"] },
+  configDir: { default: "~/.cursor", overrides: { CURSOR_CONFIG_DIR: "{}" } },
+  changes: [
+    script,
+    jsonKey({ file: "hooks.json", label: "hooks", key: ["version"], value: 1 }),
+    jsonHooks({
+      file: "hooks.json",
+      label: "hooks",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (command) => ({ command }),
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["cursor-agent", "--resume", session],
+  restore: { keepFlags: { "--model": "value" } },
+
+  limits: [
+    "This integration is tested against Cursor's documented hooks, not against Cursor itself.",
+    "Cursor may read hooks from ~/.cursor even when CURSOR_CONFIG_DIR is set. If no session arrives, install once more with it unset.",
+  ],
+});
+
+export default cursor;

@@ -1,0 +1,53 @@
+import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import manifest from "../package.json";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id", "sessionId"],
+    // /new and /resume change the id in a running process. No event reliably follows an interrupt,
+    // so none of them gives a state.
+    rules: [
+      { on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] },
+      {
+        on: ["PreToolUse", "PostToolUse", "PermissionRequest", "Stop"],
+        does: ["identify"],
+        frequent: true,
+      },
+    ],
+  },
+});
+
+/** Devin CLI reports which session is open; its state is read from the screen. */
+export const devin = defineAdapter({
+  id: "devin",
+  displayName: "Devin CLI",
+  aliases: ["devin-cli"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: { executables: ["devin"], names: ["devin-cli"], childMarkers: ["DEVIN_PROJECT_DIR"] },
+  configDir: { default: "~/.config/devin", overrides: { XDG_CONFIG_HOME: "{}/devin" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "config.json",
+      label: "config",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      accepts: { comments: true },
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["devin", "--resume", session],
+  restore: { keepFlags: { "--model": "value", "--permission-mode": "value" } },
+
+  limits: [
+    "This integration is tested against Devin's documented hooks, not against Devin itself.",
+  ],
+});
+
+export default devin;

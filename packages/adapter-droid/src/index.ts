@@ -1,0 +1,35 @@
+import { defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
+import manifest from "../package.json";
+import { notShadowed, registration } from "./registration.js";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "hooks/nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id"],
+    placeholders: ["unknown"],
+    foreign: [[{ field: "calling_session_id", present: true }]],
+    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+  },
+});
+
+/** Droid reports which session is open; its state is read from the screen. */
+export const droid = defineAdapter({
+  id: "droid",
+  displayName: "Droid",
+  aliases: ["factory", "factory-droid"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: { executables: ["droid"] },
+  configDir: { default: "~/.factory", overrides: { FACTORY_HOME_OVERRIDE: "{}/.factory" } },
+  changes: [script, ...registration(script)],
+  screen,
+
+  resumeCommand: (session) => ["droid", "--resume", session],
+  restore: { keepFlags: { "--auto": "value" } },
+
+  checks: [hooksSwitch("settings.json", "hooksDisabled"), notShadowed(script)],
+  limits: ["Only `droid exec` is tested for real: the interactive UI needs a Factory login."],
+});
+
+export default droid;

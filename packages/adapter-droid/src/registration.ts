@@ -1,0 +1,77 @@
+import {
+  type Change,
+  type Check,
+  type HookScript,
+  type JsonHooksOptions,
+  jsonHooks,
+  type Plan,
+  readJson,
+  valueAt,
+} from "@nagi/core";
+
+// Droid merges its hook file with settings.json by event, and the hook file's list replaces the
+// other. So a SessionStart of the user's there silences ours in settings.json, and one of ours
+// there would silence theirs.
+
+const EVENT = "SessionStart";
+/** The first that exists is read. */
+const HOOK_FILES = ["hooks.json", "hooks/hooks.json"];
+
+function hookFile(plan: Plan): string | undefined {
+  return HOOK_FILES.find((file) => plan.read(file) !== undefined);
+}
+
+/** For each command on our event in `file`, whether it is ours; nothing if the event is absent. */
+function ownership(plan: Plan, file: string, script: HookScript): boolean[] | undefined {
+  const groups = valueAt(readJson(plan, file), [EVENT]);
+  if (!Array.isArray(groups)) return undefined;
+  return groups
+    .flatMap((group) => valueAt(group, ["hooks"]) ?? group)
+    .map((hook) => script.owns(String(valueAt(hook, ["command"]))));
+}
+
+export function registration(script: HookScript): Change[] {
+  const hooks = (options: Pick<JsonHooksOptions, "file" | "label" | "at" | "events">): Change =>
+    jsonHooks({
+      ...options,
+      script,
+      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      accepts: { comments: true, trailingCommas: false, bom: false },
+    });
+
+  const whereShadowed = (file: string): Change => {
+    const absent = hooks({ file, label: "hooks", at: [], events: [] });
+    const present = hooks({ file, label: "hooks", at: [], events: [EVENT] });
+    return {
+      install(plan, installation): void {
+        const owners = file === hookFile(plan) ? ownership(plan, file, script) : undefined;
+        const shadows = owners !== undefined && (owners.length === 0 || owners.includes(false));
+        (shadows ? present : absent).install(plan, installation);
+      },
+      uninstall: absent.uninstall,
+    };
+  };
+
+  return [
+    hooks({ file: "settings.json", label: "settings", at: ["hooks"], events: [EVENT] }),
+    // Older releases of Nagi wrote their entries under a "hooks" key, where Droid does not look.
+    hooks({ file: "hooks.json", label: "hooks", at: ["hooks"], events: [] }),
+    ...HOOK_FILES.map(whereShadowed),
+  ];
+}
+
+export function notShadowed(script: HookScript): Check {
+  return {
+    name: "shadowing",
+    passed: "No hook file overrides Nagi's entry.",
+    run(plan): ReturnType<Check["run"]> {
+      const file = hookFile(plan);
+      const owners = file && ownership(plan, file, script);
+      if (!owners || owners.includes(true)) return undefined;
+      return {
+        problem: `${EVENT} in ${plan.resolve(file)} replaces Nagi's entry in settings.json.`,
+        fix: "Run `nagi integration install droid`, which adds the entry there too.",
+      };
+    },
+  };
+}

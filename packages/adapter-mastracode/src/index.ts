@@ -1,0 +1,38 @@
+import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import manifest from "../package.json";
+import { events } from "./events.js";
+
+const script = hookScript({ path: "hooks/nagi-agent-state.sh", events });
+
+/** MastraCode reports its state and thread through hooks. It has no screen rules. */
+export const mastracode = defineAdapter({
+  id: "mastracode",
+  displayName: "MastraCode",
+  aliases: ["mastra", "mastra-code"],
+  packageVersion: manifest.version,
+  authority: "lifecycle",
+  process: { executables: ["mastracode"], scriptPaths: ["/mastracode/dist/"] },
+  configDir: { default: "~/.mastracode", create: true },
+  changes: [
+    script,
+    jsonHooks({
+      file: "hooks.json",
+      label: "hooks",
+      script,
+      at: [],
+      events: script.eventNames,
+      // In milliseconds, unlike the other agents.
+      entry: (command) => ({ type: "command", command, timeout: 10_000 }),
+      accepts: { comments: false, trailingCommas: false, bom: false },
+    }),
+  ],
+  afterInstall: "Restart MastraCode, or run /hooks reload in it.",
+
+  resumeCommand: (session) => ["mastracode", "--thread", session],
+
+  limits: [
+    "MastraCode's UI ignores --thread and opens the directory's newest free thread, so two panes in one directory may swap conversations on restore.",
+  ],
+});
+
+export default mastracode;

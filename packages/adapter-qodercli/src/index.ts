@@ -1,0 +1,50 @@
+import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import manifest from "../package.json";
+import { screen } from "./screen.js";
+
+const script = hookScript({
+  path: "hooks/nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id"],
+    foreign: [[{ field: "agent_id", present: true }]],
+    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+  },
+});
+
+/** Qoder CLI reports which session is open; its state is read from the screen. */
+export const qodercli = defineAdapter({
+  id: "qodercli",
+  displayName: "Qoder CLI",
+  aliases: ["qoder", "qoder-cli"],
+  packageVersion: manifest.version,
+  authority: "session",
+  process: {
+    executables: ["qodercli"],
+    names: ["qoderclicn", "qodercn"],
+    scriptPaths: ["@qoder-ai/qodercli/"],
+  },
+  configDir: { default: "~/.qoder", overrides: { QODER_CONFIG_DIR: "{}" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "settings.json",
+      label: "settings",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (command) => ({ matcher: "*", hooks: [{ type: "command", command, timeout: 10 }] }),
+    }),
+  ],
+  screen,
+
+  resumeCommand: (session) => ["qodercli", "--resume", session],
+  restore: {
+    keepFlags: { "--model": "value", "--permission-mode": "value", "--config-dir": "value" },
+  },
+
+  limits: [
+    "This integration is tested against Qoder's documented hooks, not against Qoder itself.",
+  ],
+});
+
+export default qodercli;
