@@ -25,6 +25,7 @@ test.each([
     "plugins:\n  enabled:\n  # - a\n    - nagi\n",
   ],
   ["a last value that a line break would change", "a: |\n  text", `${created}a: |\n  text`],
+  ["CR line endings", "# c\ra: 1\r", `# c\ra: 1\r${created.replaceAll("\n", "\r")}`],
   ["a document end marker", "---\na: 1\n...\n", `---\na: 1\n${created}...\n`],
 ])("installs and uninstalls: %s", (_, before, after) => {
   expect(install(change, before)).toBe(after);

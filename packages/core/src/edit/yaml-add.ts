@@ -127,7 +127,7 @@ function lastWritten(node: ParsedNode): ParsedNode {
 
 /** Steps over the comments that belong to the line at `offset`: deeper ones, and disabled items. */
 function afterInnerComments(text: string, offset: number, column: number): number {
-  const comment = /\r?\n( *)#( *- )?[^\r\n]*/y;
+  const comment = /(?:\r\n?|\n)( *)#( *- )?[^\r\n]*/y;
   for (let end = lineEnd(text, offset); ; end = comment.lastIndex) {
     comment.lastIndex = end;
     const [, indent, dash] = comment.exec(text) ?? [];

@@ -25,7 +25,8 @@ export interface YamlFile {
 }
 
 export function parseYamlFile({ path, text }: Source): YamlFile {
-  const document: Document.Parsed = parseDocument(text, {
+  // A lone CR is a line break in YAML, but not to this library. The swap moves no offset.
+  const document: Document.Parsed = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
     merge: true,
     // The library's check takes quadratic time; `followKeys` checks the keys that matter.
     uniqueKeys: false,

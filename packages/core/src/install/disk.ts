@@ -69,7 +69,7 @@ export function readText(file: string): string | undefined {
 }
 
 function decode(file: string, bytes: Buffer): string {
-  const fix = "Save it as UTF-8 and run this again.";
+  const fix = "Save it as UTF-8, or move it away, and run this again.";
   if (bytes.includes(0)) {
     throw new IntegrationError(`${file} is UTF-16 or binary, not UTF-8 text`, { file, fix });
   }
