@@ -52,6 +52,9 @@ describe("tomlKey", () => {
   });
 
   test.each([
+    ["a = 1\r\nb =\u00A01\r\n", "(line 2): invalid value; the line has a no-break"],
+    ["a = 1\rb = 1\r", "the line ends in CR alone"],
+    ["```toml\na = 1\n```\n", "the line is a Markdown code fence"],
     ["[features]\n[features]\n", "/f is not valid TOML (line 2)"],
     ["a = 1\nfeatures = true\n", '/f (line 2): "features" is a boolean, but must be a table'],
     ["\n[[features]]\n", '(line 2): "features" is a list, but must be a table'],

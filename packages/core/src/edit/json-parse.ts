@@ -23,7 +23,7 @@ export function parseJsonTree({ path, text }: Source): Node | undefined {
   if (!first) return root;
   const code = printParseErrorCode(first.error);
   const fault = FAULTS[code] ?? code.replace(/\B[A-Z]/g, " $&").toLowerCase();
-  throw syntaxError(path, "JSON", lineAt(text, first.offset), fault);
+  throw syntaxError({ path, text }, "JSON", lineAt(text, first.offset), fault);
 }
 
 /** Plain JSON is the usual case, and the built-in parser reads it many times faster. */

@@ -18,14 +18,24 @@ export function refusal(
   return new IntegrationError(`${path} (line ${line}): ${fault}`, { file: path, line, fix });
 }
 
+/** Faults that an editor does not show, or that a parser's own message does not point to. */
+const HINTS: readonly (readonly [RegExp, string])[] = [
+  [/[\u00A0\u200B\uFEFF]/, "the line has a no-break or zero-width space"],
+  [/^```/, "the line is a Markdown code fence"],
+  [/\r./, "the line ends in CR alone"],
+];
+
 export function syntaxError(
-  path: string,
+  { path, text }: Source,
   format: string,
   line: number,
   fault: string,
 ): IntegrationError {
   // Parsers quote the input, which must not reach a terminal as control codes.
-  const shown = fault.replace(/\p{Cc}/gu, " ").slice(0, 160);
+  const plain = fault.replace(/\p{Cc}/gu, " ").slice(0, 160);
+  const lineText = text.split("\n", line)[line - 1] ?? "";
+  const hint = HINTS.find(([pattern]) => pattern.test(lineText))?.[1];
+  const shown = hint ? `${plain}; ${hint}` : plain;
   return new IntegrationError(`${path} is not valid ${format} (line ${line}): ${shown}`, {
     file: path,
     line,

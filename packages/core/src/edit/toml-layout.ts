@@ -151,7 +151,8 @@ class Scanner {
     const { path, text } = this.source;
     pattern.lastIndex = this.#at;
     const match = pattern.exec(text);
-    if (!match) throw syntaxError(path, "TOML", lineAt(text, this.#at), "unexpected text");
+    if (!match)
+      throw syntaxError({ path, text }, "TOML", lineAt(text, this.#at), "unexpected text");
     this.#at = pattern.lastIndex;
     return match[0];
   }

@@ -7,6 +7,6 @@ export function parseToml({ path, text }: Source): Record<string, unknown> {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const [fault = ""] = error.message.replace("Invalid TOML document: ", "").split("\n");
-    throw syntaxError(path, "TOML", error.line, fault);
+    throw syntaxError({ path, text }, "TOML", error.line, fault);
   }
 }

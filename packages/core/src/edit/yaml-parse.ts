@@ -37,7 +37,7 @@ export function parseYamlFile({ path, text }: Source): YamlFile {
   const [error] = document.errors;
   if (error) {
     const fault = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message;
-    throw syntaxError(path, "YAML", lineAt(text, error.pos[0]), fault);
+    throw syntaxError({ path, text }, "YAML", lineAt(text, error.pos[0]), fault);
   }
   if (text.includes("*")) linkAliases({ path, text }, document);
   try {
@@ -45,7 +45,12 @@ export function parseYamlFile({ path, text }: Source): YamlFile {
   } catch (cause) {
     if (!(cause instanceof Error) || cause instanceof RangeError) throw cause;
     // All that is left to fail is a merge of something that is not a mapping.
-    throw syntaxError(path, "YAML", lineAt(text, Math.max(0, text.indexOf("<<"))), cause.message);
+    throw syntaxError(
+      { path, text },
+      "YAML",
+      lineAt(text, Math.max(0, text.indexOf("<<"))),
+      cause.message,
+    );
   }
 }
 
@@ -60,7 +65,7 @@ function linkAliases({ path, text }: Source, document: Document.Parsed): void {
       const target = anchors.get(alias.source);
       if (!target) {
         const line = lineAt(text, alias.range?.[0] ?? 0);
-        throw syntaxError(path, "YAML", line, `*${alias.source} has no anchor above it`);
+        throw syntaxError({ path, text }, "YAML", line, `*${alias.source} has no anchor above it`);
       }
       alias.resolve = () => target;
     },

@@ -60,6 +60,8 @@ export async function runPlan(
   return { files: draft.files, warnings: [...draft.warnings], notes: [...draft.notes] };
 }
 
+function ignore(): void {}
+
 function checkFiles(draft: Draft): void {
   for (const { path, before, after, owned } of draft.changedFiles) {
     assertWritable(path, after === undefined ? "remove" : "write");
@@ -101,7 +103,7 @@ async function withLock<T>(dir: string, action: () => T): Promise<T> {
       return action();
     } finally {
       // A lock that cannot be removed goes stale, and is no reason to report a failure.
-      await release().catch(() => {});
+      await release().catch(ignore);
     }
   } catch (error) {
     rollBack(undo);
@@ -112,6 +114,8 @@ async function withLock<T>(dir: string, action: () => T): Promise<T> {
 async function acquireLock(dir: string): Promise<() => Promise<void>> {
   // Loaded late: importing it installs signal handlers, and status never needs it.
   const { default: lockfile } = await import("proper-lockfile");
+  // One of those handlers would turn a file size limit, which Node reports as an error, into a kill.
+  if (!process.listeners("SIGXFSZ").includes(ignore)) process.on("SIGXFSZ", ignore);
   const lockfilePath = join(dir, LOCK_NAME);
   assertWritable(lockfilePath, "remove");
   try {
@@ -122,8 +126,8 @@ async function acquireLock(dir: string): Promise<() => Promise<void>> {
       lockfilePath,
       stale: LOCK_STALE_MS,
       retries: LOCK_RETRIES,
-      // Every file is compared again just before it is replaced, so a lost lock loses no edit.
-      onCompromised: () => {},
+      // Every file is compared again just before it is replaced, so losing the lock is no fault.
+      onCompromised: ignore,
     });
   } catch (error) {
     if (errorCode(error) !== "ELOCKED") throw diskError("written", dir, error);
