@@ -181,6 +181,9 @@ importers:
       '@nagi/adapter-testkit':
         specifier: workspace:^
         version: link:../adapter-testkit
+      '@nagi/protocol':
+        specifier: workspace:^
+        version: link:../protocol
 
   packages/adapter-kilo:
     dependencies:

@@ -1,0 +1,2 @@
+export * from "./plugin-contract.js";
+export * from "./run-plugin.js";

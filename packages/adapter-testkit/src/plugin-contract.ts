@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Environment, IntegrationAdapter } from "@nagi/core";
+import { describe, expect, it, onTestFinished } from "vitest";
+import type { PluginRun } from "./run-plugin.js";
+
+async function temporaryFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "nagi-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Installs into a home that lasts for the running test, and returns the plugin's path. */
+export async function installPlugin(adapter: IntegrationAdapter): Promise<string> {
+  const context = { home: await temporaryFolder(), env: {} };
+  await adapter.install({ ...context, createDir: true });
+  return (await adapter.status(context)).path;
+}
+
+/**
+ * Tests that a plugin is silent and lets its agent exit, whatever the state of the server.
+ * @param runTurn Runs a turn through the installed plugin, with `env` over the pane's variables.
+ */
+export function describeHarmlessPlugin(runTurn: (env?: Environment) => Promise<PluginRun>): void {
+  async function expectSilence(env: Environment): Promise<void> {
+    const { reports, output, exitCode } = await runTurn(env);
+    expect({ reports: reports.flat(), output, exitCode }).toEqual({
+      reports: [],
+      output: "",
+      exitCode: 0,
+    });
+  }
+
+  describe("the installed plugin", () => {
+    it("reports inside a pane, and prints nothing", async () => {
+      const { reports, output, exitCode } = await runTurn();
+      expect(reports.flat()).not.toEqual([]);
+      expect({ output, exitCode }).toEqual({ output: "", exitCode: 0 });
+    });
+
+    it.each(["NAGI_ENV", "NAGI_PANE_ID", "NAGI_SOCKET_PATH"])("does nothing without %s", (name) =>
+      expectSilence({ [name]: undefined }),
+    );
+
+    it("is harmless with no server", async () => {
+      await expectSilence({ NAGI_SOCKET_PATH: join(await temporaryFolder(), "s") });
+    });
+
+    it("is harmless with a server that never answers", async () => {
+      const socketPath = join(await temporaryFolder(), "s");
+      const server = createServer((socket) => socket.on("error", () => socket.destroy()).resume());
+      await once(server.listen(socketPath), "listening");
+      onTestFinished(() => void server.close());
+      await expectSilence({ NAGI_SOCKET_PATH: socketPath });
+    });
+  });
+}
