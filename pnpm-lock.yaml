@@ -348,6 +348,9 @@ importers:
       '@xterm/headless':
         specifier: ^6.0.0
         version: 6.0.0
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
       shell-quote:
         specifier: ^1.12.0
         version: 1.12.0
@@ -360,10 +363,10 @@ importers:
       which:
         specifier: ^5.0.0
         version: 5.0.0
-      write-file-atomic:
-        specifier: ^7.0.1
-        version: 7.0.1
     devDependencies:
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
       '@types/shell-quote':
         specifier: ^1.7.5
         version: 1.7.5

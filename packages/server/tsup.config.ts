@@ -1,3 +1,3 @@
 import { library } from "../../tooling/library.js";
 
-export default library();
+export default library({ index: "src/index.ts", config: "src/config/index.ts" });

@@ -100,6 +100,11 @@ export interface ProcessFacts {
   childMarkers?: readonly string[];
   /** Its hooks may run in a daemon that has another pane's environment. */
   sharedDaemon?: boolean;
+  /**
+   * The start sources with which it changes session while running. Any other start is taken for a
+   * nested run, unless the report's ancestors show otherwise. Default: any newer session is followed.
+   */
+  switchSources?: readonly string[];
 }
 
 /** What a restore needs beside the resume command. */

@@ -67,6 +67,9 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
       else if (draft.resuming) draft.forgetAt = now + FORGET_MS;
       draft.resuming = false;
       break;
+    case "dismiss-reporter":
+      draft.reporter = undefined;
+      break;
     case "tick":
       break;
   }

@@ -3,9 +3,7 @@ import type { Job, KnownAgent, Session } from "./pane-state.js";
 
 /** What a report's ancestors say about its sender. */
 export type Origin =
-  | { kind: "root"; hookParent?: number }
-  | { kind: "nested" }
-  | { kind: "unknown" };
+  { kind: "root"; hookParent?: number } | { kind: "nested" } | { kind: "unknown" };
 
 interface Reported {
   source: string;
@@ -44,4 +42,6 @@ export type PaneEvent =
   | { type: "restore"; session: Session; resuming: boolean }
   /** The resume command has ended, or was never started. */
   | { type: "resume-ended"; failed: boolean }
+  /** The user has given the state to the screen rules. */
+  | { type: "dismiss-reporter" }
   | { type: "tick" };

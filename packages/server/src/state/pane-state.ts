@@ -33,6 +33,8 @@ export interface Job {
   pid: number;
   /** The agent that it was recognised as. */
   agent?: string;
+  /** It is a wrapper that `NAGI_AGENT` names, and the agent is somewhere inside. */
+  wrapped?: boolean;
   launch?: Launch;
 }
 
@@ -95,6 +97,8 @@ export interface PaneState {
   sessionConfirmed: boolean;
   /** A restore is about to reopen `session`. */
   resuming: boolean;
+  /** The resumed agent has named a session, so it did get that far. */
+  resumeConfirmed?: boolean;
   /** When to forget the session of an agent that has exited. */
   forgetAt?: number;
   /** Sessions that the pane has had, newest last. */

@@ -30,7 +30,11 @@ export const IGNORED = {
 type Reason = (typeof IGNORED)[keyof typeof IGNORED];
 
 /** Applies a report to a draft. @returns The reason, if it was ignored. */
-export function applyReport(draft: PaneState, report: ReportEvent, now: number): Reason | undefined {
+export function applyReport(
+  draft: PaneState,
+  report: ReportEvent,
+  now: number,
+): Reason | undefined {
   const official = report.known !== undefined && report.source === officialSource(report.agent);
   return official ? applyOfficial(draft, report, now) : applyCustom(draft, report);
 }
@@ -59,10 +63,16 @@ function checkOrder(state: PaneState, source: string, seq: bigint | undefined): 
   return seq <= last ? IGNORED.stale : undefined;
 }
 
-function takeState(draft: PaneState, report: ReportEvent & { type: "state" }, official: boolean): void {
+function takeState(
+  draft: PaneState,
+  report: ReportEvent & { type: "state" },
+  official: boolean,
+): void {
   const { source, agent, state, message } = report;
   draft.reporter = { source, agent, official, known: report.known !== undefined, state, message };
-  if (draft.screen?.newerThanReport) draft.screen = { ...draft.screen, newerThanReport: false };
+  if (official) draft.screen = undefined;
+  else if (draft.screen?.newerThanReport)
+    draft.screen = { ...draft.screen, newerThanReport: false };
 }
 
 function applyCustom(draft: PaneState, report: ReportEvent): Reason | undefined {

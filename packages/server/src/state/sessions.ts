@@ -73,6 +73,7 @@ export function confirmSession(draft: PaneState, report: ReportEvent, reference:
     draft.pastSessions = remember(draft.pastSessions, reference);
     draft.refusedSessions = draft.refusedSessions.filter((key) => key !== sessionKey(reference));
   }
+  if (draft.resuming || draft.run?.resumed) draft.resumeConfirmed = true;
   draft.sessionConfirmed = true;
   draft.forgetAt = undefined;
 }

@@ -1,0 +1,98 @@
+import { ApiError, type ParsedParams } from "@nagi/protocol";
+import { describeAgent } from "../panes/describe.js";
+import { focusPane } from "../panes/lifecycle.js";
+import type { Pane } from "../panes/pane.js";
+import type { Registry, Workspace } from "../panes/registry.js";
+import { plainText } from "../plain-text.js";
+import type { Services } from "../services.js";
+import { createPane } from "./create-pane.js";
+import { explainPane } from "./explain.js";
+import type { Handlers, MethodsOf } from "./handlers.js";
+
+export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> {
+  const { registry } = services;
+  return {
+    "agent.list": () => {
+      const panes = registry.listPanes().filter(isAgent);
+      return { type: "agent_list", agents: panes.map((pane) => describeAgent(services, pane)) };
+    },
+    "agent.get": ({ target }) => {
+      return { type: "agent_info", agent: describeAgent(services, findTarget(services, target)) };
+    },
+    "agent.explain": async ({ target }) => {
+      const explain = await explainPane(services, findTarget(services, target));
+      return { type: "agent_explain", explain };
+    },
+    "agent.start": async (params) => {
+      const { argv, cwd, env, focus, split } = params;
+      const name = plainText(params.name);
+      if (name === "") throw new ApiError("invalid_agent", "name must not be blank");
+      const holder = [...registry.panes.values()].find((pane) => pane.name === name);
+      if (holder) {
+        throw new ApiError("agent_name_taken", `the name ${name} is taken by pane ${holder.id}`);
+      }
+      const beside = chooseWorkspace(registry, params)?.activePane;
+      const request = { name, label: name, argv, cwd, env, focus, beside, direction: split };
+      const pane = await createPane(services, request);
+      return { type: "agent_started", agent: describeAgent(services, pane), argv };
+    },
+    "agent.focus_next": async () => {
+      const pane = nextInNeed(registry);
+      if (pane) await focusPane(services, pane);
+      return { type: "agent_focused", agent: pane && describeAgent(services, pane) };
+    },
+  };
+}
+
+function isAgent({ name, state }: Pane): boolean {
+  return name !== undefined || state.shown.agent !== undefined;
+}
+
+function findTarget({ registry, catalog }: Services, target: string): Pane {
+  const panes = registry.listPanes();
+  const agent = catalog.find(target)?.known.id ?? target;
+  const tests: ((pane: Pane) => boolean)[] = [
+    (pane) => pane.id === target || pane.terminalId === target,
+    (pane) => pane.name === target,
+    (pane) => pane.state.shown.agent === agent,
+    (pane) => pane.label === target,
+  ];
+  const [pane, ...others] =
+    tests.map((test) => panes.filter(test)).find(({ length }) => length) ?? [];
+  if (!pane) throw new ApiError("agent_not_found", `agent target ${plainText(target)} not found`);
+  if (others.length > 0) {
+    const ids = [pane, ...others].map(({ id }) => id).join(", ");
+    throw new ApiError(
+      "agent_target_ambiguous",
+      `agent target ${plainText(target)} fits several panes; name one of ${ids}`,
+    );
+  }
+  return pane;
+}
+
+/** An agent gets a workspace of its own, unless the caller names one or asks for a split. */
+function chooseWorkspace(
+  registry: Registry,
+  { workspace_id, tab_id, split }: ParsedParams<"agent.start">,
+): Workspace | undefined {
+  const named = workspace_id === undefined ? undefined : registry.workspace(workspace_id);
+  if (tab_id === undefined) return named ?? (split && registry.focused);
+  const candidates = named ? [named] : [...registry.workspaces.values()];
+  const workspace = candidates.find(({ tabId }) => tabId === tab_id);
+  if (!workspace) throw new ApiError("tab_not_found", `tab ${plainText(tab_id)} not found`);
+  return workspace;
+}
+
+/** Goes round from the focused pane, so that repeating it visits each one. */
+function nextInNeed(registry: Registry): Pane | undefined {
+  const panes = registry.listPanes();
+  const { focusedPane } = registry;
+  const at = focusedPane ? panes.indexOf(focusedPane) : -1;
+  // The pane in front of the user is the last resort, however urgent.
+  const inView = focusedPane?.state.viewed ? focusedPane : undefined;
+  const round = [...panes.slice(at + 1), ...panes.slice(0, at + 1)];
+  const first = (status: string): Pane | undefined =>
+    round.find((pane) => pane !== inView && pane.state.shown.status === status);
+  const stillBlocked = inView?.state.shown.status === "blocked" ? inView : undefined;
+  return first("blocked") ?? first("done") ?? stillBlocked;
+}

@@ -1,0 +1,49 @@
+import { ApiError } from "@nagi/protocol";
+import { DEFAULT_SIZE, type TerminalSession } from "../engine/pane-engine.js";
+import { describePane } from "../panes/describe.js";
+import { focusPane } from "../panes/lifecycle.js";
+import type { Services } from "../services.js";
+import type { Client } from "../socket/client-connection.js";
+import { type Handlers, OK } from "./handlers.js";
+
+export function attachMethods(services: Services): Handlers<"pane.attach" | "pane.resize"> {
+  const { registry } = services;
+  const attached = new WeakMap<Client, { paneId: string; terminal: TerminalSession }>();
+
+  return {
+    "pane.attach": async ({ pane_id, cols, rows }, client) => {
+      const pane = registry.pane(pane_id);
+      if (attached.has(client)) {
+        throw new ApiError("invalid_request", "this connection is already attached to a pane");
+      }
+      await focusPane(services, pane);
+      const attachment = await services.engine.attach(pane_id);
+      if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };
+
+      client.afterAnswer(() => {
+        const size = { columns: cols ?? DEFAULT_SIZE.columns, rows: rows ?? DEFAULT_SIZE.rows };
+        const terminal = attachment.open(size, {
+          write: (text) =>
+            client.send({ event: "pane_output", data: { type: "pane_output", pane_id, text } }),
+          end: () => {
+            const ids = { pane_id, workspace_id: pane.workspace.id };
+            client.send({ event: "pane_closed", data: { type: "pane_closed", ...ids } });
+            client.end();
+          },
+        });
+        attached.set(client, { paneId: pane_id, terminal });
+        client.onDrain(() => terminal.drained());
+        client.hold(() => terminal.detach());
+      });
+      return { type: "attach_started", pane: describePane(services, pane) };
+    },
+    "pane.resize": ({ pane_id, cols, rows }, client) => {
+      const current = attached.get(client);
+      if (current?.paneId !== registry.pane(pane_id).id) {
+        throw new ApiError("invalid_request", "only a connection attached to a pane can resize it");
+      }
+      current.terminal.resize({ columns: cols, rows });
+      return OK;
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { ApiError } from "@nagi/protocol";
+import which from "which";
+import type { SplitDirection } from "../engine/pane-engine.js";
+import { canEnter, labelForDirectory, usableDirectory } from "../panes/directories.js";
+import { checkVariables, type Variables } from "../panes/environment.js";
+import { announcePane, focusPane, recordLayout, startPane } from "../panes/lifecycle.js";
+import type { Pane } from "../panes/pane.js";
+import { plainText } from "../plain-text.js";
+import type { Services } from "../services.js";
+
+export interface NewPane {
+  cwd?: string;
+  env?: Variables;
+  focus?: boolean;
+  argv?: readonly string[];
+  name?: string;
+  /** The label of the new workspace, when there is no `beside`. */
+  label?: string;
+  /** The pane to split. Without one, the pane starts a workspace. */
+  beside?: Pane;
+  /** Default: wherever there is most room. */
+  direction?: SplitDirection;
+  ratio?: number;
+}
+
+/** Checks a request for a pane, starts it, and resolves once it is saved. */
+export async function createPane(services: Services, request: NewPane): Promise<Pane> {
+  const { registry, saver } = services;
+  const { env, argv, beside, direction, ratio } = request;
+  checkVariables(env);
+  const cwd = chooseDirectory(services, request);
+  if (argv) checkCommand(argv, cwd, env?.PATH ?? services.env.PATH);
+
+  const workspace =
+    beside?.workspace ?? registry.addWorkspace(request.label ?? labelForDirectory(cwd));
+  const pane = registry.addPane(workspace, cwd);
+  pane.name = request.name;
+  pane.startArgs = argv?.slice(1);
+  try {
+    await startPane(services, pane, {
+      env,
+      argv,
+      failureNotice: argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`,
+      split: beside && direction && { targetPaneId: beside.id, direction, ratio },
+    });
+  } catch (error) {
+    registry.removePane(pane);
+    throw error;
+  }
+  if (registry.has(pane)) {
+    announcePane(services, pane);
+    if (request.focus) await focusPane(services, pane);
+    await recordLayout(services, workspace);
+  }
+  await saver.saved();
+  return pane;
+}
+
+function chooseDirectory({ env }: Services, { cwd, beside }: NewPane): string {
+  if (cwd === undefined) return usableDirectory(env, beside?.foregroundCwd, beside?.cwd);
+  const home = env.HOME ?? "/";
+  const directory = resolve(home, cwd.replace(/^~(?=\/|$)/, "."));
+  if (!canEnter(directory)) {
+    const shown = plainText(directory, 1000);
+    throw new ApiError("invalid_cwd", `${shown} is not a directory that can be entered`);
+  }
+  // The system reports directories without links, so this one does not change at the first look.
+  return realpathSync(directory);
+}
+
+function checkCommand(argv: readonly string[], cwd: string, path: string | undefined): void {
+  const [program = ""] = argv;
+  if (argv.some((arg) => arg.includes("\0"))) {
+    throw new ApiError("pane_start_failed", "an argument cannot hold NUL");
+  }
+  const sought = program.includes("/") ? resolve(cwd, program) : program;
+  if (program === "" || which.sync(sought, { path, nothrow: true }) === null) {
+    throw new ApiError(
+      "pane_start_failed",
+      `cannot run "${plainText(program, 1000)}": it is not an executable file, nor on the server's PATH`,
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import { ApiError } from "@nagi/protocol";
+import { describePane } from "../panes/describe.js";
+import { closePanes, focusPane } from "../panes/lifecycle.js";
+import { publishPane } from "../panes/publish.js";
+import { optionalLabel } from "../plain-text.js";
+import type { Services } from "../services.js";
+import { createPane } from "./create-pane.js";
+import { type Handlers, OK } from "./handlers.js";
+
+type PaneMethod = `pane.${
+  | "list"
+  | "get"
+  | "split"
+  | "focus"
+  | "rename"
+  | "close"
+  | "send_text"
+  | "send_keys"
+  | "send_input"
+  | "read"}`;
+
+export function paneMethods(services: Services): Handlers<PaneMethod> {
+  const { registry } = services;
+  return {
+    "pane.list": ({ workspace_id }) => {
+      const workspace = workspace_id === undefined ? undefined : registry.workspace(workspace_id);
+      const panes = registry.listPanes(workspace).map((pane) => describePane(services, pane));
+      return { type: "pane_list", panes };
+    },
+    "pane.get": ({ pane_id }) => {
+      return { type: "pane_info", pane: describePane(services, registry.pane(pane_id)) };
+    },
+    "pane.split": async ({ target_pane_id, workspace_id, ...request }) => {
+      const workspace =
+        workspace_id === undefined ? registry.focused : registry.workspace(workspace_id);
+      const beside =
+        target_pane_id === undefined ? workspace?.activePane : registry.pane(target_pane_id);
+      if (!beside) {
+        throw new ApiError("pane_not_found", "there is no pane to split; create a workspace first");
+      }
+      // A `cd` of a moment ago decides where the new pane starts.
+      await beside.inTurn(() => beside.watcher?.look());
+      const pane = await createPane(services, { ...request, beside: registry.pane(beside.id) });
+      return { type: "pane_info", pane: describePane(services, pane) };
+    },
+    "pane.focus": async ({ pane_id }) => {
+      const pane = registry.pane(pane_id);
+      await focusPane(services, pane);
+      return { type: "pane_info", pane: describePane(services, pane) };
+    },
+    "pane.rename": async ({ pane_id, label }) => {
+      const pane = registry.pane(pane_id);
+      pane.label = optionalLabel(label);
+      publishPane(services, pane);
+      await services.saver.saved();
+      return { type: "pane_info", pane: describePane(services, pane) };
+    },
+    "pane.close": async ({ pane_id }) => {
+      await closePanes(services, [registry.pane(pane_id)]);
+      return OK;
+    },
+    "pane.send_text": async ({ pane_id, text }) => {
+      await services.engine.sendText(registry.pane(pane_id).id, text);
+      return OK;
+    },
+    "pane.send_keys": async ({ pane_id, keys }) => {
+      await services.engine.sendKeys(registry.pane(pane_id).id, keys);
+      return OK;
+    },
+    "pane.send_input": async ({ pane_id, text, keys = [] }) => {
+      const { id } = registry.pane(pane_id);
+      if (text) await services.engine.paste(id, text);
+      await services.engine.sendKeys(id, keys);
+      return OK;
+    },
+    "pane.read": async ({ pane_id, source, lines, format = "text" }) => {
+      const { workspace } = registry.pane(pane_id);
+      const text = await services.engine.read(pane_id, { source, lines, format });
+      const ids = { pane_id, workspace_id: workspace.id, tab_id: workspace.tabId };
+      return {
+        type: "pane_read",
+        read: { ...ids, source, format, text, revision: 0, truncated: false },
+      };
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { ApiError, type Method, type Request, type Result } from "@nagi/protocol";
+import { EngineError } from "../engine/engine-error.js";
+import type { Log } from "../log.js";
+import type { ReportIntake } from "../reports/intake.js";
+import { messageOf } from "../server-error.js";
+import type { Services } from "../services.js";
+import type { Client, Responder } from "../socket/client-connection.js";
+import { agentMethods } from "./agent-methods.js";
+import { attachMethods } from "./attach-methods.js";
+import { eventMethods } from "./event-methods.js";
+import type { Handlers } from "./handlers.js";
+import { paneMethods } from "./pane-methods.js";
+import { reportMethods } from "./report-methods.js";
+import { type ServerControl, serverMethods } from "./server-methods.js";
+import { workspaceMethods } from "./workspace-methods.js";
+
+export function createHandlers(
+  services: Services,
+  intake: ReportIntake,
+  control: ServerControl,
+): Handlers {
+  return {
+    ...serverMethods(services, control),
+    ...workspaceMethods(services),
+    ...paneMethods(services),
+    ...attachMethods(services),
+    ...reportMethods(services, intake),
+    ...agentMethods(services),
+    ...eventMethods(services),
+  };
+}
+
+/** Passes requests to their methods. While panes are being restored, it makes them wait. */
+export class Router implements Responder {
+  readonly #log: Log;
+  #handlers: Handlers | undefined;
+  #waiting: (() => void)[] = [];
+  #closed = false;
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  open(handlers: Handlers): void {
+    this.#handlers = handlers;
+    for (const proceed of this.#waiting.splice(0)) proceed();
+  }
+
+  /** Holds requests back until the next {@link open}. */
+  pause(): void {
+    this.#handlers = undefined;
+  }
+
+  /** Refuses every request from now on. */
+  close(): void {
+    this.#closed = true;
+    for (const proceed of this.#waiting.splice(0)) proceed();
+  }
+
+  respond<M extends Method>(request: Request<M>, client: Client): Result<M> | Promise<Result<M>> {
+    if (this.#closed) throw new ApiError("server_stopping", "the server is stopping");
+    if (this.#handlers) return this.#handlers[request.method](request.params, client);
+    return new Promise<void>((proceed) => this.#waiting.push(proceed)).then(() =>
+      this.respond(request, client),
+    );
+  }
+
+  explain(error: unknown): ApiError {
+    if (error instanceof ApiError) return error;
+    if (error instanceof EngineError && error.code !== "engine_unavailable") {
+      const code = error.code === "spawn_failed" ? "pane_start_failed" : error.code;
+      return new ApiError(code, error.message);
+    }
+    this.#log.error("serving a request", error);
+    return new ApiError("internal_error", messageOf(error));
+  }
+}

@@ -1,0 +1,45 @@
+import { describePane, describeTab, describeWorkspace } from "../panes/describe.js";
+import { labelForDirectory } from "../panes/directories.js";
+import { closePanes, focusPane } from "../panes/lifecycle.js";
+import { publishWorkspace } from "../panes/publish.js";
+import { optionalLabel } from "../plain-text.js";
+import type { Services } from "../services.js";
+import { createPane } from "./create-pane.js";
+import { type Handlers, type MethodsOf, OK } from "./handlers.js";
+
+export function workspaceMethods(services: Services): Handlers<MethodsOf<"workspace.">> {
+  const { registry } = services;
+  return {
+    "workspace.create": async ({ label, ...request }) => {
+      const pane = await createPane(services, { ...request, label: optionalLabel(label) });
+      return {
+        type: "workspace_created",
+        workspace: describeWorkspace(registry, pane.workspace),
+        tab: describeTab(registry, pane.workspace),
+        root_pane: describePane(services, pane),
+      };
+    },
+    "workspace.list": () => {
+      const workspaces = [...registry.workspaces.values()].map((workspace, index) =>
+        describeWorkspace(registry, workspace, index + 1),
+      );
+      return { type: "workspace_list", workspaces };
+    },
+    "workspace.focus": async ({ workspace_id }) => {
+      const workspace = registry.workspace(workspace_id);
+      if (workspace.activePane) await focusPane(services, workspace.activePane);
+      return { type: "workspace_info", workspace: describeWorkspace(registry, workspace) };
+    },
+    "workspace.rename": async ({ workspace_id, label }) => {
+      const workspace = registry.workspace(workspace_id);
+      workspace.label = optionalLabel(label) ?? labelForDirectory(workspace.activePane?.cwd ?? "/");
+      publishWorkspace(services, workspace);
+      await services.saver.saved();
+      return { type: "workspace_info", workspace: describeWorkspace(registry, workspace) };
+    },
+    "workspace.close": async ({ workspace_id }) => {
+      await closePanes(services, [...registry.workspace(workspace_id).panes]);
+      return OK;
+    },
+  };
+}

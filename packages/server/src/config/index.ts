@@ -1,0 +1,2 @@
+export { ConfigError, type LoadedConfig, parseConfig, readConfig } from "./read-config.js";
+export type { Config } from "./schema.js";

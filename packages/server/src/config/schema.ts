@@ -1,0 +1,41 @@
+import * as v from "valibot";
+
+function oneOf<const Options extends readonly string[]>(
+  options: Options,
+): v.PicklistSchema<Options, string> {
+  return v.picklist(options, `one of ${options.map((option) => `"${option}"`).join(", ")}`);
+}
+
+function table<Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchema<Entries, string> {
+  return v.object(entries, "a table");
+}
+
+const text = v.pipe(v.string("a string"), v.nonEmpty("a string that is not empty"));
+const flag = v.boolean("true or false");
+
+/** Each message completes the sentence "KEY must be ...". */
+export const configSchema = table({
+  server: v.optional(
+    table({
+      /** `auto` takes tmux when a usable one is on `PATH`. */
+      engine: v.optional(oneOf(["auto", "embedded", "tmux"]), "auto"),
+      /** The program that panes start. Default: `SHELL`. */
+      shell: v.optional(text),
+    }),
+    {},
+  ),
+  session: v.optional(table({ resume_agents_on_restore: v.optional(flag, true) }), {}),
+  agents: v.optional(
+    v.record(
+      v.string(),
+      /** Default: as the adapter's `authority` has it. */
+      table({ state_from: v.optional(oneOf(["integration", "screen"])) }),
+      "a table",
+    ),
+    {},
+  ),
+  ui: v.optional(table({ prefix: v.optional(text) }), {}),
+});
+
+/** `config.toml`, with the defaults filled in. */
+export type Config = v.InferOutput<typeof configSchema>;

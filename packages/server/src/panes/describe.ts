@@ -1,0 +1,96 @@
+import type {
+  AgentInfo,
+  AgentSessionInfo,
+  PaneInfo,
+  StatusEvent,
+  TabInfo,
+  WorkspaceInfo,
+} from "@nagi/protocol";
+import type { Services } from "../services.js";
+import { officialSource, type Session, type Shown } from "../state/pane-state.js";
+import type { Pane } from "./pane.js";
+import type { Registry, Workspace } from "./registry.js";
+
+export function describeSession({ agent, id, path }: Session): AgentSessionInfo {
+  const source = officialSource(agent);
+  return path === undefined
+    ? { source, agent, kind: "id", value: id ?? "" }
+    : { source, agent, kind: "path", value: path };
+}
+
+export function describePane({ registry, config, catalog }: Services, pane: Pane): PaneInfo {
+  const { shown, session, sessionConfirmed, reporter, forgetAt } = pane.state;
+  const resumable =
+    session !== undefined &&
+    forgetAt === undefined &&
+    config.session.resume_agents_on_restore &&
+    catalog.find(session.agent) !== undefined &&
+    (sessionConfirmed || pane.resumeFault === undefined);
+  return {
+    pane_id: pane.id,
+    terminal_id: pane.terminalId,
+    workspace_id: pane.workspace.id,
+    tab_id: pane.workspace.tabId,
+    focused: registry.focusedPane === pane,
+    agent_status: shown.status,
+    revision: pane.revision,
+    cwd: pane.cwd,
+    foreground_cwd: pane.foregroundCwd,
+    label: pane.label,
+    name: pane.name,
+    agent: shown.agent,
+    terminal_title: pane.terminalTitle,
+    ...pane.presentation(),
+    agent_session: session && describeSession(session),
+    status_since_ms: pane.statusSince,
+    resumable,
+    message: reporter?.message,
+  };
+}
+
+export function describeAgent(services: Services, pane: Pane): AgentInfo {
+  const { label: _label, ...fields } = describePane(services, pane);
+  return { ...fields, screen_detection_skipped: pane.state.reporter?.official || undefined };
+}
+
+export function describeStatus(pane: Pane, shown: Shown = pane.state.shown): StatusEvent["data"] {
+  const { title, display_agent, state_labels } = pane.presentation(shown.agent);
+  return {
+    pane_id: pane.id,
+    workspace_id: pane.workspace.id,
+    agent_status: shown.status,
+    agent: shown.agent,
+    title,
+    display_agent,
+    state_labels,
+  };
+}
+
+export function describeWorkspace(
+  registry: Registry,
+  workspace: Workspace,
+  number = [...registry.workspaces.values()].indexOf(workspace) + 1,
+): WorkspaceInfo {
+  return {
+    workspace_id: workspace.id,
+    number,
+    label: workspace.label,
+    focused: registry.focused === workspace,
+    pane_count: workspace.panes.size,
+    tab_count: 1,
+    active_tab_id: workspace.tabId,
+    agent_status: workspace.status,
+  };
+}
+
+export function describeTab(registry: Registry, workspace: Workspace): TabInfo {
+  return {
+    tab_id: workspace.tabId,
+    workspace_id: workspace.id,
+    number: 1,
+    label: "1",
+    focused: registry.focused === workspace,
+    pane_count: workspace.panes.size,
+    agent_status: workspace.status,
+  };
+}

@@ -1,0 +1,78 @@
+import { keptFlags } from "../agents/kept-flags.js";
+import { identifyAgent } from "../process/identify-agent.js";
+import type { ForegroundGroup } from "../process/process-info.js";
+import type { Services } from "../services.js";
+import type { Job, Launch } from "../state/pane-state.js";
+import type { Pane } from "./pane.js";
+import { publishPane } from "./publish.js";
+
+/** Reads which program has the pane's keyboard, and tells the state model if that is news. */
+export async function readForeground(services: Services, pane: Pane): Promise<void> {
+  const { inspector } = services;
+  const group = await inspector.foreground(pane.pid);
+  // With no foreground the whole pane is on its way out, which is no choice of the agent's.
+  if (!group) return;
+
+  const { run } = pane.state;
+  const present = run && group.processes.some(({ pid }) => pid === run.pid);
+  if (run && !present && (await inspector.state(run.pid)) === "gone" && pane.watcher) {
+    pane.dispatch({ type: "exit" });
+  }
+  const job = await jobOf(services, pane, group);
+  const shellCwd = await inspector.cwd(pane.pid);
+  const foregroundCwd = job ? await inspector.cwd(job.pid) : shellCwd;
+  if (!pane.watcher) return;
+
+  const cwd = shellCwd ?? pane.cwd;
+  if (cwd !== pane.cwd || foregroundCwd !== pane.foregroundCwd) {
+    if (cwd !== pane.cwd) services.saver.layoutChanged();
+    pane.cwd = cwd;
+    pane.foregroundCwd = foregroundCwd;
+    publishPane(services, pane);
+  }
+  const known = pane.state.job;
+  if (job?.pid !== known?.pid || job?.agent !== known?.agent) {
+    pane.dispatch({ type: "foreground", job });
+  }
+}
+
+async function jobOf(
+  services: Services,
+  pane: Pane,
+  { pgid, processes }: ForegroundGroup,
+): Promise<Job | undefined> {
+  const { run, job: known } = pane.state;
+  const found = identifyAgent(processes, services.catalog.adapters);
+  if (run && processes.some(({ pid }) => pid === run.pid)) {
+    // A wrapper's report can come before the agent inside it shows in the process table.
+    const revealed = run.hidden && found !== undefined;
+    if (!revealed) return { pid: run.pid, agent: run.hidden ? undefined : run.agent };
+  } else if (run && pgid !== pane.pid) {
+    // What the agent itself puts in the foreground, such as an editor, is part of its run.
+    const parents = await services.inspector.ancestors(pgid);
+    if (parents.includes(run.pid)) return { pid: run.pid };
+  }
+  if (!found) return pgid === pane.pid ? undefined : { pid: processes[0]?.pid ?? pgid };
+  if (known?.pid === found.pid && known.agent === found.agent) return known;
+
+  const launch = await readLaunch(services, found.agent, found.pid, found.args ?? pane.startArgs);
+  pane.startArgs = undefined;
+  const wrapped = processes.some(({ pid, agentOverride }) => pid === found.pid && agentOverride);
+  return { pid: found.pid, agent: found.agent, wrapped, launch };
+}
+
+async function readLaunch(
+  { catalog, inspector }: Services,
+  agent: string,
+  pid: number,
+  args: readonly string[] = [],
+): Promise<Launch | undefined> {
+  const restore = catalog.find(agent)?.adapter.restore;
+  return (
+    restore && {
+      flags: keptFlags(args, restore.keepFlags),
+      env: await inspector.environment(pid, restore.keepEnv),
+      cwd: await inspector.cwd(pid),
+    }
+  );
+}

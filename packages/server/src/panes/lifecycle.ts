@@ -1,0 +1,139 @@
+import type { SpawnRequest } from "../engine/pane-engine.js";
+import type { Services } from "../services.js";
+import { describePane, describeWorkspace } from "./describe.js";
+import { paneEnvironment, type Variables } from "./environment.js";
+import type { Pane } from "./pane.js";
+import {
+  decoratePane,
+  decorateWorkspace,
+  publishChange,
+  publishPane,
+  publishWorkspace,
+} from "./publish.js";
+import type { Workspace } from "./registry.js";
+import { PaneWatcher } from "./watcher.js";
+
+export interface StartOptions
+  extends Pick<SpawnRequest, "argv" | "notice" | "failureNotice" | "split"> {
+  env?: Variables;
+}
+
+/** Starts the terminal of a pane that is in the registry. A shell follows `argv`. */
+export async function startPane(
+  services: Services,
+  pane: Pane,
+  { env, ...options }: StartOptions,
+): Promise<void> {
+  const { pid } = await services.engine.spawn({
+    ...options,
+    paneId: pane.id,
+    workspaceId: pane.workspace.id,
+    cwd: pane.cwd,
+    env: paneEnvironment(services, pane, env),
+    thenShell: options.argv !== undefined,
+  });
+  if (services.registry.has(pane)) watchPane(services, pane, pid);
+  else await services.engine.close(pane.id);
+}
+
+/** Begins to follow a pane that is running. */
+export function watchPane(services: Services, pane: Pane, pid: number): void {
+  const watcher = new PaneWatcher(services, pane);
+  pane.open(pid, watcher, (...change) => publishChange(services, ...change));
+  decoratePane(services, pane);
+  decorateWorkspace(services, pane.workspace);
+  watcher.output();
+  services.saver.liveChanged();
+}
+
+export function announcePane(services: Services, pane: Pane): void {
+  const { events, registry } = services;
+  const { workspace } = pane;
+  if (workspace.panes.size === 1) {
+    events.emit(undefined, () => ({
+      event: "workspace_created",
+      data: { type: "workspace_created", workspace: describeWorkspace(registry, workspace) },
+    }));
+  } else {
+    publishWorkspace(services, workspace);
+  }
+  events.emit(pane.id, () => ({
+    event: "pane_created",
+    data: { type: "pane_created", pane: describePane(services, pane) },
+  }));
+}
+
+/** Takes a pane out of the registry, and tells clients. */
+export function removePane(services: Services, pane: Pane): void {
+  const { events, registry, saver } = services;
+  const { workspace } = pane;
+  const hadFocus = registry.focusedPane === pane;
+  registry.removePane(pane);
+  events.emit(pane.id, () => ({
+    event: "pane_closed",
+    data: { type: "pane_closed", pane_id: pane.id, workspace_id: workspace.id },
+  }));
+  if (workspace.panes.size > 0) {
+    publishWorkspace(services, workspace);
+    void recordLayout(services, workspace);
+  } else {
+    events.emit(undefined, () => ({
+      event: "workspace_closed",
+      data: { type: "workspace_closed", workspace_id: workspace.id },
+    }));
+  }
+  if (hadFocus && registry.focusedPane) announceFocus(services, registry.focusedPane);
+  saver.sessionChanged();
+  saver.liveChanged();
+}
+
+/** Closes panes at the user's wish, which forgets their sessions. */
+export async function closePanes(services: Services, panes: readonly Pane[]): Promise<void> {
+  for (const pane of panes) removePane(services, pane);
+  await Promise.all([
+    services.saver.saved(),
+    ...panes.map((pane) => services.engine.close(pane.id)),
+  ]);
+}
+
+/** Asks the engine how a workspace is arranged, to save that. */
+export async function recordLayout(services: Services, workspace: Workspace): Promise<void> {
+  // A workspace that is closing has no layout to give, and the last one is then as good as any.
+  const layout = await services.engine.layout(workspace.id).catch(() => undefined);
+  if (layout === undefined || layout === workspace.layout) return;
+  workspace.layout = layout;
+  services.saver.layoutChanged();
+}
+
+/** Records that a pane has the focus. Whoever moved it there has seen that the pane is done. */
+export function noteFocus(services: Services, pane: Pane): void {
+  const { registry } = services;
+  const previous = registry.focusedPane;
+  registry.focused = pane.workspace;
+  pane.workspace.activePane = pane;
+  if (!pane.state.viewed) {
+    pane.dispatch({ type: "viewed", viewed: true });
+    pane.dispatch({ type: "viewed", viewed: false });
+  }
+  if (previous === pane) return;
+  if (previous) publishPane(services, previous);
+  if (previous && previous.workspace !== pane.workspace) {
+    publishWorkspace(services, previous.workspace);
+    publishWorkspace(services, pane.workspace);
+  }
+  announceFocus(services, pane);
+  services.saver.layoutChanged();
+}
+
+export async function focusPane(services: Services, pane: Pane): Promise<void> {
+  await services.engine.focus(pane.id);
+  if (services.registry.has(pane)) noteFocus(services, pane);
+}
+
+function announceFocus(services: Services, pane: Pane): void {
+  publishPane(services, pane);
+  services.events.emit(pane.id, () => ({
+    event: "pane_focused",
+    data: { type: "pane_focused", pane_id: pane.id, workspace_id: pane.workspace.id },
+  }));
+}

@@ -1,0 +1,138 @@
+import type { Explanation } from "@nagi/protocol";
+import { advance, nextDeadline } from "../state/advance.js";
+import type { PaneEvent } from "../state/events.js";
+import {
+  applyMetadata,
+  expireMetadata,
+  type Metadata,
+  type MetadataReport,
+  NO_METADATA,
+  nextExpiry,
+  type VisibleMetadata,
+  visibleMetadata,
+} from "../state/metadata.js";
+import { INITIAL_STATE, officialSource, type PaneState, type Shown } from "../state/pane-state.js";
+import { Alarm } from "./alarm.js";
+import type { Workspace } from "./registry.js";
+import type { PaneWatcher } from "./watcher.js";
+
+const REMEMBERED_IGNORED = 20;
+
+export type IgnoredReport = NonNullable<Explanation["ignored_reports"]>[number];
+
+/** Called after anything that clients can see, or that is saved, may have changed. */
+export type PaneListener = (pane: Pane, before: PaneState, changes: readonly Shown[]) => void;
+
+/** One terminal. It holds the state model's value, and gives it the time. */
+export class Pane {
+  /** The pid of its first process; 0 until the engine has started it. */
+  pid = 0;
+  label?: string;
+  /** The name given to `agent.start`. */
+  name?: string;
+  foregroundCwd?: string;
+  terminalTitle?: string;
+  /** The arguments that it was started with, until its agent is noticed. */
+  startArgs?: readonly string[];
+  /** When the resume command starts, while that command lasts. */
+  resumeAt?: number;
+  /** Why the last restore did not reopen its session. */
+  resumeFault?: string;
+  revision = 0;
+  /** When the status began, in epoch milliseconds. */
+  statusSince = Date.now();
+  state: PaneState = INITIAL_STATE;
+  ignored: readonly IgnoredReport[] = [];
+  /** The presentation that clients last heard of, to compare the next with. */
+  published = { presentation: "{}", tokens: "" };
+  watcher?: PaneWatcher;
+
+  #metadata: Metadata = NO_METADATA;
+  #listener: PaneListener | undefined;
+  #queue: Promise<void> | undefined;
+  readonly #alarm = new Alarm(() => this.#tick());
+
+  constructor(
+    readonly id: string,
+    readonly workspace: Workspace,
+    public cwd: string,
+  ) {}
+
+  get terminalId(): string {
+    return `term_${this.id.replace(":", "")}`;
+  }
+
+  /** Whether a task given to {@link inTurn} has yet to finish. */
+  get busy(): boolean {
+    return this.#queue !== undefined;
+  }
+
+  /** The metadata that applies while the pane shows this agent. */
+  presentation(agent: string | undefined = this.state.shown.agent): VisibleMetadata {
+    const { reporter, session } = this.state;
+    const sources = [reporter?.source, session && officialSource(session.agent)];
+    return visibleMetadata(this.#metadata, agent, sources);
+  }
+
+  open(pid: number, watcher: PaneWatcher, listener: PaneListener): void {
+    this.pid = pid;
+    this.watcher = watcher;
+    this.#listener = listener;
+  }
+
+  /** Stops its timers, so that what it would resume stays as it is. */
+  freeze(): void {
+    this.watcher?.stop();
+    this.watcher = undefined;
+    this.#listener = undefined;
+    this.#alarm.stop();
+  }
+
+  /** @returns Why the event was ignored, if it was. */
+  dispatch(event: PaneEvent): string | undefined {
+    const before = this.state;
+    const { state, ignored, changes } = advance(before, event, performance.now());
+    this.state = state;
+    if (changes.length > 0) this.statusSince = Date.now();
+    this.#alarm.setBy(nextDeadline(state));
+    this.#listener?.(this, before, changes);
+    return ignored;
+  }
+
+  /** @returns Whether it was applied, which a stale report is not. */
+  reportMetadata(report: MetadataReport): boolean {
+    const metadata = applyMetadata(this.#metadata, report, performance.now());
+    if (metadata) this.#setMetadata(metadata);
+    return metadata !== undefined;
+  }
+
+  noteIgnored(report: Omit<IgnoredReport, "at_ms">): void {
+    this.ignored = [
+      ...this.ignored.slice(1 - REMEMBERED_IGNORED),
+      { at_ms: Date.now(), ...report },
+    ];
+  }
+
+  /** Runs tasks one after another, so that a look at the processes cannot reorder reports. */
+  inTurn<Value>(task: () => Value | Promise<Value>): Promise<Value> {
+    const result = (this.#queue ?? Promise.resolve()).then(task);
+    const leave = (): void => {
+      if (this.#queue === queue) this.#queue = undefined;
+    };
+    const queue = result.then(leave, leave);
+    this.#queue = queue;
+    return result;
+  }
+
+  #setMetadata(metadata: Metadata): void {
+    const changed = metadata !== this.#metadata;
+    this.#metadata = metadata;
+    this.#alarm.setBy(nextExpiry(metadata));
+    if (changed) this.#listener?.(this, this.state, []);
+  }
+
+  #tick(): void {
+    this.#setMetadata(expireMetadata(this.#metadata, performance.now()));
+    this.dispatch({ type: "tick" });
+  }
+}

@@ -1,0 +1,91 @@
+import type { Services } from "../services.js";
+import type { PaneState, Shown } from "../state/pane-state.js";
+import { describePane, describeStatus, describeWorkspace } from "./describe.js";
+import type { Pane } from "./pane.js";
+import type { Workspace } from "./registry.js";
+
+/** Tells subscribers, the engine and the saved session what a step of the state model changed. */
+export function publishChange(
+  services: Services,
+  pane: Pane,
+  before: PaneState,
+  changes: readonly Shown[],
+): void {
+  const { events, saver } = services;
+  const { state } = pane;
+  const { tokens: shownTokens, ...shownPresentation } = pane.presentation();
+  const presentation = JSON.stringify(shownPresentation);
+  const tokens = JSON.stringify(shownTokens) ?? "";
+  const restyled = presentation !== pane.published.presentation;
+  const updated =
+    changes.length > 0 ||
+    restyled ||
+    tokens !== pane.published.tokens ||
+    state.session !== before.session ||
+    state.forgetAt !== before.forgetAt ||
+    state.reporter?.message !== before.reporter?.message;
+  pane.published = { presentation, tokens };
+
+  if (state.shown.agent !== before.shown.agent) {
+    const ids = { pane_id: pane.id, workspace_id: pane.workspace.id };
+    events.emit(pane.id, () => ({
+      event: "pane_agent_detected",
+      data: { type: "pane_agent_detected", ...ids, agent: state.shown.agent },
+    }));
+  }
+  for (const shown of changes.length === 0 && restyled ? [state.shown] : changes) {
+    events.emit(pane.id, () => ({
+      event: "pane.agent_status_changed",
+      data: describeStatus(pane, shown),
+    }));
+  }
+  if (updated) publishPane(services, pane);
+  if (changes.length > 0 && pane.workspace.status !== pane.workspace.publishedStatus) {
+    publishWorkspace(services, pane.workspace);
+  }
+
+  if (state.session !== before.session) saver.sessionChanged();
+  const adoptable = services.engine.kind === "tmux";
+  const restated = changes.length > 0 || state.reporter?.state !== before.reporter?.state;
+  if (state.run?.pid !== before.run?.pid || (adoptable && (updated || restated))) {
+    saver.liveChanged();
+  }
+  pane.watcher?.stateChanged(before);
+}
+
+export function publishPane(services: Services, pane: Pane): void {
+  pane.revision++;
+  decoratePane(services, pane);
+  services.events.emit(pane.id, () => ({
+    event: "pane_updated",
+    data: { type: "pane_updated", pane: describePane(services, pane) },
+  }));
+}
+
+export function publishWorkspace(services: Services, workspace: Workspace): void {
+  decorateWorkspace(services, workspace);
+  services.events.emit(undefined, () => ({
+    event: "workspace_updated",
+    data: { type: "workspace_updated", workspace: describeWorkspace(services.registry, workspace) },
+  }));
+}
+
+export function decoratePane({ engine }: Services, pane: Pane): void {
+  const { shown, reporter } = pane.state;
+  const { title, display_agent, state_labels } = pane.presentation();
+  engine.decoratePane(pane.id, {
+    name: display_agent ?? pane.label ?? pane.name ?? shown.agent,
+    status: shown.agent === undefined ? undefined : shown.status,
+    statusLabel: state_labels?.[shown.status],
+    label: title ?? reporter?.message,
+  });
+}
+
+export function decorateWorkspace({ engine }: Services, workspace: Workspace): void {
+  const { status } = workspace;
+  workspace.publishedStatus = status;
+  engine.decorateWorkspace(workspace.id, {
+    name: workspace.label,
+    status: status === "unknown" ? undefined : status,
+  });
+}

@@ -1,0 +1,138 @@
+import type { ScreenVerdict } from "@nagi/core";
+import { optionalLabel } from "../plain-text.js";
+import { messageOf } from "../server-error.js";
+import type { Services } from "../services.js";
+import type { PaneState } from "../state/pane-state.js";
+import { isBusy } from "../state/status.js";
+import { Alarm } from "./alarm.js";
+import { readForeground } from "./foreground.js";
+import type { Pane } from "./pane.js";
+
+/** Lets the rest of a frame arrive. */
+const FRAME_MS = 5;
+const SCAN_GAP_MS = 40;
+const LOOK_GAP_MS = { shell: 40, agent: 250 };
+/**
+ * A command starts just after the echo of its Enter, and may draw nothing for a while. The early
+ * looks also catch the arguments of an agent that overwrites them.
+ */
+const FOLLOW_UP_LOOKS_MS = [25, 60, 150, 500, 1500];
+const TITLE_GAP_MS = 1000;
+/** Until then, a screen that matches no rule is one that has not been drawn yet. */
+const START_UP_MS = 1500;
+
+function readsScreen({ run, reporter }: PaneState): boolean {
+  return run !== undefined && !run.suspended && !reporter?.official;
+}
+
+/** Follows a pane's processes and screen. Only output wakes it, so a quiet pane costs nothing. */
+export class PaneWatcher {
+  /** Times are on the clock of `performance.now()`. */
+  lastOutputAt = -Infinity;
+  lastLookAt = -Infinity;
+  /** When the screen last went from rest to work, until a report accounts for that turn. */
+  turnBeganAt = -Infinity;
+
+  readonly #services: Services;
+  readonly #pane: Pane;
+  readonly #lookAlarm = new Alarm(() => this.#lookInTurn());
+  readonly #scanAlarm = new Alarm(() => this.#guard(this.#scan()));
+  #lastScanAt = -Infinity;
+  #moving: { evidence: string | undefined; until: number } | undefined;
+
+  constructor(services: Services, pane: Pane) {
+    this.#services = services;
+    this.#pane = pane;
+  }
+
+  output(): void {
+    const now = performance.now();
+    const { state } = this.#pane;
+    this.lastOutputAt = now;
+    const lookGap = state.run && !state.run.suspended ? LOOK_GAP_MS.agent : LOOK_GAP_MS.shell;
+    this.#lookAlarm.setBy(Math.max(now + FRAME_MS, this.lastLookAt + lookGap));
+    const scanGap = readsScreen(state) ? SCAN_GAP_MS : TITLE_GAP_MS;
+    this.#scanAlarm.setBy(Math.max(now + FRAME_MS, this.#lastScanAt + scanGap));
+  }
+
+  stateChanged(before: PaneState): void {
+    const { state } = this.#pane;
+    if (readsScreen(state) && (!readsScreen(before) || state.run?.pid !== before.run?.pid)) {
+      this.#scanAlarm.setBy(performance.now());
+    }
+  }
+
+  /** Reads the foreground now. Call it from a task of `Pane.inTurn`. */
+  async look(): Promise<void> {
+    this.lastLookAt = performance.now();
+    await readForeground(this.#services, this.#pane);
+  }
+
+  stop(): void {
+    this.#lookAlarm.stop();
+    this.#scanAlarm.stop();
+  }
+
+  #lookInTurn(): void {
+    const quietFor = performance.now() - this.lastOutputAt;
+    const { run } = this.#pane.state;
+    const followUps = run && !run.suspended ? [LOOK_GAP_MS.agent] : FOLLOW_UP_LOOKS_MS;
+    const next = followUps.find((delay) => delay > quietFor + 1);
+    if (next !== undefined) this.#lookAlarm.setBy(this.lastOutputAt + next);
+    this.#guard(this.#pane.inTurn(() => this.look()));
+  }
+
+  async #scan(): Promise<void> {
+    const pane = this.#pane;
+    this.#lastScanAt = performance.now();
+    const screen = await this.#services.engine.screen(pane.id);
+    pane.terminalTitle = optionalLabel(screen.title);
+
+    const { run, screen: last } = pane.state;
+    const detector = this.#services.catalog.find(run?.agent)?.detector;
+    if (!pane.watcher || !run || !detector || !readsScreen(pane.state)) return;
+    const verdict = detector.classify(screen);
+    const { state, visible, hold, matchedRule } = verdict;
+    if (this.#stillMoving(verdict)) return;
+    if (!last && !matchedRule && performance.now() < run.since + START_UP_MS) {
+      this.#scanAlarm.setBy(run.since + START_UP_MS);
+      return;
+    }
+    if (last && (hold || (last.state === state && last.visible === visible))) return;
+    // A turn's first frames can flicker through idle, and must still count as one turn.
+    if (state === "working" && !isBusy(pane.state.shown.status)) {
+      this.turnBeganAt = performance.now();
+    }
+    pane.dispatch({ type: "screen", state, visible });
+  }
+
+  /** Some agents show no sign of work while an answer streams in, except that the text grows. */
+  #stillMoving({ settleMs, matchedRule }: ScreenVerdict): boolean {
+    if (!settleMs || this.#pane.state.shown.status !== "working") {
+      this.#moving = undefined;
+      return false;
+    }
+    const evidence = matchedRule?.evidence;
+    if (!this.#moving || this.#moving.evidence !== evidence) {
+      this.#moving = { evidence, until: performance.now() + settleMs };
+    }
+    if (performance.now() >= this.#moving.until) return false;
+    this.#scanAlarm.setBy(this.#moving.until);
+    // An idle that was settling came from a half-drawn frame of the same turn.
+    if (this.#pane.state.screen?.state === "idle") {
+      this.#pane.dispatch({ type: "screen", state: "working", visible: false });
+    }
+    return true;
+  }
+
+  #guard(work: Promise<void>): void {
+    work.catch((error: unknown) => {
+      // A pane that closed meanwhile is no fault.
+      if (this.#pane.watcher !== this) return;
+      this.#services.log.warn(
+        `watch:${this.#pane.state.run?.agent}`,
+        `Cannot follow pane ${this.#pane.id}: ${messageOf(error)}`,
+      );
+    });
+  }
+}

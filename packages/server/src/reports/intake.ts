@@ -1,0 +1,156 @@
+import { type Ancestor, ApiError, type Report, type Result } from "@nagi/protocol";
+import type { Pane } from "../panes/pane.js";
+import { plainText } from "../plain-text.js";
+import type { Services } from "../services.js";
+import type { Origin, ReportEvent } from "../state/events.js";
+import { officialSource } from "../state/pane-state.js";
+import { traceLineage } from "./origin.js";
+import { findDaemonClient, panesRunning } from "./shared-daemon.js";
+
+type Answer = Result<"pane.report_agent">;
+
+const OK: Answer = { type: "ok" };
+const MAX_MESSAGE_LENGTH = 200;
+const NO_PANE_FITS = "it comes from a shared daemon, and no single pane fits it";
+/** How old a look at the foreground may be, when the report agrees with it and when it does not. */
+const FRESH_MS = { expected: 1000, surprising: 20 };
+
+interface Delivery {
+  method: Report["method"];
+  event: ReportEvent;
+  ancestors: readonly Ancestor[];
+}
+
+/** Takes reports from the socket and the drop folder to the pane that they are about. */
+export class ReportIntake {
+  readonly #services: Services;
+  /** Keeps a daemon's reports in order while each waits to learn its pane. */
+  #daemonQueue: Promise<unknown> = Promise.resolve();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /**
+   * Answers once any new session is on disk. Most reports need no waiting, and get no promise.
+   * @param cwd The agent's directory, where its event named one.
+   */
+  receive(report: Report, cwd?: string): Answer | Promise<Answer> {
+    const { registry, catalog } = this.#services;
+    const event = this.#toEvent(report, cwd);
+    const { pane_id: paneId, ancestors = [] } = report.params;
+    const delivery = { method: report.method, event, ancestors };
+    const official = event.source === officialSource(event.agent);
+    const viaDaemon =
+      official && ancestors.length > 0 && catalog.find(event.agent)?.adapter.process.sharedDaemon;
+    // A daemon outlives the pane that started it.
+    if (viaDaemon && !registry.panes.has(paneId)) return this.#route(delivery, undefined);
+
+    const pane = registry.pane(paneId);
+    if (!viaDaemon && !pane.busy && !needsLook(pane, delivery)) {
+      return this.#answer(this.#apply(pane, delivery), event);
+    }
+    const applied = pane.inTurn(async () => {
+      if (needsLook(pane, delivery)) await pane.watcher?.look();
+      const routed = viaDaemon && this.#isFromDaemon(pane, delivery);
+      return routed ? undefined : this.#apply(pane, delivery);
+    });
+    return applied.then((answer) =>
+      answer ? this.#answer(answer, event) : this.#route(delivery, pane),
+    );
+  }
+
+  #toEvent(report: Report, cwd: string | undefined): ReportEvent {
+    const { params } = report;
+    const label = plainText(params.agent);
+    if (label === "") throw new ApiError("invalid_agent", "agent must not be blank");
+    const known = this.#services.catalog.find(label)?.known;
+    const common = {
+      source: plainText(params.source),
+      agent: known?.id ?? label,
+      known,
+      seq: params.seq === undefined ? undefined : BigInt(params.seq),
+      origin: UNKNOWN,
+      sessionId: "agent_session_id" in params ? params.agent_session_id : undefined,
+      sessionPath: "agent_session_path" in params ? params.agent_session_path : undefined,
+      cwd,
+    };
+    switch (report.method) {
+      case "pane.report_agent": {
+        const { state, message } = report.params;
+        const text = message && plainText(message, MAX_MESSAGE_LENGTH, " ");
+        return { type: "state", state, message: text || undefined, ...common };
+      }
+      case "pane.report_agent_session":
+        return { type: "session", startSource: report.params.session_start_source, ...common };
+      case "pane.release_agent":
+        return { type: "release", ...common };
+    }
+  }
+
+  #isFromDaemon(pane: Pane, { event, ancestors }: Delivery): boolean {
+    const { registry, catalog } = this.#services;
+    const { kind } = traceLineage(ancestors, pane.pid, pane.state);
+    if (kind !== "outside") return kind === "detached";
+    // With no sign of the agent anywhere, this is a relay, and its pane id is all there is.
+    const executables = catalog.find(event.agent)?.adapter.process.executables ?? [];
+    const named = ancestors.some(({ name }) => executables.some((other) => other === name));
+    return named || panesRunning(registry, event.agent).length > 0;
+  }
+
+  async #route(delivery: Delivery, claimed: Pane | undefined): Promise<Answer> {
+    const arrivedAt = performance.now();
+    const routed = this.#daemonQueue.then(async () => {
+      const pane = await findDaemonClient(this.#services.registry, delivery.event, arrivedAt);
+      if (!pane) return ignore(claimed, delivery, NO_PANE_FITS);
+      if (pane.watcher) pane.watcher.turnBeganAt = -Infinity;
+      return this.#apply(pane, delivery, { kind: "root" });
+    });
+    this.#daemonQueue = routed.catch(() => undefined);
+    return this.#answer(await routed, delivery.event);
+  }
+
+  #apply(pane: Pane, delivery: Delivery, origin = originOf(pane, delivery)): Answer {
+    const { event } = delivery;
+    // The process knows where it must be restarted. An event's directory follows the agent's `cd`.
+    const cwd = (pane.state.job && pane.foregroundCwd) ?? event.cwd;
+    const reason = pane.dispatch({ ...event, origin, cwd });
+    return reason === undefined ? OK : ignore(pane, delivery, reason);
+  }
+
+  #answer(answer: Answer, { sessionId, sessionPath }: ReportEvent): Answer | Promise<Answer> {
+    const { saver } = this.#services;
+    if (!saver.unsaved || (sessionId === undefined && sessionPath === undefined)) return answer;
+    return saver.saved().then((fault) => {
+      if (fault !== undefined) throw new ApiError("internal_error", fault);
+      return answer;
+    });
+  }
+}
+
+const UNKNOWN: Origin = { kind: "unknown" };
+
+function originOf(pane: Pane, { ancestors }: Delivery): Origin {
+  const lineage = traceLineage(ancestors, pane.pid, pane.state);
+  // Pids from a container or another machine say nothing about this one.
+  if (lineage.kind === "outside") return UNKNOWN;
+  return lineage.kind === "detached" ? { kind: "nested" } : lineage;
+}
+
+/** A report can come before its process was noticed, or from one that has replaced it. */
+function needsLook({ state, watcher }: Pane, { event, ancestors }: Delivery): boolean {
+  if (!event.known || !watcher) return false;
+  const { run } = state;
+  const stranger = ancestors.length > 0 && !ancestors.some(({ pid }) => pid === run?.pid);
+  if (event.type === "session" || stranger) return true;
+  const expected = run?.agent === event.agent && !state.sources.get(event.source)?.ended;
+  const quiet = watcher.lastOutputAt < watcher.lastLookAt;
+  const fresh = quiet && (expected || !run) ? FRESH_MS.expected : FRESH_MS.surprising;
+  return performance.now() - watcher.lastLookAt > fresh;
+}
+
+function ignore(pane: Pane | undefined, { method, event }: Delivery, reason: string): Answer {
+  const state = event.type === "state" ? event.state : undefined;
+  pane?.noteIgnored({ method, source: event.source, agent: event.agent, state, reason });
+  return { type: "ok", ignored: reason };
+}

@@ -1,0 +1,27 @@
+import type { Environment } from "@nagi/core";
+import type { NagiPaths } from "@nagi/protocol";
+import type { Catalog } from "./agents/catalog.js";
+import type { Config } from "./config/index.js";
+import type { PaneEngine } from "./engine/pane-engine.js";
+import type { Log } from "./log.js";
+import type { EventHub } from "./panes/event-hub.js";
+import type { Registry } from "./panes/registry.js";
+import type { ProcessInspector } from "./process/process-info.js";
+import type { Saver } from "./session/saver.js";
+
+/** What the parts of one running server share. */
+export interface Services {
+  readonly paths: NagiPaths;
+  readonly env: Environment;
+  readonly dropDir: string;
+  readonly log: Log;
+  readonly inspector: ProcessInspector;
+  readonly registry: Registry;
+  readonly events: EventHub;
+  readonly saver: Saver;
+  /** Replaced when the settings are reloaded, as is `catalog`. */
+  config: Config;
+  catalog: Catalog;
+  /** Replaced when it is lost. */
+  engine: PaneEngine;
+}

@@ -1,0 +1,82 @@
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
+import * as v from "valibot";
+import type { Pane } from "../panes/pane.js";
+
+const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
+const flag = v.optional(v.boolean());
+
+const livePaneSchema = v.object({
+  id: v.string(),
+  pid,
+  statusSince: v.number(),
+  state: v.object({
+    run: v.optional(
+      v.object({
+        pid,
+        agent: v.string(),
+        hidden: flag,
+        wrapped: flag,
+        resumed: flag,
+        hookParent: v.optional(v.number()),
+        launch: v.optional(
+          v.object({
+            flags: v.array(v.string()),
+            env: v.record(v.string(), v.string()),
+            cwd: v.optional(v.string()),
+          }),
+        ),
+      }),
+    ),
+    reporter: v.optional(
+      v.object({
+        source: v.string(),
+        agent: v.string(),
+        official: v.boolean(),
+        known: v.boolean(),
+        state: v.picklist(AGENT_STATES),
+        message: v.optional(v.string()),
+      }),
+    ),
+    screen: v.optional(
+      v.object({
+        state: v.picklist(AGENT_STATES),
+        visible: v.boolean(),
+        newerThanReport: v.boolean(),
+      }),
+    ),
+    shown: v.object({ agent: v.optional(v.string()), status: v.picklist(AGENT_STATUSES) }),
+    sessionConfirmed: v.boolean(),
+    resuming: v.boolean(),
+    refusedSessions: v.array(v.string()),
+  }),
+});
+
+/** What holds for a pane only as long as its processes live, for a server that adopts them. */
+export type LivePane = v.InferOutput<typeof livePaneSchema>;
+
+/** A file that is missing or damaged only means that adopted panes start as `unknown`. */
+export async function readLivePanes(file: string): Promise<LivePane[]> {
+  try {
+    return v.parse(v.array(livePaneSchema), JSON.parse(await readFile(file, "utf8")));
+  } catch {
+    return [];
+  }
+}
+
+export function describeLivePane({ id, pid, statusSince, state }: Pane): LivePane {
+  const { run, reporter, screen, shown, sessionConfirmed, resuming } = state;
+  const refusedSessions = [...state.refusedSessions];
+  return {
+    id,
+    pid,
+    statusSince,
+    state: { run, reporter, screen, shown, sessionConfirmed, resuming, refusedSessions },
+  };
+}
+
+/** Not flushed: a power cut ends the processes that it describes. */
+export async function writeLivePanes(file: string, panes: readonly LivePane[]): Promise<void> {
+  await writeFile(`${file}.new`, JSON.stringify(panes), { mode: 0o600 });
+  await rename(`${file}.new`, file);
+}

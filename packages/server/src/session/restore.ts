@@ -1,0 +1,171 @@
+import { quote } from "shell-quote";
+import type { EnginePane } from "../engine/pane-engine.js";
+import { labelForDirectory, usableDirectory } from "../panes/directories.js";
+import { type StartOptions, startPane, watchPane } from "../panes/lifecycle.js";
+import type { Pane } from "../panes/pane.js";
+import { plainText } from "../plain-text.js";
+import { messageOf, ServerError } from "../server-error.js";
+import type { Services } from "../services.js";
+import type { Session } from "../state/pane-state.js";
+import { sameSession } from "../state/sessions.js";
+import type { SavedSession } from "./format.js";
+import { endLeftovers } from "./leftovers.js";
+import type { LivePane } from "./live-file.js";
+import { type ResumePlan, ResumePlanner } from "./resume-plan.js";
+
+/** Agents are heavy at start, so each waits this long after the one before. */
+const STAGGER_MS = 300;
+const MAX_NOTICE_LENGTH = 1000;
+
+export interface RestoreInput {
+  saved: SavedSession;
+  live: readonly LivePane[];
+  /** The panes that the engine found running. */
+  survivors: readonly EnginePane[];
+}
+
+/** Fills an empty registry: panes that survived are adopted, and the others started anew. */
+export async function restore(services: Services, input: RestoreInput): Promise<void> {
+  const { registry, engine } = services;
+  const { saved, live, survivors } = input;
+  register(services, saved);
+  for (const survivor of survivors) {
+    const known = live.find(({ id, pid }) => id === survivor.paneId && pid === survivor.pid);
+    adopt(services, survivor, known);
+  }
+
+  const missing = [...registry.panes.values()].filter((pane) => pane.pid === 0);
+  await endLeftovers(
+    services,
+    live.filter(({ id }) => !survivors.some(({ paneId }) => paneId === id)),
+  );
+  const starts = await planStarts(services, missing);
+  for (const [pane, { delay, ...options }] of starts) {
+    if (delay !== undefined) pane.resumeAt = performance.now() + delay;
+    await startPane(services, pane, options).catch((error: unknown) => {
+      throw new ServerError(
+        "cannot_start",
+        `Cannot restore pane ${pane.id}: ${messageOf(error)}`,
+        "The saved session is unchanged. Remove the cause and start the server again.",
+      );
+    });
+  }
+  for (const { id, layout } of new Set(missing.map((pane) => pane.workspace))) {
+    if (layout !== undefined) await engine.restoreLayout(id, layout);
+  }
+  const { focusedPane } = registry;
+  if (focusedPane && missing.length > 0) {
+    // It may have ended already, which the engine reports by itself.
+    await engine.focus(focusedPane.id).catch(() => undefined);
+  }
+}
+
+function register({ registry }: Services, saved: SavedSession): void {
+  registry.nextWorkspace = Math.max(registry.nextWorkspace, saved.next_workspace);
+  for (const { id, label, next_pane, active_pane, layout, panes } of saved.workspaces) {
+    if (panes.length === 0) continue;
+    const workspace = registry.addWorkspace(label ?? id, id);
+    workspace.nextPane = next_pane;
+    workspace.layout = layout;
+    if (id === saved.focused_workspace) registry.focused = workspace;
+    for (const { id: paneId, cwd, label, name, session } of panes) {
+      const pane = Object.assign(registry.addPane(workspace, cwd, paneId), { label, name });
+      if (session) pane.dispatch({ type: "restore", session, resuming: false });
+      if (paneId === active_pane) workspace.activePane = pane;
+    }
+  }
+}
+
+function adopt(services: Services, survivor: EnginePane, live: LivePane | undefined): void {
+  const { registry } = services;
+  const { paneId, workspaceId, cwd, pid } = survivor;
+  const workspace =
+    registry.workspaces.get(workspaceId) ??
+    registry.addWorkspace(labelForDirectory(cwd), workspaceId);
+  const pane = registry.panes.get(paneId) ?? registry.addPane(workspace, cwd, paneId);
+  if (live) {
+    const run = live.state.run && { ...live.state.run, since: -Infinity };
+    pane.state = { ...pane.state, ...live.state, run, job: run };
+    pane.statusSince = Math.min(live.statusSince, Date.now());
+    // Its resume had yet to start, or was still in doubt.
+    if (live.state.resuming || (run?.resumed && !live.state.sessionConfirmed)) {
+      pane.resumeAt = performance.now();
+    }
+  }
+  watchPane(services, pane, pid);
+  pane.dispatch({ type: "tick" });
+}
+
+type Start = StartOptions & { delay?: number };
+
+async function planStarts(services: Services, panes: readonly Pane[]): Promise<Map<Pane, Start>> {
+  const { registry, config, env } = services;
+  const planner = new ResumePlanner(services);
+  const directoryOf = (pane: Pane): string => pane.state.session?.launch?.cwd ?? pane.cwd;
+  const plans = await Promise.all(
+    panes.map((pane) => {
+      const { session } = pane.state;
+      const wanted = session && config.session.resume_agents_on_restore;
+      return wanted ? planner.plan(session, directoryOf(pane)) : undefined;
+    }),
+  );
+
+  const running = registry.listPanes();
+  const starts = new Map<Pane, Start>();
+  let resumes = 0;
+  for (const [index, pane] of panes.entries()) {
+    const { session } = pane.state;
+    const plan = plans[index];
+    const twin = session && running.find((other) => isRunning(other, session));
+    const wanted = plan ? directoryOf(pane) : pane.cwd;
+    pane.cwd = usableDirectory(env, wanted, pane.cwd);
+
+    if (!session || !plan) {
+      starts.set(pane, { notice: pane.cwd === wanted ? undefined : notice(`${wanted} is gone.`) });
+    } else if (twin) {
+      pane.dispatch({ type: "clear" });
+      starts.set(pane, { notice: notice(`This pane's conversation is open in ${twin.id}.`) });
+    } else {
+      starts.set(pane, resumeOrExplain(services, pane, session, plan, resumes * STAGGER_MS));
+      if ("argv" in plan) resumes++;
+      if ("argv" in plan) running.push(pane);
+    }
+  }
+  return starts;
+}
+
+function isRunning({ state }: Pane, session: Session): boolean {
+  const held = state.session;
+  const open = state.resuming || state.sessionConfirmed || state.run !== undefined;
+  return open && held?.agent === session.agent && sameSession(held, session);
+}
+
+function resumeOrExplain(
+  { log }: Services,
+  pane: Pane,
+  session: Session,
+  plan: ResumePlan,
+  delay: number,
+): Start {
+  const kept = "The session is kept for the next restart.";
+  if ("fault" in plan) {
+    pane.resumeFault = plan.fault;
+    log.info(`Pane ${pane.id} was not resumed: ${plan.fault}.`);
+    return { notice: notice(`Did not resume ${session.agent}: ${plan.fault}. ${kept}`) };
+  }
+  pane.dispatch({ type: "restore", session, resuming: true });
+  // The pane waits and not the server, so every pane is there at once, even if the server dies.
+  const wait = ["/bin/sh", "-c", 'sleep "$1"; shift; exec "$@"', "nagi", String(delay / 1000)];
+  return {
+    argv: delay > 0 ? [...wait, ...plan.argv] : plan.argv,
+    env: plan.env,
+    delay,
+    failureNotice: notice(
+      `Could not resume ${session.agent}. ${kept} To try again now: ${quote(plan.argv)}`,
+    ),
+  };
+}
+
+function notice(text: string): string {
+  return `nagi: ${plainText(text, MAX_NOTICE_LENGTH)}`;
+}

@@ -1,0 +1,159 @@
+import type { Log } from "../log.js";
+import { Alarm } from "../panes/alarm.js";
+import type { Pane } from "../panes/pane.js";
+import type { Registry, Workspace } from "../panes/registry.js";
+import { messageOf } from "../server-error.js";
+import { FORGET_MS } from "../state/pane-state.js";
+import { Batch } from "./batch.js";
+import { FORMAT_VERSION, type SavedSession } from "./format.js";
+import { describeLivePane, writeLivePanes } from "./live-file.js";
+import { writeSession } from "./session-file.js";
+
+const LAYOUT_DELAY_MS = 250;
+const LIVE_DELAY_MS = 25;
+const RETRY_MS = 5000;
+
+export interface SaverFiles {
+  session: string;
+  live: string;
+}
+
+/** Decides when the registry is written, so that many changes cost one write. */
+export class Saver {
+  readonly #registry: Registry;
+  readonly #files: SaverFiles;
+  readonly #log: Log;
+  /** Panes that died unasked, and until when the file keeps them. */
+  readonly #departed = new Map<Pane, number>();
+  readonly #session = new Batch(() => this.#writeSession());
+  readonly #live = new Batch(() => this.#writeLive());
+  readonly #sessionAlarm = new Alarm(() => void this.#session.run());
+  readonly #liveAlarm = new Alarm(() => void this.#live.run());
+  #changes = 0;
+  #savedChanges = 0;
+  #savedText: string | undefined;
+  /** A registry that is being filled or emptied must not replace the file. */
+  #paused = true;
+
+  constructor(registry: Registry, files: SaverFiles, log: Log) {
+    this.#registry = registry;
+    this.#files = files;
+    this.#log = log;
+  }
+
+  /** Whether a change to the panes or their sessions has yet to reach the disk. */
+  get unsaved(): boolean {
+    return this.#changes !== this.#savedChanges;
+  }
+
+  /** Notes a change that must not be lost, and starts to write it. */
+  sessionChanged(): void {
+    this.#changes++;
+    void this.#session.run();
+  }
+
+  /** Notes a change that can wait for others, such as a directory or the focus. */
+  layoutChanged(): void {
+    this.#sessionAlarm.setBy(performance.now() + LAYOUT_DELAY_MS);
+  }
+
+  liveChanged(): void {
+    this.#liveAlarm.setBy(performance.now() + LIVE_DELAY_MS);
+  }
+
+  /** Resolves when all changes so far are on disk, with the reason if they cannot be. */
+  saved(): Promise<string | undefined> {
+    return this.#session.run();
+  }
+
+  /** Keeps a dead pane in the file until the server has clearly outlived it. */
+  keepAwhile(pane: Pane): void {
+    this.#departed.set(pane, performance.now() + FORGET_MS);
+  }
+
+  async resume(): Promise<void> {
+    this.#paused = false;
+    await Promise.all([this.#session.run(), this.#live.run()]);
+  }
+
+  /** Writes both files a last time, and then nothing until {@link resume}. */
+  async pause(): Promise<SavedSession> {
+    for (const pane of this.#departed.keys()) this.#departed.set(pane, Infinity);
+    // Written even if unchanged, so that the copy kept of the save before is complete too.
+    await this.#session.run();
+    this.#savedText = undefined;
+    await Promise.all([this.#session.run(), this.#live.run()]);
+    this.#paused = true;
+    const saved = this.#snapshot();
+    this.#departed.clear();
+    return saved;
+  }
+
+  async close(): Promise<void> {
+    this.#sessionAlarm.stop();
+    this.#liveAlarm.stop();
+    await this.pause();
+  }
+
+  #snapshot(): SavedSession {
+    const { panes, nextWorkspace, focused } = this.#registry;
+    const members = new Map<Workspace, Pane[]>();
+    for (const workspace of this.#registry.workspaces.values()) members.set(workspace, []);
+    for (const pane of [...panes.values(), ...this.#departed.keys()]) {
+      const list = members.get(pane.workspace) ?? [];
+      list.push(pane);
+      members.set(pane.workspace, list);
+    }
+    return {
+      version: FORMAT_VERSION,
+      next_workspace: nextWorkspace,
+      focused_workspace: focused?.id,
+      workspaces: [...members].map(([workspace, list]) => ({
+        id: workspace.id,
+        label: workspace.label,
+        next_pane: workspace.nextPane,
+        active_pane: workspace.activePane?.id,
+        layout: workspace.layout,
+        panes: list.map(({ id, cwd, label, name, state }) => ({
+          id,
+          cwd,
+          label,
+          name,
+          session: state.session,
+        })),
+      })),
+    };
+  }
+
+  async #writeSession(): Promise<string | undefined> {
+    if (this.#paused) return undefined;
+    for (const [pane, until] of this.#departed) {
+      if (until <= performance.now()) this.#departed.delete(pane);
+      else this.#sessionAlarm.setBy(until);
+    }
+    const changes = this.#changes;
+    const text = `${JSON.stringify(this.#snapshot(), undefined, 2)}\n`;
+    try {
+      if (text !== this.#savedText) await writeSession(this.#files.session, text);
+    } catch (error) {
+      const fault = `Cannot save the session to ${this.#files.session}: ${messageOf(error)}. Changes will be lost at a restart until it can be written.`;
+      this.#log.warn("session:write", fault);
+      this.#sessionAlarm.setBy(performance.now() + RETRY_MS);
+      return fault;
+    }
+    this.#savedText = text;
+    this.#savedChanges = changes;
+    this.#log.withdraw("session:write");
+    return undefined;
+  }
+
+  async #writeLive(): Promise<void> {
+    if (this.#paused) return;
+    try {
+      await writeLivePanes(this.#files.live, this.#registry.listPanes().map(describeLivePane));
+      this.#log.withdraw("session:live");
+    } catch (error) {
+      this.#log.warn("session:live", `Cannot write ${this.#files.live}: ${messageOf(error)}.`);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { IntegrationAdapter } from "@nagi/core";
+import type { NagiPaths } from "@nagi/protocol";
+import { Catalog } from "./agents/catalog.js";
+import { readConfig } from "./config/index.js";
+import type { Log } from "./log.js";
+import { publishPane } from "./panes/publish.js";
+import type { Services } from "./services.js";
+
+/**
+ * Reads `config.toml` and the user's screen rules.
+ * @throws ConfigError
+ */
+export async function loadSettings(
+  adapters: readonly IntegrationAdapter[],
+  paths: NagiPaths,
+  log: Log,
+): Promise<Pick<Services, "config" | "catalog">> {
+  const { config, warnings } = await readConfig(paths.configFile);
+  log.withdraw("config:");
+  for (const warning of warnings) log.warn(`config:${warning}`, warning);
+  return { config, catalog: await Catalog.load(adapters, config, paths.configDir, log) };
+}
+
+/** Applies the files as they are now to a running server. */
+export async function reloadSettings(
+  services: Services,
+  adapters: readonly IntegrationAdapter[],
+): Promise<void> {
+  const { paths, log, registry, engine } = services;
+  Object.assign(services, await loadSettings(adapters, paths, log));
+  const wanted = services.config.server.engine;
+  if (wanted !== "auto" && wanted !== engine.kind) {
+    log.warn("config:engine", `The ${wanted} engine takes effect after: nagi server restart`);
+  }
+  for (const pane of registry.listPanes()) {
+    const { reporter } = pane.state;
+    if (reporter?.official && services.catalog.find(reporter.agent)?.known.author === "screen") {
+      pane.dispatch({ type: "dismiss-reporter" });
+    }
+    pane.watcher?.output();
+    publishPane(services, pane);
+  }
+}
