@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Environment, IntegrationAdapter } from "@nagi/core";
+import { dropFolderOf, type Environment, type IntegrationAdapter } from "@nagi/core";
 import { type NagiPaths, resolvePaths } from "@nagi/protocol";
 import type { Handlers } from "./api/handlers.js";
 import { createHandlers, Router } from "./api/router.js";
@@ -82,7 +82,7 @@ export async function startServer(options: ServerOptions): Promise<ServerHandle>
       env,
       log,
       registry,
-      dropDir: join(paths.stateDir, "drop"),
+      dropDir: dropFolderOf(paths.socketPath),
       inspector: createProcessInspector(),
       events: new EventHub(),
       saver: new Saver(registry, { session: file, live: liveFile(paths) }, log),

@@ -6,7 +6,12 @@ import { isSessionId, isSessionPath } from "../state/sessions.js";
 /** Raised when an older server could no longer read the file rightly. */
 export const FORMAT_VERSION = 1;
 
-const label = v.optional(v.pipe(v.string(), v.transform((text) => optionalLabel(text))));
+const label = v.optional(
+  v.pipe(
+    v.string(),
+    v.transform((text) => optionalLabel(text)),
+  ),
+);
 const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 40));
 
 const sessionSchema = v.pipe(
