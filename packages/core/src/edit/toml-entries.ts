@@ -23,6 +23,7 @@ export interface TomlEntries {
   owns(entry: unknown): boolean;
 }
 
+type Table = Record<string, unknown>;
 type Entry = Readonly<Record<string, TomlValue>>;
 
 /** Makes our entries exactly `wanted`, after the user's unless they are right already. */
@@ -31,7 +32,8 @@ export function setTomlEntries(
   list: TomlEntries,
   wanted: readonly Entry[],
 ): string {
-  const found = parseToml(source)[list.key] ?? [];
+  const data = parseToml(source);
+  const found = data[list.key] ?? [];
   if (!Array.isArray(found)) {
     if (wanted.length === 0) return source.text;
     const offset = offsetOf(scanToml(source), [list.key]);
@@ -40,13 +42,17 @@ export function setTomlEntries(
   const ours = found.filter(list.owns);
   if (wanted.length > 0 && sameData(ours, wanted)) return source.text;
   const hasTraces = ours.length > 0 || list.markers.some((marker) => source.text.includes(marker));
-  const text = hasTraces ? removeEntries(source, list) : source.text;
-  return wanted.length > 0 ? appendEntries({ ...source, text }, list, wanted) : text;
+  const text = hasTraces ? removeEntries(source, data, list) : source.text;
+  return wanted.length > 0 ? appendEntries({ ...source, text }, data, list, wanted) : text;
 }
 
-function appendEntries(source: Source, list: TomlEntries, wanted: readonly Entry[]): string {
+function appendEntries(
+  source: Source,
+  data: Table,
+  list: TomlEntries,
+  wanted: readonly Entry[],
+): string {
   const { key, markers } = list;
-  const data = parseToml(source);
   const theirs = data[key] as unknown[] | undefined;
   const expected = { ...data, [key]: [...(theirs ?? []), ...wanted] };
   const entries = wanted.map((entry) =>
@@ -66,10 +72,10 @@ function appendEntries(source: Source, list: TomlEntries, wanted: readonly Entry
   return verified(source, appendSection(text, block), parseToml, expected);
 }
 
-function removeEntries(source: Source, list: TomlEntries): string {
+/** Also updates `data` to what the returned text holds. */
+function removeEntries(source: Source, data: Table, list: TomlEntries): string {
   const { text } = source;
   const { key } = list;
-  const data = parseToml(source);
   const layout = scanToml(source);
   const entries = (data[key] ?? []) as unknown[];
   const indexes = new Set(entries.flatMap((entry, index) => (list.owns(entry) ? [index] : [])));
