@@ -7,7 +7,7 @@ const AWKWARD = `it's "$HOME" \`id\` #{pane_id} #(id) ~ \\ é 日本;`;
 const received = (pane) => expect.poll(() => readFileSync(pane.file, "utf8"));
 const leaderOf = async (pane) => (await inspector.foreground(pane.pid))?.processes[0];
 
-describe.each(["embedded"])("the %s engine", (kind) => {
+describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
   describe("starting panes", () => {
     test("runs the user's shell with the given directory and variables", async () => {
       const { engine, home, adopted, spawn, shows } = await startEngine(kind);

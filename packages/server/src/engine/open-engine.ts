@@ -1,5 +1,5 @@
-import { EngineError } from "./engine-error.js";
 import type { EngineKind, EngineOptions, PaneEngine } from "./pane-engine.js";
+import { endTmuxPanes, findTmux } from "./tmux/tmux-program.js";
 
 export interface OpenEngineOptions extends EngineOptions {
   /** `auto` takes tmux when 3.3 or newer is on `PATH`. */
@@ -11,9 +11,16 @@ export interface OpenEngineOptions extends EngineOptions {
  * @throws EngineError when tmux is asked for by name and is missing or too old.
  */
 export async function openEngine(options: OpenEngineOptions): Promise<PaneEngine> {
-  if (options.kind === "tmux") {
-    throw new EngineError("engine_unavailable", "The tmux engine is not available.");
+  if (options.kind !== "embedded") {
+    const finding = findTmux(options);
+    const tmux = await (options.kind === "auto" ? finding.catch(() => undefined) : finding);
+    if (tmux) {
+      const { TmuxEngine } = await import("./tmux/tmux-engine.js");
+      return new TmuxEngine(tmux, options);
+    }
   }
+  // The saved session is about to be restored, and no conversation may run twice.
+  await endTmuxPanes(options);
   const { EmbeddedEngine } = await import("./embedded/embedded-engine.js");
   return new EmbeddedEngine(options);
 }

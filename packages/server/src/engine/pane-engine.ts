@@ -115,7 +115,7 @@ export type ShownStatus = "idle" | "working" | "blocked" | "done" | "unknown";
 
 /** What a pane's border says. All of it is shown as plain text. */
 export interface PaneDecoration {
-  /** The agent's or the pane's name. Default: the running command. */
+  /** The agent's or the pane's name. Default: `shell`. */
   name?: string;
   /** Leave out for a pane with no agent. */
   status?: ShownStatus;

@@ -23,7 +23,7 @@ export async function endTerminalProcesses(
   const stubborn = await survivors(inspector, pids, GRACE_MS);
   if (stubborn.length === 0) return;
   // They may have started more processes in the meantime.
-  const remaining = [...stubborn, ...(await inspector.terminalProcesses(stubborn))];
+  const remaining = [...stubborn, ...(await inspector.terminalProcesses(panePids))];
   signal(remaining, "SIGKILL");
   await survivors(inspector, remaining, KILL_WAIT_MS);
 }

@@ -72,9 +72,7 @@ export function createProcessInspector(
 
     async terminalProcesses(panePids: readonly number[]): Promise<number[]> {
       const table = await source.table();
-      const sessions = new Set(panePids.map((pid) => table.row(pid)?.session));
-      // A pane that was forked this instant has not left the server's own session yet.
-      sessions.delete(table.row(process.pid)?.session);
+      const sessions = new Set(panePids.map((pid) => sessionLedBy(pid, table)));
       return table
         .all()
         .filter(
@@ -99,4 +97,12 @@ function foregroundMembers(pane: ProcessRow, table: ProcessTable): ProcessRow[] 
     queue.push(...below.filter((child) => !inGroup || child.pgid === pgid));
   }
   return members.sort((a, b) => Number(b.pid === pgid) - Number(a.pid === pgid));
+}
+
+function sessionLedBy(pid: number, table: ProcessTable): string | undefined {
+  const row = table.row(pid);
+  // On Linux a session keeps its leader's pid as its id, even when the leader has gone.
+  if (!row) return String(pid);
+  // A pane that was forked this instant is still in the session of the server that forked it.
+  return row.session === table.row(row.parentPid)?.session ? undefined : row.session;
 }

@@ -1,0 +1,125 @@
+import type { PaneDecoration, ShownStatus, WorkspaceDecoration } from "../pane-engine.js";
+import { printable } from "../terminal-text.js";
+import { type Command, unstyled } from "./syntax.js";
+
+// Colours of the 256 palette, which themes leave alone and which read on dark and light.
+const ACCENT = "colour74";
+const MUTED = "colour245";
+const BAR = "colour235";
+const BAR_TEXT = "colour250";
+
+const STATUS: Record<ShownStatus, { symbol: string; colour: string }> = {
+  blocked: { symbol: "▲", colour: "colour203" },
+  done: { symbol: "✓", colour: "colour71" },
+  working: { symbol: "●", colour: "colour178" },
+  idle: { symbol: "○", colour: MUTED },
+  unknown: { symbol: "·", colour: MUTED },
+};
+
+/** Options that hold finished text. Formats insert them once, so nothing in them is expanded. */
+export const BORDER_OPTION = "@nagi-border";
+export const TAB_OPTION = "@nagi-tab";
+export const PANE_ID_OPTION = "@nagi-id";
+
+/** A key and what it does. The lowest `rank` is the last to go in a narrow terminal. */
+export interface Hint {
+  keys: string;
+  text: string;
+  rank: number;
+}
+
+export function borderText({ name, status, statusLabel, label }: PaneDecoration): string {
+  const parts = [`#[bold]${shown(name || "shell", 32)}#[nobold]`];
+  if (status) {
+    const { symbol, colour } = STATUS[status];
+    const text = `${symbol} ${shown(statusLabel || status, 40)}`;
+    parts.push(
+      status === "blocked"
+        ? `#[fg=colour16,bg=${colour},bold] ${text} #[default]`
+        : `#[fg=${colour}]${text}#[default]`,
+    );
+  }
+  if (label) parts.push(`#[fg=${MUTED}]${shown(label, 80)}#[default]`);
+  return parts.join(" ");
+}
+
+export function tabText({ name, status }: WorkspaceDecoration): string {
+  if (!status) return shown(name, 20);
+  const { symbol, colour } = STATUS[status];
+  const word = status === "blocked" || status === "done" ? ` ${status}` : "";
+  return `${shown(name, 20)} #[fg=${colour}]${symbol}${word}`;
+}
+
+function shown(text: string, limit: number): string {
+  const characters = [...printable(text)];
+  return unstyled(
+    characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join(""),
+  );
+}
+
+/** Borders, and two status lines: the workspaces, and the keys. */
+export function appearanceCommands(prefix: string, hints: readonly Hint[]): Command[] {
+  const border = `#{?${BORDER_OPTION},#{${BORDER_OPTION}},${borderText({})}}`;
+  const options = {
+    "pane-border-status": "top",
+    "pane-border-style": "fg=colour240",
+    "pane-active-border-style": `fg=${ACCENT}`,
+    "pane-border-format": `#{?pane_active,,#[fg=${MUTED}]} ${border} #[align=right,fg=${MUTED}] #{${PANE_ID_OPTION}} `,
+    status: "2",
+    "status-interval": "0",
+    "status-style": `bg=${BAR},fg=${BAR_TEXT}`,
+    "status-format[0]": workspaceLine(),
+    "status-format[1]": hintLine(prefix, hints),
+    "message-style": `bg=${ACCENT},fg=colour16`,
+    "mode-style": `bg=${ACCENT},fg=colour16`,
+    "popup-border-style": `fg=${ACCENT}`,
+    "popup-border-lines": "rounded",
+    "set-titles": "on",
+    "set-titles-string": "nagi",
+  };
+  return Object.entries(options).map(([name, value]) => ["set", "-g", name, value]);
+}
+
+function workspaceLine(): string {
+  const name = `#{?${TAB_OPTION},#{${TAB_OPTION}},shell}#{?window_zoomed_flag, (zoomed),}`;
+  const tab = (style: string): string =>
+    `#[range=window|#{window_index} ${style}] #{window_index} ${name} #[norange list=on default]`;
+  const tabs = `#{W:${tab("default")},${tab("list=focus bg=colour239 fg=colour255 bold")}}`;
+  return [
+    `#[align=left,fg=${ACCENT},bold] nagi #[default]`,
+    `#[list=on,align=left]#[list=left-marker]‹#[list=right-marker]›#[list=on]${tabs}`,
+    `#[nolist,align=right] #[fg=${ACCENT},bold]?#[default,fg=${MUTED}] keys `,
+  ].join("");
+}
+
+/** Has a version for every width, each with one hint fewer. */
+function hintLine(prefix: string, hints: readonly Hint[]): string {
+  const ranked = [...hints].sort((a, b) => a.rank - b.rank);
+  const version = (count: number, gap: string): { width: number; format: string } => {
+    const kept = hints.filter((hint) => ranked.indexOf(hint) < count);
+    const plain = kept.map(({ keys, text }) => `${gap}${keys} ${text}`).join("");
+    const format = kept
+      .map(
+        ({ keys, text }) =>
+          `${gap}#[fg=${ACCENT} bold]${inBranch(keys)}#[default] ${inBranch(text)}`,
+      )
+      .join("");
+    return { width: 1 + prefix.length + plain.length, format };
+  };
+  const essential = hints.filter(({ rank }) => rank === 0).length;
+  const versions = [
+    ...ranked.slice(0, essential).map((_, index) => version(index + 1, " ")),
+    ...ranked.slice(essential - 1).map((_, index) => version(essential + index, "  ")),
+  ];
+  const fitting = versions.reduce(
+    (narrower, { width, format }) => `#{?#{e|>=:#{client_width},${width}},${format},${narrower}}`,
+    "",
+  );
+  const pressed = `#[bg=${ACCENT} fg=colour16 bold]`;
+  return `#{?client_prefix,${pressed},#[bg=colour239 fg=colour255]} ${inBranch(prefix)}#[default]${fitting}`;
+}
+
+/** Text written into a branch of a conditional format, which strftime reads too. */
+function inBranch(text: string): string {
+  return printable(text).replaceAll("#", "####").replace(/[,}]/g, "#$&").replaceAll("%", "%%");
+}

@@ -1,0 +1,103 @@
+import { ControlClient, type Unsolicited } from "./control-client.js";
+import { CONTROL_SESSION } from "./syntax.js";
+import type { TmuxProgram } from "./tmux-program.js";
+
+/** A pane that prints more than this within one window is not listened to for the next. */
+const FLOOD_BYTES = 64 * 1024;
+const WINDOW_MS = 100;
+
+/** OSC 9;4 as tmux escapes it. */
+const PROGRESS = /\\033\]9;(4;[\d;]{0,16})\\(?:007|033)/g;
+/** Enough of the previous output to complete a sequence that was cut in two. */
+const CARRY_LENGTH = 32;
+
+interface PaneFeed {
+  progress: string;
+  carry: string;
+  windowStart: number;
+  bytes: number;
+  paused?: NodeJS.Timeout;
+}
+
+interface FeedListener {
+  output(tmuxPaneId: string): void;
+  notification(name: string): void;
+}
+
+/**
+ * Hears which panes print, so that nothing is polled, and picks out OSC progress, which tmux
+ * shows nowhere else.
+ *
+ * It is a connection of its own for two reasons. Replies never queue behind a flood. And tmux
+ * stops reading a pane when all its control clients lag; with one that takes no output, a hung
+ * Nagi server cannot hold an agent up.
+ */
+export class OutputFeed {
+  readonly client: ControlClient;
+  private readonly panes = new Map<string, PaneFeed>();
+
+  constructor(
+    tmux: TmuxProgram,
+    private readonly listener: FeedListener,
+  ) {
+    const attach = ["attach", "-t", `=${CONTROL_SESSION}`, "-f", "ignore-size,pause-after=1"];
+    this.client = new ControlClient(tmux, attach, (messages) => this.receive(messages));
+  }
+
+  progress(id: string): string {
+    return this.panes.get(id)?.progress ?? "";
+  }
+
+  /** Forgets every other pane. */
+  retain(ids: ReadonlySet<string>): void {
+    for (const [id, feed] of this.panes) {
+      if (ids.has(id)) continue;
+      clearTimeout(feed.paused);
+      this.panes.delete(id);
+    }
+  }
+
+  private receive(messages: readonly Unsolicited[]): void {
+    const printed = new Set<string>();
+    for (const message of messages) {
+      if (message.type === "output") {
+        printed.add(message.pane);
+        this.scan(message.pane, message.data);
+      } else if (message.name === "pause") this.resumeLater(message.argument);
+      else this.listener.notification(message.name);
+    }
+    for (const id of printed) this.listener.output(id);
+  }
+
+  private scan(id: string, data: string): void {
+    const feed = this.feedOf(id);
+    if (feed.paused) return;
+    const text = feed.carry + data;
+    for (const [, payload = ""] of text.matchAll(PROGRESS)) feed.progress = payload;
+    feed.carry = text.slice(-CARRY_LENGTH);
+
+    const now = performance.now();
+    if (now - feed.windowStart > WINDOW_MS) Object.assign(feed, { windowStart: now, bytes: 0 });
+    feed.bytes += data.length;
+    if (feed.bytes <= FLOOD_BYTES) return;
+    void this.client.attempt(["refresh-client", "-A", `${id}:pause`]);
+    this.resumeLater(id);
+  }
+
+  private resumeLater(id: string): void {
+    const feed = this.feedOf(id);
+    // What we skip may end the progress, and no evidence is better than stale evidence.
+    Object.assign(feed, { progress: "", carry: "", bytes: 0 });
+    feed.paused ??= setTimeout(async () => {
+      feed.paused = undefined;
+      await this.client.attempt(["refresh-client", "-A", `${id}:continue`]);
+      this.listener.output(id);
+    }, WINDOW_MS);
+  }
+
+  private feedOf(id: string): PaneFeed {
+    const feed = this.panes.get(id) ?? { progress: "", carry: "", windowStart: 0, bytes: 0 };
+    this.panes.set(id, feed);
+    return feed;
+  }
+}

@@ -1,0 +1,126 @@
+import { endTerminalProcesses } from "../../process/end-processes.js";
+import type { ProcessInspector } from "../../process/process-info.js";
+import type { EngineHost, EngineOptions } from "../pane-engine.js";
+import { OutputFeed } from "./output-feed.js";
+import { Roster } from "./roster.js";
+import { takeSnapshot } from "./snapshot.js";
+import type { TmuxProgram } from "./tmux-program.js";
+import { connectTmux, type TmuxServer } from "./tmux-server.js";
+
+/** Notifications after which panes, layouts, focus or clients may differ. */
+const CHANGE = /^(layout|(unlinked-)?window|sessions?|client|subscription)-/;
+/** A burst of changes, such as a restore or a dragged border, is looked at this often. */
+const LOOK_GAP_MS = 20;
+/** tmux checks this once a second and speaks only of a change. It catches a missed `pane-died`. */
+const DEAD_PANES = "dead::#{W:#{P:#{?pane_dead,#{pane_id},}}}";
+
+/** The live connection to tmux: it hears of changes, looks at them one at a time, and ends. */
+export class TmuxLink {
+  readonly roster: Roster;
+  readonly feed: OutputFeed;
+  /** Set from `reportTo` until the link ends. */
+  host: EngineHost | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+  private lookPlanned = false;
+  private ended = false;
+
+  static async open(
+    tmux: TmuxProgram,
+    options: EngineOptions,
+    inspector: ProcessInspector,
+  ): Promise<TmuxLink> {
+    let link: TmuxLink | undefined;
+    const server = await connectTmux(tmux, options, (name) => link?.heard(name));
+    link = new TmuxLink(tmux, server, inspector);
+    try {
+      await link.feed.client.ready;
+      await server.client.run(["refresh-client", "-B", DEAD_PANES]);
+      const snapshot = await takeSnapshot(server.client);
+      if (snapshot) await link.roster.adopt(snapshot);
+      return link;
+    } catch (error) {
+      await link.disconnect();
+      throw error;
+    }
+  }
+
+  private constructor(
+    tmux: TmuxProgram,
+    readonly server: TmuxServer,
+    private readonly inspector: ProcessInspector,
+  ) {
+    this.roster = new Roster(server, inspector, () => this.host);
+    this.feed = new OutputFeed(tmux, {
+      notification: (name) => this.heard(name),
+      output: (id) => {
+        const paneId = this.roster.paneIdOf(id);
+        if (paneId) this.host?.output(paneId);
+      },
+    });
+  }
+
+  reportTo(host: EngineHost): void {
+    if (this.ended) return;
+    this.host = host;
+    this.planLook();
+    void Promise.race([this.server.client.closed, this.feed.client.closed]).then(async () => {
+      if (this.ended) return;
+      this.ended = true;
+      this.host = undefined;
+      await this.disconnect();
+      host.lost("the tmux server was stopped or killed");
+    });
+  }
+
+  /** Runs tasks one after another, so that a look never sees half of a spawn. */
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.turn.then(task);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  async close(panes: "end" | "keep"): Promise<void> {
+    if (this.ended) return;
+    this.ended = true;
+    this.host = undefined;
+    await this.turn;
+    const pids = this.roster.all().map(({ info }) => info.pid);
+    if (panes === "keep" && pids.length > 0) {
+      await this.server.ensureSocket().catch(() => {});
+      await this.disconnect();
+      return;
+    }
+    // tmux leads a session of its own, so it is waited for, and killed if need be, like the panes.
+    await endTerminalProcesses(this.inspector, [...pids, this.server.pid], async () => {
+      await this.feed.client.close();
+      void this.server.client.attempt(["kill-server"]);
+      await this.disconnect();
+    });
+  }
+
+  private async disconnect(): Promise<void> {
+    await Promise.all([this.feed.client.close(), this.server.client.close()]);
+    this.feed.retain(new Set());
+  }
+
+  private heard(notification: string): void {
+    if (CHANGE.test(notification)) this.planLook();
+  }
+
+  private planLook(): void {
+    if (this.lookPlanned || !this.host) return;
+    this.lookPlanned = true;
+    setTimeout(() => {
+      // A look that fails changes nothing. If tmux has gone, its connection closes next.
+      this.inTurn(() => this.look()).catch(() => {});
+    }, LOOK_GAP_MS);
+  }
+
+  private async look(): Promise<void> {
+    this.lookPlanned = false;
+    const snapshot = this.host && (await takeSnapshot(this.server.client));
+    if (!snapshot) return;
+    this.feed.retain(new Set(snapshot.panes.keys()));
+    await this.roster.reconcile(snapshot);
+  }
+}

@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { startEngine } from "./engine-harness.js";
+import { emulator } from "./user-terminal.js";
+
+const received = (pane) => expect.poll(() => readFileSync(pane.file, "utf8"));
+
+async function attach(engine, pane, size = { columns: 120, rows: 40 }) {
+  const user = { ...emulator(size.columns, size.rows), sent: "", full: false, ended: false };
+  user.session = (await engine.attach(pane.paneId)).open(size, {
+    write(data) {
+      user.sent += data;
+      user.terminal.write(data);
+      return !user.full;
+    },
+    end() {
+      user.ended = true;
+    },
+  });
+  user.terminal.onData((data) => user.session.input(data));
+  return user;
+}
+
+describe("the embedded engine", () => {
+  test("loses no output when a program exits right after printing", async () => {
+    const { lastWords, spawn } = await startEngine("embedded");
+    for (let round = 0; round < 3; round++) {
+      const { paneId } = await spawn({ argv: ["seq", "40000"] });
+      await expect.poll(() => lastWords.has(paneId)).toBe(true);
+      expect(await lastWords.get(paneId)).toMatch(/\n39999\n40000$/);
+    }
+  });
+
+  test("bounds scrollback", async () => {
+    const { engine, spawn, shows } = await startEngine("embedded");
+    const pane = await spawn({ argv: ["sh", "-c", "seq 5000; cat"] });
+    await shows(pane, "5000");
+    expect(await engine.read(pane.paneId, { source: "recent", lines: 5000 })).toMatch(/^4001\n/);
+  });
+
+  test.runIf(process.platform === "linux")("gives a pane no other pane's pty", async () => {
+    const { spawn, shows, text } = await startEngine("embedded");
+    await spawn();
+    const pane = await spawn({ argv: ["sh", "-c", "ls -l /proc/$$/fd; echo listed; cat"] });
+    await shows(pane, "listed");
+    expect(await text(pane)).not.toContain("ptmx");
+  });
+});
+
+describe("attaching a terminal", () => {
+  test("repaints the screen, the cursor and the modes", async () => {
+    const { engine, printer, shows } = await startEngine("embedded");
+    const modes = [
+      "\x1b[?2004h",
+      "\x1b[?1h",
+      "\x1b[?1002h",
+      "\x1b[?1006h",
+      "\x1b[?25l",
+      "\x1b[>1u",
+      "\x1b[>4;2m",
+      "\x1b[2;20r",
+    ];
+    const pane = await printer(
+      `below\x1b[?1049h${modes.join("")}\x1b[>5u\x1b[<u\x1b[4;3H\x1b[32m日本 top\x1b[9;7H`,
+    );
+    await shows(pane, "top");
+    const user = await attach(engine, pane);
+    await user.shows(/^\n\n\n {2}日本 top$/);
+    expect(user.text("ansi")).toContain("\x1b[32m日本");
+    expect(user.terminal.buffer.active).toMatchObject({
+      type: "alternate",
+      cursorX: 6,
+      cursorY: 8,
+    });
+    for (const mode of modes) expect(user.sent).toContain(mode);
+    expect(user.sent).not.toContain("\x1b[>5u");
+  });
+
+  test("passes input and size on, and says what is viewed", async () => {
+    const { engine, events, spawn } = await startEngine("embedded");
+    const pane = await spawn();
+    const user = await attach(engine, pane, { columns: 90, rows: 20 });
+    await user.shows("ready>");
+    user.session.input("stty size\r");
+    await user.shows("20 90");
+    user.session.resize({ columns: 70, rows: 15 });
+    user.session.resize({ columns: 0, rows: 0 });
+    user.session.input("stty size\r");
+    await user.shows("15 70");
+    user.session.input("\x1b[O");
+    user.session.input("\x1b[I");
+    user.session.detach();
+    expect(events.viewed).toEqual([[pane.paneId], [], [pane.paneId], []]);
+  });
+
+  test("a query is answered once, by the attached terminal", async () => {
+    const { engine, home, spawn } = await startEngine("embedded");
+    const file = `${home}/answers`;
+    const script =
+      ': >"$0"; echo waiting; read _; stty raw -echo; printf "\\033[5nasked"; exec cat >"$0"';
+    const user = await attach(engine, await spawn({ argv: ["sh", "-c", script, file] }));
+    await user.shows("waiting");
+    user.session.input("\r");
+    await user.shows("asked");
+    user.session.input(".");
+    await received({ file }).toBe("\x1b[0n.");
+  });
+
+  test("a slow terminal skips output, holds nothing up, and gets a repaint", async () => {
+    const { engine, spawn, shows } = await startEngine("embedded");
+    const pane = await spawn();
+    const user = await attach(engine, pane);
+    await user.shows("ready>");
+    user.full = true;
+    user.session.input("seq 30000\r");
+    await shows(pane, /\n30000\nready>/);
+    expect(user.sent).not.toContain("29999");
+    user.full = false;
+    user.session.drained();
+    await user.shows(/29999\n30000\nready>$/);
+  });
+
+  test("a second terminal takes over, and is let go when the pane ends", async () => {
+    const { engine, spawn } = await startEngine("embedded");
+    const pane = await spawn();
+    const [first, second] = [await attach(engine, pane), await attach(engine, pane)];
+    expect([first.ended, second.ended]).toEqual([true, false]);
+    first.session.detach();
+    second.session.input("exit\r");
+    await expect.poll(() => second.ended).toBe(true);
+  });
+});
