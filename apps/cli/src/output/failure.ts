@@ -1,3 +1,4 @@
+import { ApiError, ConnectionError, PathError } from "@nagi/protocol/client";
 import { CommanderError } from "commander";
 import { printable } from "./printable.js";
 
@@ -24,6 +25,9 @@ export function reportFailure(error: unknown): void {
   } else if (error instanceof CliError) {
     complain(error.message);
     process.exitCode = error.exitCode;
+  } else if ([PathError, ConnectionError, ApiError].some((kind) => error instanceof kind)) {
+    complain((error as Error).message);
+    process.exitCode = 1;
   } else {
     complain(`Nagi failed unexpectedly: ${error instanceof Error ? error.stack : error}`);
     process.exitCode = 1;

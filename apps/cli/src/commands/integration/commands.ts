@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { examples } from "../../output/help.js";
+import { sessionOption } from "../options.js";
 
 export function addIntegrationCommands(program: Command): void {
   const integration = program
@@ -53,6 +54,7 @@ export function addIntegrationCommands(program: Command): void {
     .command("doctor")
     .description("find out why an agent's state or session is wrong")
     .argument("[id...]", "agents to check (default: those that are installed or on PATH)")
+    .addOption(sessionOption())
     .option("--json", "print JSON")
     .addHelpText(
       "after",

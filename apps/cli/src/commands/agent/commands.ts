@@ -1,0 +1,99 @@
+import { SPLIT_DIRECTIONS, type SplitDirection } from "@nagi/protocol/client";
+import type { Command } from "commander";
+import { UsageError } from "../../output/failure.js";
+import { examples } from "../../output/help.js";
+import {
+  choiceOption,
+  type LaunchOptions,
+  printingCommand,
+  withLaunchOptions,
+} from "../options.js";
+import { show } from "../request.js";
+
+const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
+
+interface StartOptions extends LaunchOptions {
+  workspace?: string;
+  tab?: string;
+  split?: SplitDirection;
+}
+
+interface ExplainOptions {
+  file?: string;
+  agent?: string;
+  title?: string;
+  progress?: string;
+}
+
+export function addAgentCommands(program: Command): void {
+  const agent = program
+    .command("agent")
+    .description("start agents and see what they are doing")
+    .addHelpText(
+      "after",
+      examples({
+        "nagi agent start reviewer --cwd ~/src/api -- claude": "",
+        "nagi agent list": "",
+        "nagi agent explain reviewer": "",
+      }),
+    );
+
+  printingCommand(agent, "list", "list agents and their states").action(
+    (_options: unknown, command: Command) => show(command, "agent.list", {}),
+  );
+
+  printingCommand(agent, "get", "show one agent")
+    .argument("<target>", TARGET)
+    .action((target: string, _options: unknown, command: Command) =>
+      show(command, "agent.get", { target }),
+    );
+
+  withLaunchOptions(printingCommand(agent, "start", "run an agent in a new pane"), "here")
+    .usage("[options] <name> -- <command...>")
+    .argument("<name>", "what to call it in other commands")
+    .argument("<command...>", "the program and its arguments; no shell reads them")
+    .option("--workspace <workspace>", "the workspace to open it in")
+    .option("--tab <tab>", "the tab to open it in")
+    .addOption(choiceOption("--split <side>", "where, beside the focused pane", SPLIT_DIRECTIONS))
+    .action((name: string, argv: string[], options: StartOptions, command: Command) => {
+      const { cwd = process.cwd(), workspace, tab, split, env, focus } = options;
+      const place = { workspace_id: workspace, tab_id: tab, split };
+      // The command means what it means in the caller's shell, whichever one started the server.
+      const variables = { ...(process.env.PATH && { PATH: process.env.PATH }), ...env };
+      return show(command, "agent.start", { name, argv, cwd, env: variables, focus, ...place });
+    });
+
+  printingCommand(agent, "next", "focus the next agent that is blocked or done").action(
+    (_options: unknown, command: Command) => show(command, "agent.focus_next", {}),
+  );
+
+  printingCommand(agent, "explain", "say why an agent, or a saved screen, has its state")
+    .argument("[target]", TARGET)
+    .option("--file <file>", "classify this saved screen; needs no server")
+    .option("--agent <id>", "with --file: whose rules to use")
+    .option("--title <text>", "with --file: the terminal title")
+    .option("--progress <text>", "with --file: the last OSC 9 payload")
+    .addHelpText(
+      "after",
+      examples({
+        "nagi agent explain w1:p1": "",
+        "nagi agent explain --file screen.txt --agent codex": "",
+      }),
+    )
+    .action(explain);
+}
+
+async function explain(
+  target: string | undefined,
+  { file, agent, title, progress }: ExplainOptions,
+  command: Command,
+): Promise<void> {
+  if (target !== undefined && (file ?? agent ?? title ?? progress) === undefined) {
+    return show(command, "agent.explain", { target });
+  }
+  if (target === undefined && file !== undefined && agent !== undefined) {
+    const { explainFile } = await import("./explain-file.js");
+    return explainFile(command, { file, agent, title, progress });
+  }
+  throw new UsageError("Give either a target, or --file with --agent. (add --help for usage)");
+}

@@ -1,0 +1,166 @@
+import {
+  READ_SOURCES,
+  type ReadSource,
+  SPLIT_DIRECTIONS,
+  type SplitDirection,
+} from "@nagi/protocol/client";
+import type { Command } from "commander";
+import { examples } from "../../output/help.js";
+import {
+  choiceOption,
+  countOption,
+  fractionOption,
+  type LaunchOptions,
+  printingCommand,
+  serverCommand,
+  withLaunchOptions,
+} from "../options.js";
+import { clientFor, request, send, show } from "../request.js";
+import { addReportCommands } from "./reports.js";
+
+interface SplitOptions extends LaunchOptions {
+  direction: SplitDirection;
+  workspace?: string;
+  ratio?: number;
+}
+
+interface ReadOptions {
+  source: string;
+  lines?: number;
+  ansi?: boolean;
+}
+
+export function addPaneCommands(program: Command): void {
+  const pane = program
+    .command("pane")
+    .description("read, drive and report on panes")
+    .addHelpText(
+      "after",
+      examples({
+        "nagi pane split w1:p1 --direction down": "",
+        "nagi pane run w1:p2 npm test": "",
+        "nagi pane send-keys w1:p2 ctrl+c": "",
+        "nagi pane read w1:p2 --source recent --lines 50": "",
+      }),
+    );
+  addLayoutCommands(pane);
+  addScreenCommands(pane);
+  addInputCommands(pane);
+  addReportCommands(pane);
+}
+
+function addLayoutCommands(pane: Command): void {
+  printingCommand(pane, "list", "list panes")
+    .option("--workspace <workspace>", "only those of one workspace")
+    .action(({ workspace }: { workspace?: string }, command: Command) =>
+      show(command, "pane.list", { workspace_id: workspace }),
+    );
+
+  printingCommand(pane, "get <pane>", "show one pane").action(
+    (id: string, _options: unknown, command: Command) => show(command, "pane.get", { pane_id: id }),
+  );
+
+  withLaunchOptions(printingCommand(pane, "split", "open a shell beside a pane"), "that pane's")
+    .argument("[pane]", "the pane to split (default: this one, else the focused one)")
+    .addOption(choiceOption("--direction <side>", "where", SPLIT_DIRECTIONS).default("right"))
+    .addOption(fractionOption("--ratio <fraction>", "share that the old pane keeps"))
+    .option("--workspace <workspace>", "split that workspace's focused pane")
+    .action((id: string | undefined, options: SplitOptions, command: Command) => {
+      const { direction, workspace, ratio, cwd, env, focus } = options;
+      return show(command, "pane.split", {
+        target_pane_id: id ?? (workspace === undefined ? ownPane(command) : undefined),
+        workspace_id: workspace,
+        direction,
+        ratio,
+        cwd,
+        env,
+        focus,
+      });
+    });
+
+  printingCommand(pane, "focus <pane>", "bring a pane to the front; done becomes idle").action(
+    (id: string, _options: unknown, command: Command) =>
+      show(command, "pane.focus", { pane_id: id }),
+  );
+
+  printingCommand(pane, "rename <pane> <label...>", 'label a pane; "" removes the label').action(
+    (id: string, words: string[], _options: unknown, command: Command) =>
+      show(command, "pane.rename", { pane_id: id, label: words.join(" ") }),
+  );
+
+  serverCommand(pane, "close <pane>", "end a pane and forget its conversation").action(
+    (id: string, _options: unknown, command: Command) =>
+      send(command, "pane.close", { pane_id: id }),
+  );
+}
+
+function addScreenCommands(pane: Command): void {
+  const sources = READ_SOURCES.map((source) => source.replace("_", "-"));
+  serverCommand(pane, "read <pane>", "print a pane's text")
+    .addOption(choiceOption("--source <source>", "which text", sources).default("recent"))
+    .addOption(countOption("--lines <n>", "how many recent lines (default: 80; at most 1000)"))
+    .option("--ansi", "keep colours and styles")
+    .action(async (id: string, { source, lines, ansi }: ReadOptions, command: Command) => {
+      const { read } = await request(command, "pane.read", {
+        pane_id: id,
+        source: source.replace("-", "_") as ReadSource,
+        lines,
+        format: ansi ? "ansi" : "text",
+      });
+      process.stdout.write(/(^|\n)$/.test(read.text) ? read.text : `${read.text}\n`);
+    });
+
+  serverCommand(
+    pane,
+    "capture <target> <dir>",
+    "save a screen and its explanation for a bug report",
+  )
+    .addOption(
+      choiceOption("--state <state>", "the true state (default: the one shown)", [
+        "idle",
+        "working",
+        "blocked",
+      ]),
+    )
+    .option("--name <what>", "what the screen shows, for the file name (default: agent and time)")
+    .addHelpText(
+      "after",
+      examples({ "nagi pane capture w1:p1 ./bug --state blocked --name plan": "" }),
+    )
+    .action(async (target: string, dir: string, _options: unknown, command: Command) =>
+      (await import("./capture.js")).capture(command, target, dir),
+    );
+}
+
+function addInputCommands(pane: Command): void {
+  serverCommand(pane, "run <pane> <words...>", "type a command line and press Enter")
+    .passThroughOptions()
+    .action((id: string, words: string[], _options: unknown, command: Command) =>
+      send(command, "pane.send_input", { pane_id: id, text: typed(words), keys: ["enter"] }),
+    );
+
+  serverCommand(pane, "send-text <pane> <text...>", "type text as it is, with no Enter")
+    .passThroughOptions()
+    .action((id: string, words: string[], _options: unknown, command: Command) =>
+      send(command, "pane.send_text", { pane_id: id, text: typed(words) }),
+    );
+
+  serverCommand(
+    pane,
+    "send-keys <pane> <keys...>",
+    "press keys, such as enter, esc or ctrl+c",
+  ).action((id: string, keys: string[], _options: unknown, command: Command) =>
+    send(command, "pane.send_keys", { pane_id: id, keys }),
+  );
+}
+
+/** Everything after the pane id is text, also words that look like options, bar a leading `--`. */
+function typed(words: string[]): string {
+  return (words[0] === "--" && words.length > 1 ? words.slice(1) : words).join(" ");
+}
+
+/** The pane that this command runs in, unless it addresses another server. */
+function ownPane(command: Command): string | undefined {
+  const { NAGI_PANE_ID, NAGI_SOCKET_PATH } = process.env;
+  return clientFor(command).socketPath === NAGI_SOCKET_PATH ? NAGI_PANE_ID || undefined : undefined;
+}

@@ -1,0 +1,118 @@
+import {
+  ApiError,
+  ConnectionError,
+  encodeError,
+  type Method,
+  NagiClient,
+  type NagiPaths,
+  type Params,
+  type Result,
+  resolvePaths,
+} from "@nagi/protocol/client";
+import type { Command } from "commander";
+import { CliError, complain } from "../output/failure.js";
+
+/** These start a server when none is running. */
+const CREATES_A_PANE: readonly Method[] = ["workspace.create", "pane.split", "agent.start"];
+/** These wait for processes to start or end, and giving up would not undo them. */
+const SLOW: readonly Method[] = [...CREATES_A_PANE, "pane.close", "workspace.close"];
+const SLOW_TIMEOUT_MS = 30_000;
+
+export function pathsFor(command: Command): NagiPaths {
+  return resolvePaths({ session: command.optsWithGlobals<{ session?: string }>().session });
+}
+
+export function clientFor(command: Command): NagiClient {
+  return new NagiClient({ socketPath: pathsFor(command).socketPath });
+}
+
+/** The id in a command's requests and in the lines it prints, such as `cli:agent:list`. */
+export function requestId(command: Command): string {
+  return `cli:${command.parent?.name()}:${command.name()}`;
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.opts<{ json?: boolean }>().json === true || !process.stdout.isTTY;
+}
+
+/** Sends one request on behalf of a command. What it throws is ready to show. */
+export async function request<M extends Method>(
+  command: Command,
+  method: M,
+  params: Params<M>,
+): Promise<Result<M>> {
+  if (CREATES_A_PANE.includes(method)) {
+    await (await import("./server/manage.js")).startOnDemand(pathsFor(command));
+  }
+  const timeoutMs = SLOW.includes(method) ? SLOW_TIMEOUT_MS : undefined;
+  try {
+    return await clientFor(command).request(method, params, { id: requestId(command), timeoutMs });
+  } catch (error) {
+    throw showable(command, error);
+  }
+}
+
+/** Sends a request and prints its answer. */
+export async function show<M extends Method>(
+  command: Command,
+  method: M,
+  params: Params<M>,
+): Promise<void> {
+  await printResult(command, await request(command, method, params));
+}
+
+/** Sends a request and prints nothing, unless the server ignored it. */
+export async function send<M extends Method>(
+  command: Command,
+  method: M,
+  params: Params<M>,
+): Promise<void> {
+  const result: Result<Method> = await request(command, method, params);
+  if (result.type === "ok" && result.ignored)
+    complain(`The report was ignored: ${result.ignored}.`);
+}
+
+/** The response line for a program, or a view for a person. */
+async function printResult(command: Command, result: Result<Method>): Promise<void> {
+  if (wantsJson(command)) printJson({ id: requestId(command), result });
+  else process.stdout.write((await import("./views/result.js")).viewResult(result));
+}
+
+/** One line. JSON itself leaves DEL and the C1 controls bare, and a terminal acts on those. */
+export function printJson(value: unknown): void {
+  const line = JSON.stringify(value).replace(
+    /\p{Cc}/gu,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${line}\n`);
+}
+
+/** Gives a fault of the client the form in which the command reports it. */
+export function showable(command: Command, error: unknown): unknown {
+  if (error instanceof ApiError) {
+    if (!wantsJson(command) && process.stderr.isTTY) {
+      return new CliError(`${error.message}${NEXT_STEPS[error.code] ?? ""}`);
+    }
+    // `pane read` prints no envelope on success, and none on failure.
+    return requestId(command) === "cli:pane:read"
+      ? new CliError(JSON.stringify({ code: error.code, message: error.message }))
+      : new CliError(encodeError(requestId(command), error).trimEnd());
+  }
+  if (!(error instanceof ConnectionError)) return error;
+  const paths = pathsFor(command);
+  return error.code === "no_server"
+    ? noServer(paths)
+    : new CliError(`${error.message} Its log is ${paths.logFile}.`);
+}
+
+function noServer({ socketPath, session }: NagiPaths): CliError {
+  const start = `nagi ${session ? `--session ${session} ` : ""}server start`;
+  return new CliError(`No Nagi server is running at ${socketPath}. Start it with: ${start}`);
+}
+
+const NEXT_STEPS: Partial<Record<ApiError["code"], string>> = {
+  pane_not_found: ". See the panes with: nagi pane list",
+  workspace_not_found: ". See the workspaces with: nagi workspace list",
+  agent_not_found: ". See the agents with: nagi agent list",
+  agent_target_ambiguous: ". Use a pane id from: nagi agent list",
+};

@@ -1,0 +1,121 @@
+import type {
+  AgentInfo,
+  Method,
+  PaneInfo,
+  Result,
+  ServerInfo,
+  WorkspaceInfo,
+} from "@nagi/protocol/client";
+import { printable } from "../../output/printable.js";
+import type { Cell } from "../../output/table.js";
+import { viewExplanation } from "./explanation.js";
+import { age, type Columns, fields, shortPath, statusCell, table } from "./layout.js";
+
+type Pane = PaneInfo & AgentInfo;
+
+const WORKSPACE_COLUMNS: Columns<WorkspaceInfo> = {
+  WORKSPACE: ({ workspace_id, focused }) => (focused ? `${workspace_id} *` : workspace_id),
+  STATE: ({ agent_status }) => statusCell(agent_status),
+  PANES: ({ pane_count }) => String(pane_count),
+  LABEL: ({ label }) => label,
+};
+
+const PANE_COLUMNS: Columns<Pane> = {
+  PANE: ({ pane_id, focused }) => (focused ? `${pane_id} *` : pane_id),
+  NAME: ({ name, label }) => name ?? label,
+  AGENT: agentName,
+  STATE: (pane) => (agentName(pane) || pane.name ? status(pane) : undefined),
+  FOR: (pane) => (agentName(pane) ? since(pane) : undefined),
+  RESUMES: ({ resumable }) => (resumable ? "yes" : undefined),
+  DIRECTORY: directory,
+  TITLE: ({ title, message }) => title ?? message,
+  TOKENS: tokens,
+};
+
+/** A result as a person reads it. */
+export function viewResult(result: Result<Method>): string {
+  switch (result.type) {
+    case "workspace_list":
+      return result.workspaces.length > 0
+        ? table(result.workspaces, WORKSPACE_COLUMNS)
+        : "No workspaces. Open one with: nagi workspace create\n";
+    case "pane_list":
+      return result.panes.length > 0
+        ? table(result.panes, PANE_COLUMNS)
+        : "No panes. Open one with: nagi workspace create\n";
+    case "agent_list":
+      return result.agents.length > 0
+        ? table(result.agents, PANE_COLUMNS)
+        : "No agents. Start one with: nagi agent start NAME -- COMMAND\n";
+    case "workspace_info":
+      return table([result.workspace], WORKSPACE_COLUMNS);
+    case "workspace_created":
+      return viewPane(result.root_pane);
+    case "pane_info":
+      return viewPane(result.pane);
+    case "agent_info":
+    case "agent_started":
+    case "agent_focused":
+      return result.agent ? viewPane(result.agent) : "No agent needs attention.\n";
+    case "agent_explain":
+      return viewExplanation(result.explain);
+    case "server_info":
+      return viewServer(result.server);
+    default:
+      return `${printable(JSON.stringify(result))}\n`;
+  }
+}
+
+function viewPane(pane: Pane): string {
+  const time = since(pane);
+  return fields({
+    Pane: pane.focused ? `${pane.pane_id} (focused)` : pane.pane_id,
+    Workspace: pane.workspace_id,
+    Name: pane.name,
+    Label: pane.label,
+    Agent: agentName(pane),
+    State: status(pane),
+    Since: time && `${time} ago`,
+    Message: pane.message,
+    Directory: directory(pane),
+    Title: pane.title,
+    "Terminal title": pane.terminal_title,
+    Tokens: tokens(pane),
+    Session: pane.agent_session?.value,
+    Resumes: pane.agent_session && (pane.resumable ? "yes" : "no"),
+  });
+}
+
+function viewServer(server: ServerInfo): string {
+  const summary = fields({
+    Server: `running for ${age(server.started_at_ms)}, pid ${server.pid}`,
+    Version: server.version,
+    Engine: server.engine,
+    Socket: shortPath(server.socket_path),
+    Workspaces: String(server.workspace_count),
+    Panes: String(server.pane_count),
+  });
+  return summary + server.warnings.map((text) => `Warning: ${printable(text)}\n`).join("");
+}
+
+function agentName({ display_agent, agent }: Pane): string | undefined {
+  return display_agent ?? agent;
+}
+
+function status({ agent_status, state_labels }: Pane): Cell {
+  return statusCell(agent_status, state_labels?.[agent_status]);
+}
+
+function since({ status_since_ms }: Pane): string | undefined {
+  return status_since_ms === undefined ? undefined : age(status_since_ms);
+}
+
+function directory({ foreground_cwd, cwd }: Pane): string {
+  return shortPath(foreground_cwd ?? cwd ?? "");
+}
+
+function tokens(pane: Pane): string {
+  return Object.entries(pane.tokens ?? {})
+    .map(([name, value]) => `${name}=${value}`)
+    .join(" ");
+}
