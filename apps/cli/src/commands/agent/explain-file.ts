@@ -25,7 +25,14 @@ export async function explainFile(command: Command, saved: SavedScreen): Promise
   const detector = await loadScreenDetector(adapter, pathsFor(command).configDir, complain);
   const explanation = detector.explain({ text, title: saved.title, progress: saved.progress });
   if (wantsJson(command)) printJson(explanation);
-  else process.stdout.write(viewExplanation({ ...explanation, evaluated_rules: [...explanation.evaluated_rules], screen_detection_skipped: false }));
+  else
+    process.stdout.write(
+      viewExplanation({
+        ...explanation,
+        evaluated_rules: [...explanation.evaluated_rules],
+        screen_detection_skipped: false,
+      }),
+    );
 }
 
 async function readScreen(file: string): Promise<string> {
