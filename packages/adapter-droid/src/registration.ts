@@ -21,13 +21,21 @@ function hookFile(plan: Plan): string | undefined {
   return HOOK_FILES.find((file) => plan.read(file) !== undefined);
 }
 
-/** For each command on our event in `file`, whether it is ours; nothing if the event is absent. */
-function ownership(plan: Plan, file: string, script: HookScript): boolean[] | undefined {
+/** The commands on our event in `file`; nothing if the event is absent. */
+function commandsIn(plan: Plan, file: string): string[] | undefined {
   const groups = valueAt(readJson(plan, file), [EVENT]);
   if (!Array.isArray(groups)) return undefined;
   return groups
     .flatMap((group) => valueAt(group, ["hooks"]) ?? group)
-    .map((hook) => script.owns(String(valueAt(hook, ["command"]))));
+    .map((hook) => String(valueAt(hook, ["command"])));
+}
+
+/** Whether `file` would still have our event once an older Nagi's entries are gone. */
+function shadows(plan: Plan, file: string, script: HookScript): boolean {
+  const commands = file === hookFile(plan) ? commandsIn(plan, file) : undefined;
+  const isOld = (command: string): boolean =>
+    script.owns(command) && command !== script.command(plan, EVENT);
+  return commands !== undefined && (commands.length === 0 || !commands.every(isOld));
 }
 
 export function registration(script: HookScript): Change[] {
@@ -44,9 +52,7 @@ export function registration(script: HookScript): Change[] {
     const present = hooks({ file, label: "hooks", at: [], events: [EVENT] });
     return {
       install(plan, installation): void {
-        const owners = file === hookFile(plan) ? ownership(plan, file, script) : undefined;
-        const shadows = owners !== undefined && (owners.length === 0 || owners.includes(false));
-        (shadows ? present : absent).install(plan, installation);
+        (shadows(plan, file, script) ? present : absent).install(plan, installation);
       },
       uninstall: absent.uninstall,
     };
@@ -66,8 +72,8 @@ export function notShadowed(script: HookScript): Check {
     passed: "No hook file overrides Nagi's entry.",
     run(plan): ReturnType<Check["run"]> {
       const file = hookFile(plan);
-      const owners = file && ownership(plan, file, script);
-      if (!owners || owners.includes(true)) return undefined;
+      const commands = file && commandsIn(plan, file);
+      if (!commands || commands.some(script.owns)) return undefined;
       return {
         problem: `${EVENT} in ${plan.resolve(file)} replaces Nagi's entry in settings.json.`,
         fix: "Run `nagi integration install droid`, which adds the entry there too.",

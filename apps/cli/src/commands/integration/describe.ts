@@ -19,7 +19,7 @@ export function describeState(status: IntegrationStatus): string {
 
 function describeInstalled(id: string, { owned, label, path }: FileOutcome): string {
   if (!owned) return `ensured ${id} ${label} at ${path}`;
-  return `installed ${id} integration ${label === "extension" ? "" : `${label} `}to ${path}`;
+  return `installed ${id} integration ${label === "integration" ? "" : `${label} `}to ${path}`;
 }
 
 function describeRemoved(id: string, file: FileOutcome, kind: string): string {
