@@ -1,4 +1,4 @@
-import { fork } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -79,8 +79,13 @@ test("tmux panes outlive a server that is killed during a flood, and are adopted
 
 test("a hung server does not hold up a program in tmux", async () => {
   const script = "until [ -e go ]; do sleep 0.05; done; seq 200000; : >done";
-  const { home, host } = await startHost("tmux", [["sh", "-c", script]]);
+  const { home, host, kill } = await startHost("tmux", [["sh", "-c", script]]);
   host.kill("SIGSTOP");
   writeFileSync(join(home, "go"), "");
   await expect.poll(() => existsSync(join(home, "done"))).toBe(true);
+
+  await kill();
+  await startEngine("tmux", { home });
+  const clients = ["-S", join(home, "engine/tmux.sock"), "list-clients", "-F", "client"];
+  await expect.poll(() => execFileSync("tmux", clients).toString()).toBe("client\nclient\n");
 });

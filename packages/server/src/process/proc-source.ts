@@ -10,13 +10,21 @@ import {
 export function procSource(): ProcessSource {
   // Kernels built without CONFIG_PROC_CHILDREN leave only a scan of every process.
   const listsChildren = existsSync(`/proc/self/task/${process.pid}/children`);
+  let scanned: ProcessRow[] | undefined;
+
+  /** Panes that are closed together share one scan. */
+  function all(): ProcessRow[] {
+    if (!scanned) {
+      scanned = rows(readdirSync("/proc").filter((name) => /^\d+$/.test(name)));
+      process.nextTick(() => {
+        scanned = undefined;
+      });
+    }
+    return scanned;
+  }
+
   return {
     async table(): Promise<ProcessTable> {
-      let scanned: ProcessRow[] | undefined;
-      const all = (): ProcessRow[] => {
-        scanned ??= rows(readdirSync("/proc").filter((name) => /^\d+$/.test(name)));
-        return scanned;
-      };
       return {
         row,
         all,

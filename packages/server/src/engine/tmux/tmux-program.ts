@@ -53,9 +53,9 @@ export async function endTmuxPanes(options: EngineOptions): Promise<void> {
       "-f",
       "#{?pane_dead,0,1}",
       "-F",
-      "#{pane_pid}",
+      "#{pid} #{pane_pid}",
     );
-    const pids = (stdout.match(/\d+/g) ?? []).map(Number);
+    const pids = [...new Set(stdout.match(/\d+/g))].map(Number);
     await endTerminalProcesses(createProcessInspector(), pids, () => run("kill-server"));
   } catch {
     // No tmux is running there.

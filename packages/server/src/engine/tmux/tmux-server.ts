@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { quote } from "shell-quote";
+import { signal } from "../../process/end-processes.js";
 import { EngineError } from "../engine-error.js";
 import { paneEnvironment } from "../launcher.js";
 import { DEFAULT_SIZE, type EngineOptions } from "../pane-engine.js";
@@ -50,6 +51,7 @@ export async function connectTmux(
   });
   try {
     await client.ready;
+    await endStaleClients(client);
     return await configure(client, tmux, options);
   } catch (error) {
     // A tmux that holds no pane is not worth leaving behind.
@@ -60,6 +62,17 @@ export async function connectTmux(
     if (!(error instanceof TmuxRefusal)) throw error;
     throw new EngineError("engine_unavailable", `Cannot set up tmux: ${error.message}`);
   }
+}
+
+/**
+ * A server that was killed while output was on its way leaves its output feed behind, which
+ * tmux waits for without end, even when told to exit.
+ */
+async function endStaleClients(client: ControlClient): Promise<void> {
+  const format = "#{?#{m:*pause-after*,#{client_flags}},#{client_pid},}";
+  const lines = await client.run(["list-clients", "-t", `=${CONTROL_SESSION}`, "-F", format]);
+  const stale = lines.map(Number).filter((pid) => pid > 0);
+  signal(stale, "SIGKILL");
 }
 
 async function configure(
