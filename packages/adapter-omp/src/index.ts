@@ -53,6 +53,7 @@ export const omp = defineAdapter({
     // After /restart it runs as `bun .../dist/cli.js`.
     scriptPaths: ["@oh-my-pi/pi-coding-agent/"],
     childMarkers: ["OMPCODE"],
+    switchSources: ["startup", "new", "resume", "fork"],
   },
   configDir: {
     default: "~/.omp/agent",

@@ -16,6 +16,7 @@ export const opencode = defineAdapter({
     // The npm package gives the binary this name on every system.
     names: ["opencode.exe"],
     childMarkers: ["OPENCODE", "OPENCODE_PID"],
+    switchSources: ["new", "resume"],
   },
   configDir: { default: "~/.config/opencode", overrides: { XDG_CONFIG_HOME: "{}/opencode" } },
   changes: [

@@ -39,6 +39,7 @@ export const pi = defineAdapter({
     executables: ["pi"],
     scriptPaths: ["@earendil-works/pi-coding-agent/", "@mariozechner/pi-coding-agent/"],
     childMarkers: ["PI_CODING_AGENT"],
+    switchSources: ["new", "resume", "fork"],
   },
   configDir: {
     default: "~/.pi/agent",

@@ -1,23 +1,14 @@
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
+import { recordingSocket } from "./recording-socket.js";
 import type { PluginRun } from "./run-plugin.js";
-
-async function temporaryFolder(): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "nagi-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { scratchHome } from "./scratch-home.js";
 
 /** Installs into a home that lasts for the running test, and returns the plugin's path. */
 export async function installPlugin(adapter: IntegrationAdapter): Promise<string> {
-  const context = { home: await temporaryFolder(), env: {} };
-  await adapter.install({ ...context, createDir: true });
-  return (await adapter.status(context)).path;
+  const home = scratchHome();
+  await adapter.install({ ...home, createDir: true });
+  return (await adapter.status(home)).path;
 }
 
 /**
@@ -46,15 +37,11 @@ export function describeHarmlessPlugin(runTurn: (env?: Environment) => Promise<P
     );
 
     it("is harmless with no server", async () => {
-      await expectSilence({ NAGI_SOCKET_PATH: join(await temporaryFolder(), "s") });
+      await expectSilence({ NAGI_SOCKET_PATH: scratchHome().path("none") });
     });
 
     it("is harmless with a server that never answers", async () => {
-      const socketPath = join(await temporaryFolder(), "s");
-      const server = createServer((socket) => socket.on("error", () => socket.destroy()).resume());
-      await once(server.listen(socketPath), "listening");
-      onTestFinished(() => void server.close());
-      await expectSilence({ NAGI_SOCKET_PATH: socketPath });
+      await expectSilence((await recordingSocket({ hang: true })).env);
     });
   });
 }
