@@ -1,32 +1,112 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
-/** The prompt between its two rules. Typed and quoted text is indented, so it cannot fake this. */
-const PROMPT_BOX = "^─.*\\n[❯!>#].*\\n(?: .*\\n)*─";
-const promptBox = { region: { from: PROMPT_BOX }, regex: "^─" };
+// Seen in 2.1.358. Only Claude's own marks stand in column 0: the transcript and typed text are
+// indented, so neither can pass for a prompt box, a spinner or a dialog's frame.
+
+/** The prompt between its two rules. It stays while Claude works; a dialog replaces it. */
+const PROMPT_BOX = "^─.*\\n[❯!>#](?: .*)?\\n(?: .*\\n)*─";
+const promptBox: ScreenMatcher = { region: { from: PROMPT_BOX }, regex: "^─" };
+const footer = { below: PROMPT_BOX };
+/** The transcript's last entry, with its indented rows. */
+const lastEntry = { above: PROMPT_BOX, from: "^\\S" };
+const panel = { below: "^[─▔]" };
+
+/** Such as `✻ Baked for 2s`. */
+const turnEnded: ScreenMatcher = { region: lastEntry, regex: "^[✻*] \\S+ for \\d+[hms]" };
+const idleHint: ScreenMatcher = { region: footer, contains: "? for shortcuts" };
+
+/** A menu that the user opened. It looks like a dialog, but Claude waits for no answer. */
+const ownMenu: ScreenMatcher = {
+  any: [
+    { region: { last: 2 }, regex: "esc\\sto\\sclose$" },
+    {
+      region: panel,
+      regex: "^ +(?:Select model|Settings  |Search prompts|Resume session|Rewind\\n|Theme\\n)",
+    },
+  ],
+  not: [promptBox],
+};
 
 export const screen: readonly ScreenRule[] = [
   {
     id: "dialog",
     state: "blocked",
     visible: true,
-    region: { last: 3 },
-    any: [{ contains: "esc to cancel" }, { contains: "esc to decline" }],
-    not: [promptBox],
+    any: [
+      { region: { last: 3 }, regex: "\\b(?:esc|enter)\\s+to\\s+(?!interrupt)\\w" },
+      { region: { last: 12 }, line: "^ {0,4}❯ \\d+\\. " },
+    ],
+    not: [
+      promptBox,
+      ownMenu,
+      // A half-drawn frame that ends in an answer, or the viewer: either may quote a dialog.
+      { region: { from: "^\\S" }, regex: "^[●⏺✻∷]" },
+      { region: panel, contains: "showing detailed transcript" },
+    ],
   },
   {
     id: "spinner",
     state: "working",
     visible: true,
-    region: { above: PROMPT_BOX, from: "^\\S" },
-    regex: "^[·✢✳✶✻✽*] (?:.*…|Waiting for \\d)",
+    region: lastEntry,
+    any: [
+      { regex: "^[·✢✳✶✻✽*] .*(?:…|retrying in|waiting for \\d)" },
+      // With reduced motion the glyph is an answer's bullet.
+      { regex: "^● \\p{L}+…(?: \\(.*)?(?:\\n|$)" },
+    ],
+    not: [turnEnded],
   },
   {
     id: "interrupt-hint",
     state: "working",
     visible: true,
-    region: { below: PROMPT_BOX },
-    contains: "esc to interrupt",
+    region: footer,
+    regex: "^(?: +|.*· )esc to interrupt",
+    // A custom status line stands above the mode row, and its text means nothing.
+    not: [{ regex: "\\n +(?:-- \\w+ -- )?[⏸⏵]" }],
+  },
+  {
+    id: "viewer-working",
+    state: "working",
+    visible: true,
+    region: panel,
+    regex: "^ +working · showing detailed",
+    not: [promptBox],
   },
   { id: "title-spinner", state: "working", region: "title", regex: "^[◐◑◒◓⠁-⣿] " },
-  { id: "prompt", state: "idle", ...promptBox },
+  {
+    id: "viewer",
+    state: "idle",
+    hold: true,
+    region: panel,
+    contains: "showing detailed transcript",
+    not: [promptBox],
+  },
+  { id: "own-menu", state: "idle", hold: true, ...ownMenu },
+  {
+    id: "spinner-out-of-sight",
+    state: "idle",
+    hold: true,
+    region: { above: PROMPT_BOX, last: 8 },
+    any: [
+      { line: "  jump to bottom \\(" },
+      { line: "^  ❯ /\\S", all: [{ region: { from: PROMPT_BOX }, regex: "^.*\\n❯ /" }] },
+    ],
+    not: [idleHint],
+  },
+  {
+    // The spinner is gone while text streams, typed text or a custom status line hides the
+    // footer's hints, and under tmux the title stands still. Only the growing answer is left.
+    id: "unfinished-answer",
+    state: "idle",
+    settle: 10,
+    region: { above: PROMPT_BOX, last: 4 },
+    regex: "^[^]*",
+    not: [
+      idleHint,
+      { region: lastEntry, regex: "^(?:[^●⏺❯]|❯ /)" },
+      { region: lastEntry, line: "^ +⎿ +(?:interrupted|api error)" },
+    ],
+  },
+  { id: "prompt-box", state: "idle", ...promptBox },
 ];

@@ -1,23 +1,56 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
-const INPUT = "^─.*\\n[❯!].*\\n(?: .*\\n)*─";
-const input = { region: { from: INPUT }, regex: "^─" };
+// Seen in 1.0.102. The input is `❯` between two rules or, where Copilot can learn the terminal's
+// colours, `┃` between `╻▄` and `╹▀`. The transcript and typed text never reach column 0.
+
+/** Column 0 of the main view, which an open sidebar moves to the right. */
+const START = "^(?:[^│\\n]{20,80}│)?";
+const LOWER_EDGE = `${START}[─╹]`;
+const footer = { below: LOWER_EDGE };
+
+const input: ScreenMatcher = {
+  region: { above: LOWER_EDGE, below: `${START}[─╻]` },
+  regex: `${START}[❯!┃]`,
+};
+
+/** A menu or viewer that the user opened. Copilot waits for no answer. */
+const ownMenu: ScreenMatcher = {
+  any: [
+    {
+      region: { first: 1 },
+      line: "^ {1,2}Current .*\\[(?:Sessions|Issues|Pull requests|Gists)\\]",
+    },
+    { region: { last: 5 }, line: "❯ +Search models" },
+    { region: { from: `${START}╭`, first: 2 }, contains: "select a color mode" },
+    { region: { last: 1 }, regex: "\\besc (?:to )?(?:close|exit)$" },
+  ],
+  not: [input],
+};
 
 export const screen: readonly ScreenRule[] = [
-  {
-    id: "dialog",
-    state: "blocked",
-    visible: true,
-    region: { last: 4 },
-    any: [{ contains: "esc to cancel" }, { contains: "esc cancel" }],
-    not: [input],
-  },
   {
     id: "status-row",
     state: "working",
     visible: true,
-    region: { below: INPUT },
-    line: "^ [○◎◉●] ",
+    region: footer,
+    line: `${START} [○◎◉●] (?:Working\\b|Waiting for\\b|.*\\besc (?:esc|again|to|cancel|interrupt)\\b)`,
+    all: [input],
+  },
+  { id: "own-menu", state: "idle", hold: true, ...ownMenu },
+  {
+    id: "dialog",
+    state: "blocked",
+    visible: true,
+    any: [
+      { region: { last: 5 }, any: [{ contains: "esc to cancel" }, { contains: "esc cancel" }] },
+      // Any frame that ends the screen and holds a selected choice, whatever its hints.
+      {
+        region: { last: 1 },
+        regex: `${START}[╰─]─`,
+        all: [{ region: { last: 14 }, line: "^[ │]+❯ \\d+\\. " }],
+      },
+    ],
+    not: [input],
   },
   { id: "input", state: "idle", ...input },
 ];

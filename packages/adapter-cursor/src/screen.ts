@@ -1,10 +1,17 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
-// From other integrators' descriptions: Cursor needs a login, so its screens were never captured.
+// From other integrators' descriptions: Cursor needs a login, so these never met its real screen.
 
-/** The input row, such as `→ Add a follow-up`. A dialog's selected choice ends in its key instead. */
-const CHOICE_KEY = "\\((?:y|n|enter|tab|shift\\+tab|esc[^()]{0,20})\\)[ │]*$";
-const EDGE = "^[ │]*";
+const INDENT = "^[ │]*";
+/** The input row starts with `→`, and so does a dialog's selected choice. */
+const ARROW = `${INDENT}→`;
+const CHOICE_KEY = "\\((?:y|n|esc or n)\\)";
+
+/** The input row or the footer lies below the last choice, which makes the choice mere text. */
+const quoted: ScreenMatcher = {
+  region: { below: CHOICE_KEY },
+  line: `${ARROW}(?!.*\\((?:tab|shift\\+tab|esc))|/ commands`,
+};
 
 export const screen: readonly ScreenRule[] = [
   {
@@ -12,36 +19,30 @@ export const screen: readonly ScreenRule[] = [
     state: "blocked",
     visible: true,
     region: { last: 8 },
-    line: `${EDGE}(?:→ )?(?:run|allow|proceed|accept|approve|delete|yes)\\b.*\\(y\\)`,
-    // The choices end the screen. An input row or a footer below them makes them a quotation.
-    all: [{ region: { last: 2 }, line: CHOICE_KEY }],
-  },
-  {
-    id: "wrapped-choices",
-    state: "blocked",
-    visible: true,
-    region: { last: 8 },
     any: [
+      { line: `${INDENT}(?:→ )?(?:run|allow|proceed)\\b.*\\(y\\)` },
       { contains: "(y) (enter)" },
-      { contains: ["(y)", "reject & propose changes"] },
-      { contains: ["(y)", "skip (esc or n)"] },
-      { contains: ["(y)", "keep (n)"] },
+      { contains: "skip (esc or n)" },
+      { contains: "keep (n)" },
     ],
-    all: [{ region: { from: `${EDGE}→ ` }, regex: "^.*(?:\\n.*)?\\((?:y|n|tab|shift\\+tab|esc)" }],
+    not: [quoted],
   },
   {
     id: "stop-hint",
     state: "working",
     visible: true,
     region: { last: 6 },
-    line: "(?:^|  )ctrl\\+c to stop[ │]*$",
+    line: "(?:^|[ │] )ctrl\\+c to stop(?:$| {2}| ?│)",
+    not: [{ region: { below: "ctrl\\+c to stop" }, line: `${ARROW} (?:Add a follow-up|Plan, )` }],
   },
   {
     id: "spinner",
     state: "working",
     visible: true,
     region: { last: 8 },
-    line: "^ *[⬡⬢⠁-⣿]{1,3} +\\p{L}+ing\\b",
+    line: "^ {0,4}[⬡⬢⠁-⣿]{1,3} +\\p{L}+ing\\b",
+    // A later tool row or answer shows that the step is over.
+    not: [{ region: { above: ARROW, from: "^ {0,4}[⬡⬢⠁-⣿]" }, line: "^ {0,4}[⬡⬢] \\p{L}+ed\\b" }],
   },
   {
     id: "background-tasks",

@@ -1,21 +1,35 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
+
+// Seen in 2.1.0. The transcript's bullets stand in column 1, and its text from column 3 on.
 
 const INPUT_BOX = "^ ?╭─.*\\n ?│ [>!]";
+const RULE = "^ ?──";
+const SPINNER = "^ {1,2}[🌑-🌘⠁-⣿]";
+
+/** A panel between two rules has replaced the input box. */
+const panel: ScreenMatcher = {
+  region: { from: "^ ?[─╰]─" },
+  regex: RULE,
+  all: [{ region: { above: RULE, last: 40 }, line: "↑/?↓|↵|\\besc (?:cancel|exit)" }],
+};
 
 export const screen: readonly ScreenRule[] = [
   {
-    id: "panel",
-    state: "blocked",
-    visible: true,
-    region: { from: "^ ?[─╰]─" },
-    regex: "^ ?─",
+    id: "own-menu",
+    state: "idle",
+    hold: true,
+    region: { above: RULE, below: RULE, first: 1 },
+    regex: "^  Select a model|\\(type to search\\)",
+    all: [panel],
   },
+  { id: "panel", state: "blocked", visible: true, ...panel },
   {
+    // The to-do list and queued messages may stand between the spinner and the box.
     id: "spinner",
     state: "working",
     visible: true,
-    region: { above: INPUT_BOX, from: "^ {0,2}\\S" },
-    regex: "^ {1,2}[🌑-🌘⠁-⣿]",
+    region: { above: INPUT_BOX, from: `^ [●✨✗]|${SPINNER}` },
+    regex: SPINNER,
   },
   { id: "input-box", state: "idle", region: { from: INPUT_BOX }, regex: "╭" },
 ];

@@ -1,19 +1,40 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
+
+// Seen in 18.2.3. The composer has several shapes, and the status line stands above it, below it
+// or in its top edge. In all of them the line starts with the logo, or with a spinner and a timer.
+
+const INDENT = "^(?: |╭─{1,3} )";
+const TIMER = `${INDENT}[⠁-⣿|/\\\\\\-\\p{Co}] \\d{1,3}[hms]`;
+const STATUS_LINE = `${TIMER}|${INDENT}(?:π|pi|\\p{Co}) `;
+
+/** A closed box with key hints ends the screen. The boxed composer's last edge has gaps. */
+const dialog: ScreenMatcher = {
+  region: { last: 1 },
+  regex: "^╰─+╯$",
+  all: [{ region: { last: 6 }, line: "^│.*\\b(?:enter|esc)\\b" }],
+};
 
 export const screen: readonly ScreenRule[] = [
   {
-    id: "dialog",
-    state: "blocked",
-    visible: true,
-    region: { last: 4 },
-    regex: "─╯$",
-    contains: "esc cancel",
+    id: "own-menu",
+    state: "idle",
+    hold: true,
+    region: { last: 2 },
+    line: "^│ Enter(?: assign roles|/Space to change)",
+    all: [dialog],
   },
+  { id: "dialog", state: "blocked", visible: true, ...dialog },
+  { id: "timer", state: "working", visible: true, region: { from: STATUS_LINE }, regex: TIMER },
   {
-    id: "status-spinner",
+    // For a status line that the user has stripped of its logo.
+    id: "working-row",
     state: "working",
     visible: true,
-    region: { above: "^╰─", last: 1 },
-    regex: "^ [⠁-⣿] ",
+    region: { last: 6 },
+    line: "^  ⎋ \\S",
+    not: [{ region: { from: "^  ⎋ " }, line: STATUS_LINE }],
   },
+  // The title's `!` outlasts an approval, so it does not prove blocked.
+  { id: "title-spinner", state: "working", region: "title", regex: "^π [⠁-⣿] " },
+  { id: "status-line", state: "idle", line: STATUS_LINE },
 ];

@@ -30,3 +30,5 @@ export const limits: readonly string[] = [
   "After /new or a switch in /sessions, the session is known from the next prompt on.",
   "With `attach`, the plugin runs in the server and is silent: the screen is read, and no session is stored.",
 ];
+
+export { screen } from "./screen.js";

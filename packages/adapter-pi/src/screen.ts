@@ -1,15 +1,29 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
-const RULE = "^──";
+// Seen in 1.10.0. The editor, or the dialog that replaces it, lies between the last two rules.
+
+/** The length keeps short dashes in typed text from counting. */
+const RULE = "^──.{28}";
+const editor = { above: RULE, below: RULE };
+
+/** A dialog's rows are indented and end in key hints; typed text starts in column 0. */
+const dialog: ScreenMatcher = {
+  region: { ...editor, last: 3 },
+  regex: "\\b(?:enter|navigate)\\b",
+  contains: "cancel",
+  not: [{ region: editor, line: "^[^\\s→>─]" }, { regex: "(?:^|\\n)\\S.*$" }],
+};
 
 export const screen: readonly ScreenRule[] = [
   {
-    id: "dialog",
-    state: "blocked",
-    visible: true,
-    region: { above: RULE, below: RULE, last: 2 },
-    contains: ["enter", "cancel"],
+    id: "own-menu",
+    state: "idle",
+    hold: true,
+    region: { ...editor, last: 3 },
+    any: [{ contains: "to set as default" }, { contains: "type to search" }],
+    contains: "to cancel",
   },
+  { id: "dialog", state: "blocked", visible: true, ...dialog },
   {
     id: "spinner-in-rule",
     state: "working",
@@ -17,4 +31,5 @@ export const screen: readonly ScreenRule[] = [
     region: { above: RULE, from: RULE },
     regex: "^── [⠁-⣿] ",
   },
+  { id: "editor", state: "idle", region: { above: RULE, from: RULE }, regex: RULE },
 ];

@@ -1,0 +1,4 @@
+import { describeScreens } from "@nagi/adapter-testkit";
+import { screen } from "../src/screen.js";
+
+describeScreens(screen, new URL("fixtures/screens", import.meta.url));

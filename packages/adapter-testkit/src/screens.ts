@@ -1,0 +1,102 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runInNewContext } from "node:vm";
+import { classifyScreen, type Screen, type ScreenRule, usesProgress } from "@nagi/core";
+import { describe, expect, it } from "vitest";
+
+const HOSTILE_LENGTH = 200_000;
+/** Linear rules need milliseconds for a screen that long, and quadratic ones about a minute. */
+const HOSTILE_TIME_LIMIT_MS = 10_000;
+
+/** A saved screen: `<state>-<what>.txt`, with its title in `<state>-<what>.title`. */
+export interface ScreenFixture extends Screen {
+  name: string;
+  /** `idle`, `working`, `blocked`, or `hold` for a screen that must not end a turn at once. */
+  state: string;
+}
+
+/** Reads every saved screen in a folder. */
+export function readScreens(folder: string | URL): ScreenFixture[] {
+  const directory = folder instanceof URL ? fileURLToPath(folder) : folder;
+  const names = readdirSync(directory).filter((file) => file.endsWith(".txt"));
+  return names.map((file) => {
+    const name = file.slice(0, -".txt".length);
+    const titleFile = join(directory, `${name}.title`);
+    return {
+      name,
+      state: name.replace(/-.*/, ""),
+      text: readFileSync(join(directory, file), "utf8"),
+      title: existsSync(titleFile) ? readFileSync(titleFile, "utf8").trim() : undefined,
+    };
+  });
+}
+
+/**
+ * Tests rules against the saved screens in a folder: each gives the state in its name with or
+ * without its title, however it is padded, and below a quotation of any other.
+ */
+export function describeScreens(rules: readonly ScreenRule[], folder: string | URL): void {
+  const fixtures = readScreens(folder);
+
+  function outcome(screen: Screen, expected: string): string {
+    const { state, hold, settleMs } = classifyScreen(rules, screen);
+    return hold || (expected === "hold" && settleMs > 0) ? "hold" : state;
+  }
+
+  describe("screen rules", () => {
+    it("have screens to be tested on", () => {
+      expect(fixtures).not.toEqual([]);
+    });
+
+    it("have unique ids and need no OSC progress", () => {
+      expect(new Set(rules.map(({ id }) => id)).size).toBe(rules.length);
+      expect(usesProgress(rules)).toBe(false);
+    });
+
+    for (const { name, state, text, title } of fixtures) {
+      it(`read ${name}`, () => {
+        const variants: Record<string, Screen> = {
+          "as saved": { text, title },
+          "with no title": { text },
+          "with a custom title": { text, title: "Working: esc to cancel" },
+          "padded, with CRLF": { text: `${text}\n\n\n`.replaceAll("\n", "   \r\n"), title },
+        };
+        for (const [variant, screen] of Object.entries(variants)) {
+          expect(outcome(screen, state), variant).toBe(state);
+        }
+      });
+    }
+
+    it("ignore other screens quoted further up", () => {
+      for (const { name, state, text } of fixtures.filter(({ state }) => state !== "hold")) {
+        for (const other of fixtures) {
+          const screen = { text: `${other.text.replace(/^/gm, "      ")}\n${text}` };
+          expect(outcome(screen, state), `${name} below ${other.name}`).toBe(state);
+        }
+      }
+    });
+
+    it("take linear time on hostile screens", () => {
+      for (const screen of hostileScreens(fixtures)) {
+        const classify = (): unknown => classifyScreen(rules, screen);
+        const run = (): unknown =>
+          runInNewContext("classify()", { classify }, { timeout: HOSTILE_TIME_LIMIT_MS });
+        expect(run, JSON.stringify(screen.text.slice(0, 40))).not.toThrow();
+      }
+    });
+  });
+}
+
+/** Huge screens that repeat how the fixtures' last rows begin, down the screen and across it. */
+function* hostileScreens(fixtures: ScreenFixture[]): Generator<Screen> {
+  const beginnings = fixtures
+    .flatMap(({ text }) => text.trimEnd().split("\n").slice(-8))
+    .map((row) => /^ {0,3}[^\w\s] ?/u.exec(row)?.[0] ?? " ");
+  for (const beginning of new Set(beginnings)) {
+    const count = HOSTILE_LENGTH / beginning.length;
+    const wideRow = `${beginning.repeat(count)}x`;
+    yield { text: wideRow, title: wideRow };
+    yield { text: `${beginning}x\n`.repeat(count / 4) };
+  }
+}
