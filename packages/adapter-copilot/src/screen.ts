@@ -11,6 +11,7 @@ const footer = { below: LOWER_EDGE };
 const input: ScreenMatcher = {
   region: { above: LOWER_EDGE, below: `${START}[─╻]` },
   regex: `${START}[❯!┃]`,
+  not: [{ region: footer, line: `${START}╰─` }],
 };
 
 /** A menu or viewer that the user opened. Copilot waits for no answer. */

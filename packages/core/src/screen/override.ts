@@ -6,7 +6,7 @@ import type { ScreenMatcher, ScreenRule } from "./rule.js";
 
 const MAX_FILE_KIB = 64;
 const MAX_PATTERN_LENGTH = 1000;
-const MAX_NESTING = 20;
+const MAX_NESTING = 10;
 const MAX_SETTLE_SECONDS = 600;
 
 /** A user's rules, or why they cannot be used. The fault starts with the file and the place in it. */
@@ -29,17 +29,26 @@ export async function readOverride(file: string): Promise<Override | undefined> 
 
   let data: unknown;
   try {
-    data = parse(text, { maxDepth: MAX_NESTING });
+    data = parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     return { fault: `${file}, line ${error.line}: ${error.message.split("\n")[0]}` };
   }
 
+  // Each level of matchers is a list and a table, and so are the rules; a region is one more.
+  if (isDeeperThan(2 * (MAX_NESTING + 1) + 2, data)) {
+    return { fault: `${file}: matchers are nested over ${MAX_NESTING} deep` };
+  }
   const result = v.safeParse(fileSchema(), data, { abortEarly: true });
   if (result.success) return { rules: result.output.rules };
   return {
     fault: [file, ...describePlace(result.issues[0])].join(", ") + describeCause(result.issues[0]),
   };
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
 /** Such as `rule 2 ("busy")` and `any[1].regex`. */
@@ -80,7 +89,13 @@ function oneOrMore(item: v.GenericSchema<string>): v.GenericSchema<string | stri
 function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
   const pattern = v.pipe(
     v.string(),
+    v.normalize("NFC"),
     v.nonEmpty("the pattern is empty"),
+    // In double quotes TOML turns `\b` into a backspace, which would silently never match.
+    v.check(
+      (source) => !source.includes("\b"),
+      "holds a control character: put the pattern in single quotes",
+    ),
     v.maxLength(MAX_PATTERN_LENGTH, `over ${MAX_PATTERN_LENGTH} characters`),
     v.check(
       (source) => patternFault(source) === undefined,
@@ -89,6 +104,7 @@ function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
   );
   const phrase = v.pipe(
     v.string(),
+    v.normalize("NFC"),
     v.check((text) => squeeze(text) !== "", "the phrase has only spaces and box edges"),
   );
   const count = v.pipe(
@@ -124,7 +140,9 @@ function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
     v.nonEmpty("the list is empty"),
   );
   const matcherFields = {
-    region: v.optional(v.lazy((input) => (typeof input === "object" ? range : named))),
+    region: v.optional(
+      v.lazy((input) => (typeof input === "object" && !Array.isArray(input) ? range : named)),
+    ),
     contains: v.optional(oneOrMore(phrase)),
     regex: v.optional(oneOrMore(pattern)),
     line: v.optional(oneOrMore(pattern)),

@@ -93,9 +93,12 @@ function atLastMatch(
       regex.lastIndex = rowEnd(text, match.index) + 1;
     }
     if (!last) return undefined;
-    const start = last.index === 0 ? 0 : text.lastIndexOf("\n", last.index - 1) + 1;
-    return cut(text, start, rowEnd(text, last.index + last[0].length));
+    return cut(text, rowStart(text, last.index), rowEnd(text, last.index + last[0].length));
   };
+}
+
+function rowStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }
 
 function rowEnd(text: string, offset: number): number {
@@ -105,6 +108,5 @@ function rowEnd(text: string, offset: number): number {
 
 /** The whole rows that a match touches. */
 export function rowsAround(text: string, match: RegExpExecArray): string {
-  const start = text.lastIndexOf("\n", match.index) + 1;
-  return text.slice(start, rowEnd(text, match.index + match[0].length));
+  return text.slice(rowStart(text, match.index), rowEnd(text, match.index + match[0].length));
 }
