@@ -9,4 +9,4 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-createProgram().parseAsync().catch(reportFailure);
+createProgram(process.argv[2]).parseAsync().catch(reportFailure);

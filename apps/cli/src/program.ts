@@ -10,8 +10,22 @@ import { addWaitCommands } from "./commands/wait.js";
 import { addWorkspaceCommands } from "./commands/workspace.js";
 import { examples } from "./output/help.js";
 
-/** Only definitions are loaded here. Each action imports what it needs, which keeps start-up short. */
-export function createProgram(): Command {
+/** What defines each top-level command, in the order of the help. */
+const COMMANDS = new Map<string | undefined, (program: Command) => void>([
+  ["integration", addIntegrationCommands],
+  ["agent", addAgentCommands],
+  ["pane", addPaneCommands],
+  ["workspace", addWorkspaceCommands],
+  ["wait", addWaitCommands],
+  ["server", addServerCommands],
+  ["completion", (program) => addCompletionCommand(program, createProgram)],
+]);
+
+/**
+ * To keep start-up short, each action imports what it needs, and when `firstWord` names a command,
+ * only that one is defined.
+ */
+export function createProgram(firstWord?: string): Command {
   const program = new Command("nagi")
     .description(
       "See which coding agent needs you, and get every conversation back after a restart",
@@ -31,12 +45,7 @@ export function createProgram(): Command {
         "nagi agent list": "see who is idle, working or blocked",
       }),
     );
-  addIntegrationCommands(program);
-  addAgentCommands(program);
-  addPaneCommands(program);
-  addWorkspaceCommands(program);
-  addWaitCommands(program);
-  addServerCommands(program);
-  addCompletionCommand(program);
+  const named = COMMANDS.get(firstWord);
+  for (const add of named ? [named] : COMMANDS.values()) add(program);
   return program;
 }

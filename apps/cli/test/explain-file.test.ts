@@ -24,7 +24,7 @@ it("classifies a screen with no server, whether saved clean or with BOM, CRLF an
 it("shows the rule and its evidence on a terminal", async () => {
   const { text } = await boxWith(SCREEN).onTerminal(EXPLAIN, { env: { NO_COLOR: "1" } });
   expect(text).toMatch(/^State +blocked\nScreen +rule \S+ says blocked$/m);
-  expect(text).toMatch(/^Evidence\n  \S/m);
+  expect(text).toMatch(/^Evidence\n {2}\S/m);
 });
 
 it("gives --title to the user's own rules, and warns of a bad rule file", async () => {

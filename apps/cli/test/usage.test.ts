@@ -1,3 +1,5 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { CLI, sandbox } from "./harness.js";
 
@@ -39,4 +41,16 @@ it("stays quiet when its reader has left", async () => {
   const { child, finished } = sandbox().spawn([process.execPath, CLI, "completion", "zsh"]);
   child.stdout.destroy();
   expect(await finished).toMatchObject({ code: 0, stderr: "" });
+});
+
+it("lists agents and reports with the entry file alone, so those load no adapter or schema", async () => {
+  const box = sandbox();
+  await box.start();
+  await box.openPane();
+  const alone = join(box.home, "nagi.cjs");
+  copyFileSync(CLI, alone);
+  for (const line of [`${REPORT} --state idle`, "agent list"]) {
+    const { finished } = box.spawn([process.execPath, alone, ...line.split(" ")]);
+    expect(await finished).toMatchObject({ code: 0, stderr: "" });
+  }
 });

@@ -1,9 +1,12 @@
-import { ApiError, ConnectionError, PathError } from "@nagi/protocol/client";
-import { CommanderError } from "commander";
+import type { CommanderError } from "commander";
 import { printable } from "./printable.js";
+
+/** Errors whose message says it all. The bundle holds their classes twice, so names tell them. */
+const EXPLAINED = ["CliError", "PathError", "ConnectionError", "ApiError"];
 
 /** A fault that the user can mend. It is shown as its message alone. */
 export class CliError extends Error {
+  override readonly name = "CliError";
   readonly exitCode: number = 1;
 }
 
@@ -19,15 +22,13 @@ export function complain(message: string): void {
 
 /** Sets the exit status for an error that ended a command, and explains it. */
 export function reportFailure(error: unknown): void {
-  if (error instanceof CommanderError) {
+  const { name = "", message = "", code, exitCode = 1 }: Partial<CommanderError> = Object(error);
+  if (String(code).startsWith("commander.")) {
     // Commander has printed it already.
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else if (error instanceof CliError) {
-    complain(error.message);
-    process.exitCode = error.exitCode;
-  } else if ([PathError, ConnectionError, ApiError].some((kind) => error instanceof kind)) {
-    complain((error as Error).message);
-    process.exitCode = 1;
+    process.exitCode = exitCode === 0 ? 0 : 2;
+  } else if (EXPLAINED.includes(name)) {
+    complain(message);
+    process.exitCode = exitCode;
   } else {
     complain(`Nagi failed unexpectedly: ${error instanceof Error ? error.stack : error}`);
     process.exitCode = 1;

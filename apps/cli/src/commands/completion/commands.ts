@@ -3,7 +3,7 @@ import { examples } from "../../output/help.js";
 import type { ListName } from "./grammar.js";
 import type { Shell } from "./print.js";
 
-export function addCompletionCommand(program: Command): void {
+export function addCompletionCommand(program: Command, wholeProgram: () => Command): void {
   program
     .command("completion")
     .description("print a script that completes commands, options and ids")
@@ -23,7 +23,7 @@ export function addCompletionCommand(program: Command): void {
     .action(async (shell: Shell | undefined, { list }: { list?: ListName }, command: Command) => {
       const { printList, printScript } = await import("./print.js");
       if (list) await printList(command, list);
-      else if (shell) printScript(program, shell);
+      else if (shell) printScript(wholeProgram(), shell);
       else command.error("error: name a shell: bash, zsh or fish");
     });
 }
