@@ -7,6 +7,7 @@ import {
   readFileSync,
   rmSync,
   watch,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import {
@@ -17,7 +18,6 @@ import {
   parseDropFile,
 } from "@nagi/core";
 import type { Report } from "@nagi/protocol";
-import writeFileAtomic from "write-file-atomic";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** How long a half-written event holds up the later ones of its pane. */
@@ -82,8 +82,8 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     if (memory === savedMemory) return;
     savedMemory = memory;
     if (memory === "{}") rmSync(memoryPath, { force: true });
-    // Agents do not outlive a reboot, so this need not either.
-    else writeFileAtomic.sync(memoryPath, memory, { mode: 0o600, fsync: false });
+    // A torn copy is read as empty, which costs one turn's count at most.
+    else writeFileSync(memoryPath, memory, { mode: 0o600 });
   }
 
   function remove(name: string): void {
