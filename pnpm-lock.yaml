@@ -121,6 +121,21 @@ importers:
         specifier: ^7.2.0
         version: 7.2.0
 
+  apps/e2e:
+    devDependencies:
+      '@nagi/protocol':
+        specifier: workspace:^
+        version: link:../../packages/protocol
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+
   packages/adapter-claude:
     dependencies:
       '@nagi/core':

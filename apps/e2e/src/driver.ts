@@ -1,0 +1,102 @@
+import type { ModelTools } from "./model/script.js";
+
+export interface NpmPackage {
+  name: string;
+  version: string;
+  /** Its install script puts the executable in place. No other package's script is run. */
+  needsInstallScript?: boolean;
+}
+
+/** Where one run takes place. */
+export interface Place {
+  /** The scratch HOME. */
+  home: string;
+  /** The directories that the agent may be started in. */
+  projects: readonly string[];
+  /** The mock model, without `/v1`. */
+  modelUrl: string;
+}
+
+/** What points an agent at the mock model. */
+export interface AgentSetup {
+  /** Contents by path under HOME. An object is written as JSON. */
+  files: Record<string, string | object>;
+  env: Record<string, string>;
+}
+
+/** A dialog that the agent opens, and the keys that close it, as `nagi pane send-keys` names them. */
+export interface Dialog {
+  shows: RegExp;
+  keys: readonly string[];
+}
+
+/** The agent's own record of its conversations, which Nagi's session is checked against. */
+export type SessionRecords = {
+  /** Under HOME. */
+  directory: string;
+} & (
+  | {
+      /** Matches the paths in it that hold a conversation. Its first group is the id. */
+      transcripts: RegExp;
+    }
+  | {
+      /** An SQLite file in it. */
+      database: string;
+      /** Selects `id` for the conversations whose text is `LIKE` the one parameter. */
+      query: string;
+    }
+);
+
+/** How a person works the agent's terminal UI. */
+export interface Controls {
+  /** On screen once it takes a prompt. */
+  ready: RegExp;
+  /** Dialogs that may come before that. */
+  startup?: readonly Dialog[];
+  /** The dialog for a shell command. */
+  approval: {
+    shows: RegExp;
+    approve: readonly string[];
+    deny: readonly string[];
+    /** A second dialog that denying opens. */
+    confirmDenial?: Dialog;
+    /** Whether the model is asked again after a denial. */
+    afterDenial: "turn-ends" | "turn-goes-on";
+  };
+  /** The dialogs that the question tool opens, in order. */
+  question?: {
+    dialogs: readonly Dialog[];
+    /** Keys that switch to the mode in which it may ask, and back. */
+    toggleMode?: Dialog;
+  };
+  subagent?: {
+    /** A dialog that comes before it starts. */
+    approval?: Dialog;
+    /** The parent's turn ends while it runs, and a new one takes its answer. */
+    background?: boolean;
+  };
+  interrupt: readonly string[];
+  /** The command that starts a new conversation. */
+  newSession: string;
+}
+
+/** One real agent: facts only. The steps that use them are shared. */
+export interface Driver {
+  /** The adapter's id. */
+  id: string;
+  displayName: string;
+  package: NpmPackage;
+  /** A runtime other than Node that must be on PATH. */
+  runtime?: NpmPackage;
+  /** For an adapter that is not built in: packs it into `directory`, and gives the tarball. */
+  packAdapter?: (directory: string) => Promise<string>;
+  /** What a user types to start it. */
+  command: readonly [string, ...string[]];
+  setup: (place: Place) => AgentSetup;
+  tools: ModelTools;
+  records: SessionRecords;
+  /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
+  controls: Controls | "headless";
+  /** False if its adapter has no screen rules. Default: true. */
+  screenRules?: boolean;
+}

@@ -1,0 +1,105 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { driverFor, drivers } from "./drivers/index.js";
+import { isolationPrefix } from "./isolation.js";
+import { planPass, SUITES, type Suite } from "./plan.js";
+import { describeResult, renderTables, writeCompatibility } from "./report.js";
+import { Runner, type RunResult } from "./runner.js";
+import type { Engine } from "./scenario/nagi.js";
+
+interface Options {
+  agent?: string[];
+  engine?: Engine;
+  suite?: Suite[];
+  latest?: boolean;
+  repeat: number;
+  jobs: number;
+  writeDocs?: boolean;
+  cache: string;
+  allowNetwork?: boolean;
+}
+
+function prepare(agents: string[], options: Options): Promise<Runner> {
+  return Runner.prepare(agents, options.allowNetwork ? [] : isolationPrefix(), {
+    cache: resolve(options.cache),
+    latest: options.latest ?? false,
+  });
+}
+
+async function test(options: Options): Promise<void> {
+  const pass = planPass({
+    drivers: options.agent?.map(driverFor) ?? drivers,
+    engines: options.engine ? [options.engine] : ["embedded", "tmux"],
+    suites: options.suite ?? SUITES,
+  });
+  const runner = await prepare(
+    pass.flatMap(({ agents }) => agents),
+    options,
+  );
+
+  const started = Date.now();
+  const queue = Array.from({ length: options.repeat }, () => pass)
+    .flat()
+    .entries();
+  const results: RunResult[] = [];
+  const work = async (): Promise<void> => {
+    for (const [index, task] of queue) {
+      const begun = Date.now();
+      results[index] = await runner.test(task);
+      console.log(describeResult(results[index], Date.now() - begun));
+    }
+  };
+  await Promise.all(Array.from({ length: options.jobs }, work));
+
+  const count = (outcome: RunResult["outcome"]): number =>
+    results.filter((result) => result.outcome === outcome).length;
+  const tables = renderTables(results, (id) => runner.versionOf(id));
+  const minutes = ((Date.now() - started) / 60_000).toFixed(1);
+  console.log(
+    `\n${tables}${count("passed")} passed, ${count("failed")} failed, ` +
+      `${count("skipped")} skipped, in ${minutes} min`,
+  );
+  if (options.writeDocs) await writeCompatibility(tables, options.repeat);
+  process.exitCode = count("failed") === 0 && count("passed") > 0 ? 0 : 1;
+}
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 up.");
+  return Number(text);
+}
+
+const ids = drivers.map(({ id }) => id);
+const defaultCache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "nagi-e2e");
+
+const program: Command = new Command("e2e")
+  .description("Run real agents in Nagi's panes, against a mock model")
+  .addOption(new Option("--agent <id...>", "only these agents").choices(ids))
+  .addOption(new Option("--engine <name>", "only this engine").choices(["embedded", "tmux"]))
+  .addOption(new Option("--suite <name...>", "only these suites").choices(SUITES))
+  .option("--latest", "use each agent's newest release in place of the pinned one")
+  .option("--repeat <count>", "passes to run", positive, 1)
+  .option("--jobs <count>", "runs at a time", positive, 2)
+  .option("--write-docs", "put the results into docs/compatibility.md")
+  .addOption(
+    new Option("--cache <directory>", "where agents are installed")
+      .env("NAGI_E2E_CACHE")
+      .default(defaultCache),
+  )
+  .option("--allow-network", "run without namespaces, so with this machine's network")
+  .action(test);
+
+program
+  .command("shell")
+  .description("Open a shell, or run a command, where an agent is set up for the mock model")
+  .addArgument(new Argument("<agent>").choices(ids))
+  .argument("[command...]", "after --")
+  .action(async (agent: string, command: string[]) => {
+    const runner = await prepare([agent], program.opts<Options>());
+    process.exitCode = await runner.command([agent], command);
+  });
+
+// Exiting in good order ends the workers.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+
+await program.parseAsync().catch((error: Error) => program.error(error.message));

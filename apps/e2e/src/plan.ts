@@ -1,0 +1,50 @@
+import type { Driver } from "./driver.js";
+import type { Task } from "./job.js";
+import { hardCases } from "./scenario/hard-cases.js";
+import type { Engine } from "./scenario/nagi.js";
+
+export const SUITES = ["integration", "screen", "cases"] as const;
+export type Suite = (typeof SUITES)[number];
+
+export type TestTask = Exclude<Task, { kind: "command" }>;
+
+export interface Selection {
+  drivers: readonly Driver[];
+  engines: readonly [Engine] | readonly [Engine, Engine];
+  suites: readonly Suite[];
+}
+
+/** The runs of one pass. */
+export function planPass({ drivers, engines, suites }: Selection): TestTask[] {
+  const [first, last = first] = engines;
+  const tasks: TestTask[] = [];
+  for (const driver of drivers) {
+    const scenario = { kind: "scenario" as const, agents: [driver.id] as [string] };
+    if (suites.includes("integration")) {
+      for (const engine of engines)
+        tasks.push({ ...scenario, engine, integration: true, columns: 120 });
+    }
+    if (
+      suites.includes("screen") &&
+      driver.screenRules !== false &&
+      driver.controls !== "headless"
+    ) {
+      // Each engine gets one of the widths, so that both feed the rules.
+      tasks.push({ ...scenario, engine: first, integration: false, columns: 60 });
+      tasks.push({ ...scenario, engine: last, integration: false, columns: 180 });
+    }
+  }
+  for (const hardCase of suites.includes("cases") ? hardCases : []) {
+    const agents = hardCase.drivers.map(({ id }) => id);
+    if (!drivers.some(({ id }) => agents.includes(id))) continue;
+    for (const engine of engines) tasks.push({ kind: "case", id: hardCase.id, agents, engine });
+  }
+  return tasks;
+}
+
+/** A run in a few words, different for each run of a pass. */
+export function describeTask(task: TestTask): string {
+  if (task.kind === "case") return `${task.id} (${task.engine})`;
+  const variant = task.integration ? "" : `, no integration, ${task.columns} columns`;
+  return `${task.agents[0]} (${task.engine}${variant})`;
+}

@@ -1,0 +1,96 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { driverFor } from "./drivers/index.js";
+import type { StepResult } from "./job.js";
+import { describeTask } from "./plan.js";
+import type { RunResult } from "./runner.js";
+import { hardCases } from "./scenario/hard-cases.js";
+
+const DOCUMENT = fileURLToPath(new URL("../../../docs/compatibility.md", import.meta.url));
+const GENERATED = /(?<=<!-- results -->\n)[\s\S]*(?=<!-- \/results -->)/;
+
+/** From the worst outcome to the best. */
+const MARKS: Record<StepResult["outcome"], string> = {
+  failed: "**failed**",
+  "not-run": "not run",
+  "not-applicable": "n/a",
+  passed: "✓",
+};
+
+/** One run, for the terminal. */
+export function describeResult({ task, outcome, steps, detail }: RunResult, ms: number): string {
+  const head = `${outcome.padEnd(7)} ${describeTask(task)}`;
+  if (outcome === "skipped") return `${head}: ${detail}`;
+  const failure = steps.find((step) => step.outcome === "failed");
+  if (failure)
+    return `${head}\n        ${failure.name}: ${failure.error}\n        evidence: ${detail}`;
+  return `${head}, ${Math.round(ms / 1000)} s`;
+}
+
+/** Markdown tables of all passes. A cell shows the worst outcome that any pass had. */
+export function renderTables(
+  results: readonly RunResult[],
+  versionOf: (agent: string) => string | undefined,
+): string {
+  const runs = [...new Set(results.map(({ task }) => task))];
+  const stepNames = (): string[] => [
+    ...new Set(
+      results.flatMap(({ task, steps }) => (task.kind === "case" ? [] : steps.map((s) => s.name))),
+    ),
+  ];
+  const cell = (task: RunResult["task"], name: string): string => {
+    const passes = results.filter((result) => result.task === task);
+    if (passes.some(({ outcome }) => outcome === "skipped")) return "skipped";
+    const outcomes = passes.map(
+      ({ steps }) => steps.find((step) => step.name === name)?.outcome ?? "not-run",
+    );
+    return (
+      Object.entries(MARKS).find(([outcome]) => outcomes.includes(outcome as never))?.[1] ?? ""
+    );
+  };
+  const agentOf = (id: string): string => `${driverFor(id).displayName} ${versionOf(id) ?? ""}`;
+
+  const scenarioTable = (integration: boolean): string => {
+    const tasks = runs.flatMap((task) =>
+      task.kind === "scenario" && task.integration === integration ? [task] : [],
+    );
+    const names = stepNames().filter((name) => tasks.some((task) => cell(task, name) !== "n/a"));
+    return table(
+      integration ? "With the integration" : "With no integration",
+      ["Agent", integration ? "Engine" : "Engine, columns", ...names],
+      tasks.map((task) => [
+        agentOf(task.agents[0]),
+        integration ? task.engine : `${task.engine}, ${task.columns}`,
+        ...names.map((name) => cell(task, name)),
+      ]),
+    );
+  };
+
+  const cases = runs.filter((task) => task.kind === "case");
+  const caseTable = table(
+    "Hard cases",
+    ["Case", ...new Set(cases.map(({ engine }) => engine))],
+    hardCases.flatMap(({ id, title }) => {
+      const cells = cases.filter((task) => task.id === id).map((task) => cell(task, id));
+      return cells.length > 0 ? [[title, ...cells]] : [];
+    }),
+  );
+  return scenarioTable(true) + scenarioTable(false) + caseTable;
+}
+
+function table(heading: string, head: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`);
+  return `### ${heading}\n\n${lines.join("")}\n`;
+}
+
+/** Replaces the generated part of `docs/compatibility.md`. */
+export async function writeCompatibility(tables: string, passes: number): Promise<void> {
+  const date = new Date().toISOString().slice(0, 10);
+  const count = passes === 1 ? "One pass" : `${passes} passes in a row`;
+  const text = `${count} on ${date}, ${process.platform} ${process.arch}.\n\n${tables}`;
+  await writeFile(
+    DOCUMENT,
+    (await readFile(DOCUMENT, "utf8")).replace(GENERATED, () => text),
+  );
+}

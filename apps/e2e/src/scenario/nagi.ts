@@ -1,0 +1,98 @@
+import { execFile } from "node:child_process";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { promisify } from "node:util";
+import {
+  type AgentStatus,
+  type Connection,
+  NagiClient,
+  type NagiPaths,
+  resolvePaths,
+} from "@nagi/protocol/client";
+import type { Sandbox } from "../sandbox.js";
+import { until } from "./until.js";
+
+const run = promisify(execFile);
+
+export type Engine = "embedded" | "tmux";
+
+interface StatusChange {
+  at: Date;
+  pane: string;
+  status: AgentStatus;
+}
+
+/** The built CLI and its server. We act through the CLI, and watch through the socket. */
+export class Nagi {
+  readonly engine: Engine;
+  readonly client: NagiClient;
+  readonly paths: NagiPaths;
+  /** Every status event of every pane, across restarts. */
+  readonly changes: StatusChange[] = [];
+  readonly #sandbox: Sandbox;
+  /** A shell that holds the focus, so that what agents finish is unseen. */
+  #restingPane: string | undefined;
+
+  constructor(sandbox: Sandbox, engine: Engine) {
+    this.#sandbox = sandbox;
+    this.engine = engine;
+    this.paths = resolvePaths({ env: sandbox.env });
+    this.client = new NagiClient({ socketPath: this.paths.socketPath, timeoutMs: 60_000 });
+  }
+
+  /** Runs `nagi`, and gives what it printed. */
+  async run(...args: string[]): Promise<string> {
+    const { env, home } = this.#sandbox;
+    return (await run("nagi", args, { env, cwd: home, timeout: 120_000 })).stdout;
+  }
+
+  async start(): Promise<void> {
+    await mkdir(dirname(this.paths.configFile), { recursive: true });
+    await writeFile(this.paths.configFile, `[server]\nengine = "${this.engine}"\n`);
+    await this.run("server", "start");
+    void this.#record(await this.client.subscribe([{ type: "pane.agent_status_changed" }]));
+    this.#restingPane ??= await this.openPane(this.#sandbox.home, "--focus");
+  }
+
+  async stop(): Promise<void> {
+    await this.run("server", "stop");
+  }
+
+  /** `kill -9` */
+  async crash(): Promise<void> {
+    const { pid } = (await this.client.request("server.info", {})).server;
+    process.kill(pid, "SIGKILL");
+    await until("the killed server to go", () => !isRunning(pid));
+  }
+
+  /** Opens a shell in a workspace of its own, and gives the pane's id. */
+  async openPane(directory: string, focus: "--focus" | "--no-focus"): Promise<string> {
+    const created = await this.run("workspace", "create", "--cwd", directory, focus);
+    return JSON.parse(created).result.root_pane.pane_id;
+  }
+
+  /** Looks at a pane, and away again. */
+  async glanceAt(pane: string): Promise<void> {
+    await this.run("pane", "focus", pane);
+    if (this.#restingPane) await this.run("pane", "focus", this.#restingPane);
+  }
+
+  async #record(events: Connection): Promise<void> {
+    try {
+      for await (const { event, data } of events) {
+        if (event !== "pane.agent_status_changed") continue;
+        this.changes.push({ at: new Date(), pane: data.pane_id, status: data.agent_status });
+      }
+    } catch {
+      // The server has gone. If no step meant it to, the next request says so.
+    }
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { copyFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Driver } from "../driver.js";
+import type { Cue } from "../model/script.js";
+import type { MockModel } from "../model/server.js";
+import type { Sandbox } from "../sandbox.js";
+import { AgentPane } from "./agent-pane.js";
+import { type Engine, Nagi } from "./nagi.js";
+
+const ROWS = 40;
+
+/** What the steps of one run share: the sandbox, Nagi, and the panes opened so far. */
+export class Stage {
+  readonly sandbox: Sandbox;
+  readonly model: MockModel;
+  readonly nagi: Nagi;
+  readonly #panes: AgentPane[] = [];
+  readonly #adapterTarballs: readonly string[];
+  readonly #installed = new Set<Driver>();
+  /** Three digits, so that no cue is the start of another. */
+  #serial = 100;
+
+  constructor(sandbox: Sandbox, engine: Engine, adapterTarballs: readonly string[]) {
+    this.sandbox = sandbox;
+    this.model = sandbox.model;
+    this.nagi = new Nagi(sandbox, engine);
+    this.#adapterTarballs = adapterTarballs;
+  }
+
+  /** Adds third-party adapters, and starts the server. */
+  async open(): Promise<void> {
+    for (const tarball of this.#adapterTarballs) await this.nagi.run("adapter", "add", tarball);
+    await this.nagi.start();
+  }
+
+  async install(driver: Driver): Promise<void> {
+    await this.nagi.run("integration", "install", driver.id, "--create-dir");
+    const status = await this.nagi.run("integration", "status");
+    assert.match(status, new RegExp(`^${driver.id}: current `, "m"));
+    this.#installed.add(driver);
+  }
+
+  hasIntegration(driver: Driver): boolean {
+    return this.#installed.has(driver);
+  }
+
+  /** A shell for an agent to be started in, out of focus. */
+  async openPane(
+    driver: Driver,
+    { directory = this.sandbox.projects[0], columns = 120 } = {},
+  ): Promise<AgentPane> {
+    const id = await this.nagi.openPane(directory, "--no-focus");
+    const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory);
+    this.#panes.push(pane);
+    await this.nagi.client.request("pane.resize", { pane_id: id, cols: columns, rows: ROWS });
+    await pane.waitForText(/e2e\$/);
+    await this.nagi.run("pane", "run", id, "stty size");
+    await pane.waitForText(`${ROWS} ${columns}`);
+    return pane;
+  }
+
+  /** A new cue whose end the step decides. */
+  cue(kind: Cue["kind"]): Cue {
+    this.#serial += 1;
+    return { kind, held: true, serial: this.#serial };
+  }
+
+  /** Saves what explains a failure. Whatever cannot be had is left out. */
+  async saveEvidence(): Promise<void> {
+    const { root } = this.sandbox;
+    const history = this.nagi.changes.map((c) => `${c.at.toISOString()} ${c.pane} ${c.status}\n`);
+    const save = async (name: string, text: Promise<string>): Promise<void> =>
+      writeFile(join(root, name), await text);
+    await Promise.allSettled([
+      writeFile(join(root, "statuses.txt"), history.join("")),
+      copyFile(this.nagi.paths.logFile, join(root, "server.log")),
+      ...this.#panes.flatMap((pane) => {
+        const name = pane.id.replace(":", "-");
+        return [
+          save(`${name}.screen.txt`, pane.screen()),
+          save(`${name}.pane.json`, this.nagi.run("pane", "get", pane.id)),
+          save(`${name}.explain.json`, this.nagi.run("agent", "explain", pane.id, "--json")),
+        ];
+      }),
+    ]);
+  }
+}

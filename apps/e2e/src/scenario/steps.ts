@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import type { Driver } from "../driver.js";
+import type { Cue } from "../model/script.js";
+import type { AgentPane } from "./agent-pane.js";
+import type { Engine } from "./nagi.js";
+import * as sessions from "./sessions.js";
+import type { Stage } from "./stage.js";
+import * as turns from "./turns.js";
+
+/** One run of the scenario. */
+interface Variant {
+  driver: Driver;
+  engine: Engine;
+  /** False leaves the state to the screen rules, and no session to restore. */
+  integration: boolean;
+  columns: number;
+}
+
+export interface Step {
+  name: string;
+  applies: boolean;
+  run: () => Promise<unknown>;
+}
+
+/** The scenario, in order. Every variant lists the same steps. */
+export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Step[]> {
+  const { driver, engine, integration, columns } = variant;
+  const ui = driver.controls !== "headless";
+  const restores = ui && integration;
+  const pane = await stage.openPane(driver, { columns });
+  let lastTurn: Cue | undefined;
+
+  const step = (
+    name: string,
+    applies: boolean,
+    run: (stage: Stage, pane: AgentPane) => Promise<unknown>,
+  ): Step => ({ name, applies, run: () => run(stage, pane) });
+
+  return [
+    step("install", integration, () => stage.install(driver)),
+    step("launch", ui, sessions.launch),
+    step("prompt", true, ui ? turns.reply : sessions.headlessTurn),
+    step("approve", ui, turns.approve),
+    step("deny", ui, turns.deny),
+    step("question", ui && Boolean(driver.tools.question), turns.question),
+    step("Esc", ui, turns.interrupt),
+    step("error", ui, turns.providerError),
+    step("retry", ui, turns.retry),
+    step("subagent", ui && Boolean(driver.tools.subagent), turns.subagent),
+    step("new session", restores, async () => {
+      lastTurn = await sessions.newSession(stage, pane);
+    }),
+    step("adoption", restores && engine === "tmux", sessions.adoption),
+    step("restart", restores, async () => {
+      await sessions.restart(stage);
+      await sessions.expectRestored(pane);
+    }),
+    step("conversation", restores, () => {
+      assert(lastTurn);
+      return sessions.expectConversation(stage, pane, lastTurn);
+    }),
+  ];
+}
