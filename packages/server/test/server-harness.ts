@@ -1,0 +1,157 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { NagiClient, resolvePaths } from "@nagi/protocol";
+import { expect, onTestFinished } from "vitest";
+import { startServer } from "../src/index.js";
+import { scratchDirectory } from "./engine-harness.js";
+
+export const HAS_TMUX = spawnSync("tmux", ["-V"]).status === 0;
+export const ENGINES = HAS_TMUX ? ["embedded", "tmux"] : ["embedded"];
+
+/** Records how it was started, then runs each line that it is sent. */
+const STAND_IN = `#!/bin/sh
+[ -e "$HOME/fail" ] && { echo "no such conversation"; exit 1; }
+stty -echo
+echo "$$|$PWD|$PROFILE_DIR|$*" >>"$HOME/starts-$NAGI_PANE_ID"
+show() { printf '\\033[2J\\033[H%s\\n' "$1"; }
+show "at rest"
+while read -r line; do eval "$line"; done
+`;
+
+export function standInAdapter(id, { process: facts, ...overrides } = {}) {
+  return {
+    id,
+    displayName: id,
+    aliases: [`${id}-code`],
+    version: 2,
+    authority: "session",
+    process: { executables: [id], ...facts },
+    restore: {
+      minimumVersion: 2,
+      keepFlags: { "--model": "value" },
+      keepEnv: ["PROFILE_DIR"],
+      prefer: "id",
+    },
+    screen: [
+      { id: "dialog", state: "blocked", contains: "allow it?", visible: true },
+      { id: "spinner", state: "working", contains: "thinking", visible: true },
+      { id: "viewer", state: "idle", contains: "transcript", hold: true },
+      { id: "stream", state: "idle", line: "^answer.*", settle: 2 },
+      { id: "box", state: "idle", contains: "at rest", visible: true },
+    ],
+    status: async () => ({ state: "current", installedVersion: 2 }),
+    resumeCommand: (session) => [id, "--resume", session.id],
+    ...overrides,
+  };
+}
+
+export const ADAPTERS = [
+  standInAdapter("drawn", {
+    process: { switchSources: ["clear"], childMarkers: ["DRAWN_CHILD"], paneEnv: { DRAWN_SOLO: "1" } },
+  }),
+  standInAdapter("hooked", { authority: "lifecycle" }),
+  standInAdapter("shared", { process: { sharedDaemon: true } }),
+];
+
+/** A scratch home with the stand-in agents on its PATH, in which servers can come and go. */
+export function scratchHost(engine = "embedded") {
+  const home = scratchDirectory();
+  const bin = join(home, "bin");
+  mkdirSync(bin);
+  for (const { id } of ADAPTERS) writeFileSync(join(bin, id), STAND_IN, { mode: 0o755 });
+  const env = {
+    HOME: home,
+    PATH: `${bin}:${process.env.PATH}`,
+    SHELL: "/bin/sh",
+    PS1: "ready> ",
+    LANG: "C.UTF-8",
+  };
+  const paths = resolvePaths({ env });
+  mkdirSync(paths.configDir, { recursive: true });
+  const client = new NagiClient({ socketPath: paths.socketPath, timeoutMs: 30_000 });
+  const call = (method, params = {}) => client.request(method, params);
+
+  const host = {
+    home,
+    env,
+    paths,
+    client,
+    call,
+    server: undefined,
+    configure: (text = "") =>
+      writeFileSync(paths.configFile, `${text}\n[server]\nengine = "${engine}"\n`),
+    async start(options = {}) {
+      const server = await startServer({ adapters: ADAPTERS, version: "1.2.3", env, ...options });
+      onTestFinished(() => server.stop());
+      host.server = server;
+      return server;
+    },
+    async restart(options) {
+      await host.server.stop();
+      return host.start(options);
+    },
+    directory(name) {
+      mkdirSync(join(home, name), { recursive: true });
+      return join(home, name);
+    },
+    shell: async (params) => (await call("workspace.create", params)).root_pane.pane_id,
+    run: (pane_id, text) => call("pane.send_input", { pane_id, text, keys: ["enter"] }),
+    pane: async (pane_id) => (await call("pane.get", { pane_id })).pane,
+    text: async (pane_id) =>
+      (await call("pane.read", { pane_id, source: "recent_unwrapped" })).read.text,
+    shows: (paneId, expected) => expect.poll(() => host.text(paneId)).toMatch(expected),
+    becomes: (paneId, fields) => expect.poll(() => host.pane(paneId)).toMatchObject(fields),
+    saved: () => JSON.parse(readFileSync(paths.sessionFile, "utf8")),
+    /** Each start of a stand-in in this pane, oldest first. */
+    starts(paneId) {
+      const file = join(home, `starts-${paneId}`);
+      const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : [];
+      return lines.map((line) => {
+        const [pid, cwd, profile, args] = line.split("|");
+        return { pid: Number(pid), cwd, profile, args };
+      });
+    },
+    /** Types a command that starts a stand-in into a new shell, and waits until it is detected. */
+    async agent(command, params) {
+      const paneId = await host.shell(params);
+      await host.run(paneId, command);
+      await host.becomes(paneId, { agent_status: "idle" });
+      return { paneId, pid: host.starts(paneId)[0].pid };
+    },
+    report: (pane_id, agent, state, more) =>
+      call("pane.report_agent", { pane_id, source: `nagi:${agent}`, agent, state, ...more }),
+    session: (pane_id, agent, agent_session_id, more) =>
+      call("pane.report_agent_session", {
+        pane_id,
+        source: `nagi:${agent}`,
+        agent,
+        agent_session_id,
+        ...more,
+      }),
+    /** The events of a subscription, as a list that grows. */
+    async follow(...subscriptions) {
+      const connection = await client.subscribe(subscriptions);
+      onTestFinished(() => connection.close());
+      const events = [];
+      void (async () => {
+        for await (const event of connection) events.push(event);
+      })().catch(() => undefined);
+      return events;
+    },
+  };
+  host.configure();
+  return host;
+}
+
+export async function runningHost(engine) {
+  const host = scratchHost(engine);
+  await host.start();
+  return host;
+}
+
+export const refusal = (promise) =>
+  promise.then(
+    () => "accepted",
+    (error) => error.code,
+  );
