@@ -1,9 +1,5 @@
 export * from "./config/index.js";
 export type { EngineKind, KeyBinding } from "./engine/pane-engine.js";
 export { ServerError, type ServerFault } from "./server-error.js";
-export {
-  type ServerHandle,
-  type ServerOptions,
-  type StopOptions,
-  startServer,
-} from "./start-server.js";
+export type * from "./server-handle.js";
+export { startServer } from "./start-server.js";

@@ -1,7 +1,14 @@
 import { describe, expect, it } from "vitest";
 import { traceLineage } from "../src/reports/origin.js";
 import { IGNORED } from "../src/state/reports.js";
-import { ADAPTERS, ENGINES, refusal, runningHost, scratchHost, standInAdapter } from "./server-harness.js";
+import {
+  ADAPTERS,
+  ENGINES,
+  refusal,
+  runningHost,
+  scratchHost,
+  standInAdapter,
+} from "./server-harness.js";
 
 const STATUS = "pane.agent_status_changed";
 const statuses = (events) => events.map(({ data }) => data.agent_status);
@@ -24,7 +31,9 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await host.call("workspace.list")).workspaces[0].agent_status).toBe("done");
     await host.call("pane.focus", { pane_id: paneId });
     await host.run(paneId, "exit");
-    await expect.poll(() => statuses(events)).toEqual(["working", "blocked", "done", "idle", "unknown"]);
+    await expect
+      .poll(() => statuses(events))
+      .toEqual(["working", "blocked", "done", "idle", "unknown"]);
     expect((await host.call("agent.list")).agents).toEqual([]);
   });
 
@@ -32,7 +41,10 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const host = await runningHost(engine);
     const { paneId } = await host.agent("hooked");
     const explain = async () => (await host.call("agent.explain", { target: paneId })).explain;
-    expect(await explain()).toMatchObject({ authority: { kind: "screen" }, matched_rule: { id: "box" } });
+    expect(await explain()).toMatchObject({
+      authority: { kind: "screen" },
+      matched_rule: { id: "box" },
+    });
     await host.report(paneId, "hooked", "working", { seq: 2, agent: "hooked-code" });
     await host.report(paneId, "hooked", "idle", { seq: 1 });
     await host.run(paneId, "show 'allow it?'");
@@ -47,7 +59,9 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     host.configure('[agents.hooked]\nstate_from = "screen"');
     await host.call("server.reload_config");
     await host.becomes(paneId, { agent_status: "blocked" });
-    expect((await host.report(paneId, "hooked", "idle", { seq: 3 })).ignored).toBe(IGNORED.screenAuthority);
+    expect((await host.report(paneId, "hooked", "idle", { seq: 3 })).ignored).toBe(
+      IGNORED.screenAuthority,
+    );
   });
 
   it("keeps a session through Ctrl-Z, and forgets it after the agent has quit", async () => {
@@ -115,9 +129,17 @@ it("announces metadata without touching state, and lets it expire", async () => 
   await host.session(pane_id, "drawn", "s1");
   const events = await host.follow({ type: STATUS, pane_id });
   const guards = { agent: "drawn-code", applies_to_source: "nagi:drawn" };
-  await host.call("pane.report_metadata", { pane_id, source: "me", ...guards, title: "T", ttl_ms: 300 });
+  await host.call("pane.report_metadata", {
+    pane_id,
+    source: "me",
+    ...guards,
+    title: "T",
+    ttl_ms: 300,
+  });
   const data = { pane_id, workspace_id: "w1", agent: "drawn", agent_status: "idle" };
-  await expect.poll(() => events.map((event) => event.data)).toEqual([{ ...data, title: "T" }, data]);
+  await expect
+    .poll(() => events.map((event) => event.data))
+    .toEqual([{ ...data, title: "T" }, data]);
 });
 
 it("matches a status that already holds, and visits blocked agents before done ones", async () => {

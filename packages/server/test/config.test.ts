@@ -25,7 +25,10 @@ it("reads a file with a BOM and CRLF", async () => {
 
 it.each([
   ["[server]\nengine = tmux\n", /config\.toml \(line 2\)/],
-  ['# engine\n[server]\n\nengine = "x"\n', /line 4\): server\.engine must be one of "auto", .*not "x"/],
+  [
+    '# engine\n[server]\n\nengine = "x"\n',
+    /line 4\): server\.engine must be one of "auto", .*not "x"/,
+  ],
   ['session.resume_agents_on_restore = "no"', /line 1\).*must be true or false/],
   ['[agents.a]\nstate_from = "screen"\n[agents.b]\nstate_from = 1', /line 4\): agents\.b\./],
   ["\nserver = 1", /line 2\): server must be a table/],
@@ -37,11 +40,16 @@ it.each([
 
 it("warns of a mistyped key, with its line", async () => {
   const { warnings } = await read("[session]\nresume_agent_on_restore = false\n");
-  expect(warnings).toEqual([expect.stringMatching(/line 2.*resume_agent_on_restore is not a setting/)]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/line 2.*resume_agent_on_restore is not a setting/),
+  ]);
 });
 
 it.each([
-  [["--model", "m", "fix it", "--api-key", "k", "--fast"], ["--model", "m", "--fast"]],
+  [
+    ["--model", "m", "fix it", "--api-key", "k", "--fast"],
+    ["--model", "m", "--fast"],
+  ],
   [["--model=m", "--fast=no", "constructor"], ["--model=m"]],
   [["--model", "--fast"], ["--fast"]],
   [["--", "--fast"], []],

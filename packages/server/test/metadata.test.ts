@@ -1,5 +1,10 @@
 import { expect, it } from "vitest";
-import { applyMetadata, expireMetadata, NO_METADATA, visibleMetadata } from "../src/state/metadata.js";
+import {
+  applyMetadata,
+  expireMetadata,
+  NO_METADATA,
+  visibleMetadata,
+} from "../src/state/metadata.js";
 
 const apply = (...reports) =>
   reports.reduce((all, report) => applyMetadata(all, { source: "s", ...report }, 0), NO_METADATA);
@@ -64,7 +69,10 @@ it.each([
   ["invalid_metadata_token", [{ tokens: { "a.b": "v" } }]],
   ["invalid_metadata_token", [{ tokens: tokens("k", 17) }]],
   ["metadata_token_limit", many(3, (n) => ({ tokens: tokens(`k${n}_`, 11) }))],
-  ["metadata_sequence_source_limit", many(33, (n) => ({ source: `s${n}`, seq: 1n, tokens: { k: "v" } }))],
+  [
+    "metadata_sequence_source_limit",
+    many(33, (n) => ({ source: `s${n}`, seq: 1n, tokens: { k: "v" } })),
+  ],
   ["invalid_state_label", [{ state_labels: { busy: "b" } }]],
   ["invalid_metadata_request", [{}]],
   ["invalid_metadata_request", [{ title: "t", clear_title: true }]],

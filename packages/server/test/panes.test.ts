@@ -6,9 +6,16 @@ import { ENGINES, refusal, runningHost, scratchHost } from "./server-harness.js"
 describe.each(ENGINES)("on the %s engine", (engine) => {
   it("creates, splits, renames, focuses and closes, with an event for each", async () => {
     const host = await runningHost(engine);
-    const types = ["workspace.created", "workspace.closed", "pane.created", "pane.focused", "pane.closed"];
+    const types = [
+      "workspace.created",
+      "workspace.closed",
+      "pane.created",
+      "pane.focused",
+      "pane.closed",
+    ];
     const events = await host.follow(...types.map((type) => ({ type })));
-    const call = async (method, params) => v.parse(methods[method].result, await host.call(method, params));
+    const call = async (method, params) =>
+      v.parse(methods[method].result, await host.call(method, params));
     const cwd = host.directory("it's a $HOME é");
 
     expect(await call("workspace.create", { cwd })).toMatchObject({
@@ -18,8 +25,12 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     });
     const { pane } = await call("pane.split", { direction: "right" });
     expect(pane).toMatchObject({ pane_id: "w1:p2", cwd, focused: false });
-    expect((await call("pane.rename", { pane_id: "w1:p2", label: "a\x1b[2J" })).pane.label).toBe("a[2J");
-    expect((await call("workspace.rename", { workspace_id: "w1", label: "b" })).workspace.label).toBe("b");
+    expect((await call("pane.rename", { pane_id: "w1:p2", label: "a\x1b[2J" })).pane.label).toBe(
+      "a[2J",
+    );
+    expect(
+      (await call("workspace.rename", { workspace_id: "w1", label: "b" })).workspace.label,
+    ).toBe("b");
     expect((await call("pane.focus", { pane_id: "w1:p2" })).pane.focused).toBe(true);
     await call("pane.close", { pane_id: "w1:p1" });
     expect((await call("pane.split", { direction: "down" })).pane.pane_id).toBe("w1:p3");
@@ -32,29 +43,37 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
         const { event, data } = v.parse(eventSchema, each);
         return `${event} ${data.pane?.pane_id ?? data.pane_id ?? ""}`.trim();
       });
-    await expect.poll(heard).toEqual([
-      "workspace_created",
-      "pane_created w1:p1",
-      "pane_created w1:p2",
-      "pane_focused w1:p2",
-      "pane_closed w1:p1",
-      "pane_created w1:p3",
-      "pane_closed w1:p2",
-      "pane_focused w1:p3",
-      "pane_closed w1:p3",
-      "workspace_closed",
-      "workspace_created",
-      "pane_created w2:p1",
-    ]);
+    await expect
+      .poll(heard)
+      .toEqual([
+        "workspace_created",
+        "pane_created w1:p1",
+        "pane_created w1:p2",
+        "pane_focused w1:p2",
+        "pane_closed w1:p1",
+        "pane_created w1:p3",
+        "pane_closed w1:p2",
+        "pane_focused w1:p3",
+        "pane_closed w1:p3",
+        "workspace_closed",
+        "workspace_created",
+        "pane_created w2:p1",
+      ]);
   });
 
   it("gives panes their own variables, and none that would mislead an agent", async () => {
     const host = scratchHost(engine);
     await host.start({ env: { ...host.env, DRAWN_CHILD: "1", NAGI_AGENT: "drawn" } });
     const pane = await host.shell({ env: { NAGI_PANE_ID: "w9:p9", MINE: "m" } });
-    await host.run(pane, 'echo "[$NAGI_ENV $NAGI_PANE_ID $NAGI_TAB_ID $MINE $DRAWN_SOLO $DRAWN_CHILD$NAGI_AGENT]"');
+    await host.run(
+      pane,
+      'echo "[$NAGI_ENV $NAGI_PANE_ID $NAGI_TAB_ID $MINE $DRAWN_SOLO $DRAWN_CHILD$NAGI_AGENT]"',
+    );
     await host.shows(pane, "[1 w1:p1 w1:t1 m 1 ]");
-    await host.run(pane, 'test -d "$NAGI_DROP_DIR" -a -x "$NAGI_NODE" -a -S "$NAGI_SOCKET_PATH"; echo "=$?"');
+    await host.run(
+      pane,
+      'test -d "$NAGI_DROP_DIR" -a -x "$NAGI_NODE" -a -S "$NAGI_SOCKET_PATH"; echo "=$?"',
+    );
     await host.shows(pane, "=0");
   });
 
@@ -66,7 +85,9 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const waiting = refusal(host.call("events.wait", { match_event }));
     await host.run(pane_id, "exit 0");
     expect(await waiting).toBe("pane_not_found");
-    await expect.poll(() => events.map(({ event }) => event)).toEqual(["pane_exited", "pane_closed"]);
+    await expect
+      .poll(() => events.map(({ event }) => event))
+      .toEqual(["pane_exited", "pane_closed"]);
   });
 
   it("starts an agent by name, and finds it by any target", async () => {
@@ -79,8 +100,12 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     }
     await host.call("agent.start", { name: "two", argv: ["drawn"], tab_id: "w1:t1" });
     await host.becomes("w1:p2", { agent: "drawn" });
-    expect(await refusal(host.call("agent.get", { target: "drawn" }))).toBe("agent_target_ambiguous");
-    expect(await refusal(host.call("agent.start", { name: "one", argv: ["drawn"] }))).toBe("agent_name_taken");
+    expect(await refusal(host.call("agent.get", { target: "drawn" }))).toBe(
+      "agent_target_ambiguous",
+    );
+    expect(await refusal(host.call("agent.start", { name: "one", argv: ["drawn"] }))).toBe(
+      "agent_name_taken",
+    );
   });
 });
 
@@ -101,7 +126,11 @@ it("refuses bad requests with their own codes, and starts nothing", async () => 
     ["agent_explain_unavailable", "agent.explain", { target: pane_id }],
     ["timeout", "events.wait", { match_event: wait, timeout_ms: 1 }],
     ["unsupported_event_wait_match", "events.wait", { match_event: { event: "pane_closed" } }],
-    ["pane_not_found", "events.subscribe", { subscriptions: [{ type: "pane.agent_status_changed", pane_id: "x" }] }],
+    [
+      "pane_not_found",
+      "events.subscribe",
+      { subscriptions: [{ type: "pane.agent_status_changed", pane_id: "x" }] },
+    ],
   ];
   for (const [code, method, params] of cases) {
     expect([method, await refusal(host.call(method, params))]).toEqual([method, code]);

@@ -24,7 +24,11 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     for (const count of [2, 3]) {
       await host.restart();
       await started(host, paneId, count);
-      expect(host.starts(paneId).at(-1)).toMatchObject({ cwd, profile: "/p", args: "--resume s1 --model m" });
+      expect(host.starts(paneId).at(-1)).toMatchObject({
+        cwd,
+        profile: "/p",
+        args: "--resume s1 --model m",
+      });
       await host.becomes(paneId, { agent: "drawn", agent_status: "idle", resumable: true });
       await host.session(paneId, "drawn", "s1");
     }
@@ -59,7 +63,11 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     writeFileSync(join(host.home, "fail"), "");
     await host.restart();
     await host.shows(paneId, /no such conversation.*Could not resume drawn.*drawn --resume s1/s);
-    await host.becomes(paneId, { agent_status: "unknown", resumable: false, agent_session: { value: "s1" } });
+    await host.becomes(paneId, {
+      agent_status: "unknown",
+      resumable: false,
+      agent_session: { value: "s1" },
+    });
     rmSync(join(host.home, "fail"));
     await host.restart();
     await started(host, paneId, 2);
@@ -109,7 +117,10 @@ it("ends an agent that outlived its pane before resuming it", async () => {
   live.state.run.pid = orphan.pid;
   writeFileSync(file, JSON.stringify([live]));
   await host.start();
-  expect([await inspector.state(orphan.pid), await inspector.state(stranger.pid)]).toEqual(["gone", "running"]);
+  expect([await inspector.state(orphan.pid), await inspector.state(stranger.pid)]).toEqual([
+    "gone",
+    "running",
+  ]);
 });
 
 it("gives shells with resume turned off, and keeps the sessions", async () => {
@@ -117,24 +128,40 @@ it("gives shells with resume turned off, and keeps the sessions", async () => {
   host.configure("[session]\nresume_agents_on_restore = false");
   await host.restart();
   await host.shows(paneId, "ready>");
-  expect(await host.pane(paneId)).toMatchObject({ resumable: false, agent_session: { value: "s1" } });
+  expect(await host.pane(paneId)).toMatchObject({
+    resumable: false,
+    agent_session: { value: "s1" },
+  });
   expect(host.starts(paneId)).toHaveLength(1);
 });
 
 it.each([
   [
     "an integration that is too old in the pane's profile",
-    { status: async ({ env }) => ({ state: "outdated", installedVersion: env.PROFILE_DIR ? 1 : 2 }) },
+    {
+      status: async ({ env }) => ({ state: "outdated", installedVersion: env.PROFILE_DIR ? 1 : 2 }),
+    },
     /outdated \(v1 < v2\).*nagi integration install drawn/,
   ],
-  ["an integration with no version", { status: async () => ({ state: "outdated" }) }, /legacy < v2/],
-  ["an adapter that throws", { status: () => null.x, resumeCommand: () => null.x }, /gave no resume command/],
+  [
+    "an integration with no version",
+    { status: async () => ({ state: "outdated" }) },
+    /legacy < v2/,
+  ],
+  [
+    "an adapter that throws",
+    { status: () => null.x, resumeCommand: () => null.x },
+    /gave no resume command/,
+  ],
   ["an adapter that is gone", { id: "other" }, /no adapter for drawn/],
 ])("does not resume with %s, and says so", async (_, overrides, message) => {
   const { host, paneId } = await withSession("embedded", "PROFILE_DIR=/p drawn");
   await host.restart({ adapters: [standInAdapter("drawn", overrides)] });
   await host.shows(paneId, message);
-  expect(await host.pane(paneId)).toMatchObject({ resumable: false, agent_session: { value: "s1" } });
+  expect(await host.pane(paneId)).toMatchObject({
+    resumable: false,
+    agent_session: { value: "s1" },
+  });
 });
 
 it("does not resume outside a directory that is gone, until it is back", async () => {
@@ -175,7 +202,8 @@ it("does not acknowledge a session that it cannot save", async () => {
   const { host, paneId } = await withSession();
   const obstacle = `${host.paths.sessionFile}.new`;
   mkdirSync(obstacle);
-  const report = () => refusal(host.session(paneId, "drawn", "s2", { session_start_source: "clear" }));
+  const report = () =>
+    refusal(host.session(paneId, "drawn", "s2", { session_start_source: "clear" }));
   expect(await report()).toBe("internal_error");
   expect(host.server.notices).toEqual([expect.stringContaining("Cannot save")]);
   rmSync(obstacle, { recursive: true });

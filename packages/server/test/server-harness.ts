@@ -48,7 +48,11 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
 
 export const ADAPTERS = [
   standInAdapter("drawn", {
-    process: { switchSources: ["clear"], childMarkers: ["DRAWN_CHILD"], paneEnv: { DRAWN_SOLO: "1" } },
+    process: {
+      switchSources: ["clear"],
+      childMarkers: ["DRAWN_CHILD"],
+      paneEnv: { DRAWN_SOLO: "1" },
+    },
   }),
   standInAdapter("hooked", { authority: "lifecycle" }),
   standInAdapter("shared", { process: { sharedDaemon: true } }),

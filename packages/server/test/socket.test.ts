@@ -19,7 +19,11 @@ function open(host) {
 /** Sends everything, closes the sending side, and reads to the end. */
 async function exchange(host, text) {
   const chunks = await open(host).end(text).toArray();
-  return Buffer.concat(chunks).toString().split("\n").slice(0, -1).map((each) => JSON.parse(each));
+  return Buffer.concat(chunks)
+    .toString()
+    .split("\n")
+    .slice(0, -1)
+    .map((each) => JSON.parse(each));
 }
 
 it("answers a client that half-closes, with or without a final newline", async () => {
@@ -43,7 +47,9 @@ it("answers many requests in order, past bad and slow ones", async () => {
       ...pings,
     ].join(""),
   );
-  expect(answers.slice(0, 5).map(({ id, error, result }) => [id, error?.code ?? result.type])).toEqual([
+  expect(
+    answers.slice(0, 5).map(({ id, error, result }) => [id, error?.code ?? result.type]),
+  ).toEqual([
     ["slow", "workspace_created"],
     ["", "invalid_request"],
     ["", "invalid_request"],
@@ -58,7 +64,10 @@ it("keeps every digit of a seq", async () => {
   const pane = await host.shell();
   const report = (seq) =>
     `{"id":"a","method":"pane.report_agent","params":{"pane_id":"${pane}","source":"s","agent":"a","state":"idle","seq":${seq}}}\n`;
-  const answers = await exchange(host, ["01", "02", "01"].map((n) => report(`18000000000000000${n}`)).join(""));
+  const answers = await exchange(
+    host,
+    ["01", "02", "01"].map((n) => report(`18000000000000000${n}`)).join(""),
+  );
   expect(answers.map(({ result }) => "ignored" in result)).toEqual([false, false, true]);
 });
 
@@ -117,11 +126,18 @@ it("answers every mangled request, and never with an internal error", async () =
     seed: 7,
     numRuns: 1000,
   });
-  const text = requests.map(([name, each, cut]) => `${line("f", name, each).trim().slice(0, cut + 1)}\n`);
+  const text = requests.map(
+    ([name, each, cut]) =>
+      `${line("f", name, each)
+        .trim()
+        .slice(0, cut + 1)}\n`,
+  );
   const answers = await exchange(host, text.join(""));
   expect(answers).toHaveLength(requests.length);
   const codes = new Set(answers.flatMap(({ error }) => error?.code ?? []));
-  expect(ERROR_CODES.filter((code) => code !== "internal_error")).toEqual(expect.arrayContaining([...codes]));
+  expect(ERROR_CODES.filter((code) => code !== "internal_error")).toEqual(
+    expect.arrayContaining([...codes]),
+  );
   expect(answers.filter(({ result }) => result).length).toBeGreaterThan(200);
 });
 

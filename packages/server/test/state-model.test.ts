@@ -407,7 +407,10 @@ describe("with shuffled, repeated and stale reports", () => {
       fc.record({ type: fc.constant("viewed"), viewed: fc.boolean() }),
       fc.constantFrom({ type: "exit" }, { type: "clear" }),
     );
-    const steps = fc.array(fc.tuple(fc.oneof(report, other), fc.nat(1500)), { maxLength: 60, size: "max" });
+    const steps = fc.array(fc.tuple(fc.oneof(report, other), fc.nat(1500)), {
+      maxLength: 60,
+      size: "max",
+    });
     fc.assert(
       fc.property(steps, (events) => {
         const pane = model();

@@ -17,7 +17,9 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
       return { type: "agent_list", agents: panes.map((pane) => describeAgent(services, pane)) };
     },
     "agent.get": ({ target }) => {
-      return { type: "agent_info", agent: describeAgent(services, findTarget(services, target)) };
+      const pane = findTarget(services, target);
+      if (!isAgent(pane)) throw new ApiError("agent_not_found", `pane ${pane.id} has no agent`);
+      return { type: "agent_info", agent: describeAgent(services, pane) };
     },
     "agent.explain": async ({ target }) => {
       const explain = await explainPane(services, findTarget(services, target));

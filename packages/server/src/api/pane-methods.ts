@@ -1,4 +1,5 @@
 import { ApiError } from "@nagi/protocol";
+import { parseKey } from "../engine/keys.js";
 import { describePane } from "../panes/describe.js";
 import { closePanes, focusPane } from "../panes/lifecycle.js";
 import { publishPane } from "../panes/publish.js";
@@ -69,6 +70,8 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
     },
     "pane.send_input": async ({ pane_id, text, keys = [] }) => {
       const { id } = registry.pane(pane_id);
+      // A bad key must not leave the text typed and unsent.
+      for (const key of keys) parseKey(key);
       if (text) await services.engine.paste(id, text);
       await services.engine.sendKeys(id, keys);
       return OK;

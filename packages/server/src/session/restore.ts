@@ -6,7 +6,7 @@ import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
 import { messageOf, ServerError } from "../server-error.js";
 import type { Services } from "../services.js";
-import type { Session } from "../state/pane-state.js";
+import { INITIAL_STATE, type Session } from "../state/pane-state.js";
 import { sameSession } from "../state/sessions.js";
 import type { SavedSession } from "./format.js";
 import { endLeftovers } from "./leftovers.js";
@@ -22,6 +22,8 @@ export interface RestoreInput {
   live: readonly LivePane[];
   /** The panes that the engine found running. */
   survivors: readonly EnginePane[];
+  /** Applies what hooks reported while no server ran. */
+  catchUp(): Promise<void>;
 }
 
 /** Fills an empty registry: panes that survived are adopted, and the others started anew. */
@@ -29,12 +31,23 @@ export async function restore(services: Services, input: RestoreInput): Promise<
   const { registry, engine } = services;
   const { saved, live, survivors } = input;
   register(services, saved);
+  const liveById = new Map(live.map((each) => [each.id, each]));
   for (const survivor of survivors) {
-    const known = live.find(({ id, pid }) => id === survivor.paneId && pid === survivor.pid);
-    adopt(services, survivor, known);
+    const known = liveById.get(survivor.paneId);
+    adopt(services, survivor, known?.pid === survivor.pid ? known : undefined);
   }
 
+  // An agent that has died since may have changed its session first, and that is the one to resume.
   const missing = [...registry.panes.values()].filter((pane) => pane.pid === 0);
+  for (const pane of missing) recall(pane, liveById.get(pane.id));
+  await input.catchUp();
+  for (const pane of missing) {
+    const { session } = pane.state;
+    pane.state = INITIAL_STATE;
+    pane.statusSince = Date.now();
+    if (session) pane.dispatch({ type: "restore", session, resuming: false });
+  }
+
   await endLeftovers(
     services,
     live.filter(({ id }) => !survivors.some(({ paneId }) => paneId === id)),
@@ -83,17 +96,20 @@ function adopt(services: Services, survivor: EnginePane, live: LivePane | undefi
     registry.workspaces.get(workspaceId) ??
     registry.addWorkspace(labelForDirectory(cwd), workspaceId);
   const pane = registry.panes.get(paneId) ?? registry.addPane(workspace, cwd, paneId);
-  if (live) {
-    const run = live.state.run && { ...live.state.run, since: -Infinity };
-    pane.state = { ...pane.state, ...live.state, run, job: run };
-    pane.statusSince = Math.min(live.statusSince, Date.now());
-    // Its resume had yet to start, or was still in doubt.
-    if (live.state.resuming || (run?.resumed && !live.state.sessionConfirmed)) {
-      pane.resumeAt = performance.now();
-    }
-  }
+  recall(pane, live);
+  // Its resume had yet to start, or was still in doubt.
+  const { resuming, run, sessionConfirmed } = pane.state;
+  if (resuming || (run?.resumed && !sessionConfirmed)) pane.resumeAt = performance.now();
   watchPane(services, pane, pid);
   pane.dispatch({ type: "tick" });
+}
+
+/** Puts a pane in the state that the last server knew. */
+function recall(pane: Pane, live: LivePane | undefined): void {
+  if (!live) return;
+  const run = live.state.run && { ...live.state.run, since: -Infinity };
+  pane.state = { ...pane.state, ...live.state, run, job: run };
+  pane.statusSince = Math.min(live.statusSince, Date.now());
 }
 
 type Start = StartOptions & { delay?: number };
@@ -127,8 +143,9 @@ async function planStarts(services: Services, panes: readonly Pane[]): Promise<M
       starts.set(pane, { notice: notice(`This pane's conversation is open in ${twin.id}.`) });
     } else {
       starts.set(pane, resumeOrExplain(services, pane, session, plan, resumes * STAGGER_MS));
-      if ("argv" in plan) resumes++;
-      if ("argv" in plan) running.push(pane);
+      if ("fault" in plan) continue;
+      resumes++;
+      running.push(pane);
     }
   }
   return starts;

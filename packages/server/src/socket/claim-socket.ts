@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmod, lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, lstat, mkdir, readFile, rm, unlink, writeFile } from "node:fs/promises";
 import { connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { checkSocketPath, type NagiPaths } from "@nagi/protocol";
@@ -34,7 +34,10 @@ export async function claimSocket(server: Server, paths: NagiPaths): Promise<() 
     }
     await refuseIfTaken(paths, await readFile(ownerFile, "utf8").catch(() => socketPath));
     await writeFile(ownerFile, socketPath, { mode: 0o600 });
-    await rm(socketPath, { force: true });
+    // Not `rm`: its stat of a socket makes Node 20 resolve the next lazy import wrongly.
+    await unlink(socketPath).catch((error: unknown) => {
+      if (codeOf(error) !== "ENOENT") throw error;
+    });
     await listenPrivately(server, socketPath);
   } catch (error) {
     server.close();

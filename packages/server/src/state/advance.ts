@@ -43,7 +43,11 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
       changeForeground(draft, event.job, now);
       break;
     case "exit":
-      if (endRun(draft, now) && !draft.reporter && draft.shown.agent !== undefined) {
+      if (
+        endRun(draft, now) &&
+        draft.reporter?.known !== false &&
+        draft.shown.agent !== undefined
+      ) {
         if (isBusy(draft.shown.status)) announce(finished(draft));
         announce({ agent: draft.shown.agent, status: "idle" });
       }

@@ -78,6 +78,13 @@ export interface SourceRecord {
   ended?: "released" | "exited";
 }
 
+/** A suspended agent that another has displaced, kept for when it has the pane again. */
+export interface Parked {
+  run: Run;
+  session?: Session;
+  reporter?: Reporter;
+}
+
 /** What clients are told. */
 export interface Shown {
   agent?: string;
@@ -88,8 +95,7 @@ export interface Shown {
 export interface PaneState {
   job?: Job;
   run?: Run;
-  /** A suspended agent that another has displaced, kept in case it is brought back. */
-  parked?: Pick<PaneState, "run" | "session" | "reporter">;
+  parked?: Parked;
   reporter?: Reporter;
   screen?: ScreenReading;
   session?: Session;

@@ -99,10 +99,10 @@ function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reas
   const stranger = checkSender(draft, report);
   if (stranger) return stranger;
 
-  if (!draft.run && draft.job && report.type !== "release") {
-    startRun(draft, { ...draft.job, agent: report.agent, since: now, hidden: true });
-  }
-  const untimely = checkTiming(draft, report);
+  // A report from a job that was not recognised shows that job to be the agent: a new process.
+  const newJob = draft.run || report.type === "release" ? undefined : draft.job;
+  const restarted = newJob && draft.sources.get(report.source)?.ended;
+  const untimely = restarted ? undefined : checkTiming(draft, report);
   if (untimely) return untimely;
 
   const reference = referenceOf(report);
@@ -111,13 +111,14 @@ function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reas
     return foreign && draft.sessionConfirmed ? IGNORED.otherSession : release(draft, report, now);
   }
   if (report.type === "session" && !reference) return IGNORED.badSession;
-  if (reference && (!foreign || maySwitchSession(draft, report))) {
-    confirmSession(draft, report, reference);
-  } else if (reference && (report.type === "session" || reference.path !== undefined)) {
-    // A state report with only a new id is a subagent's, whose prompts do block the pane.
+  const refused = foreign && !maySwitchSession(draft, report);
+  // A state report with only a new id is a subagent's, whose prompts do block the pane.
+  if (refused && (report.type === "session" || reference.path !== undefined)) {
     return IGNORED.otherSession;
   }
 
+  if (newJob) startRun(draft, { ...newJob, agent: report.agent, since: now, hidden: true });
+  if (reference && !refused) confirmSession(draft, report, reference);
   recordSource(draft, report.source, { seq: report.seq, ended: undefined });
   draft.quietUntil = undefined;
   if (report.origin.kind === "root" && draft.run && report.origin.hookParent !== undefined) {

@@ -3,6 +3,7 @@ import {
   type Job,
   officialSource,
   type PaneState,
+  type Parked,
   type Run,
   recordSource,
 } from "./pane-state.js";
@@ -40,20 +41,26 @@ export function changeForeground(draft: PaneState, job: Job | undefined, now: nu
   if (run && (!job || job.pid === run.pid)) {
     const hidden = run.hidden && job?.agent !== run.agent;
     draft.run = { ...run, hidden, suspended: !job };
-  } else if (job && parked?.run?.pid === job.pid) {
-    draft.parked = run && { run, session: draft.session, reporter: draft.reporter };
-    draft.run = { ...parked.run, suspended: false };
-    draft.session = parked.session;
-    draft.reporter = parked.reporter;
-    draft.sessionConfirmed = parked.session?.agent === parked.run.agent;
-    draft.forgetAt = undefined;
-    draft.screen = undefined;
-    recordSource(draft, officialSource(parked.run.agent), { ended: undefined });
+  } else if (job && parked?.run.pid === job.pid) {
+    unpark(draft, parked, false);
   } else if (job?.agent !== undefined) {
     // A wrapper that reported first may turn out to hold the agent itself.
     if (run?.hidden && !run.suspended && run.agent === job.agent) draft.run = undefined;
     startRun(draft, { ...job, agent: job.agent, since: now });
   }
+}
+
+/** Swaps the parked agent with the present one, if there is one. */
+function unpark(draft: PaneState, parked: Parked, suspended: boolean): void {
+  const { run, session, reporter } = draft;
+  draft.parked = run && { run, session, reporter };
+  draft.run = { ...parked.run, suspended };
+  draft.session = parked.session;
+  draft.reporter = parked.reporter;
+  draft.sessionConfirmed = parked.session?.agent === parked.run.agent;
+  draft.forgetAt = undefined;
+  draft.screen = undefined;
+  recordSource(draft, officialSource(parked.run.agent), { ended: undefined });
 }
 
 /** @returns Whether an agent has ended, as opposed to a command that delivered a report. */
@@ -71,5 +78,6 @@ export function endRun(draft: PaneState, now: number): boolean {
     draft.forgetAt = now + FORGET_MS;
   }
   draft.sessionConfirmed = false;
+  if (draft.parked) unpark(draft, draft.parked, true);
   return true;
 }

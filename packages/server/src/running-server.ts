@@ -1,0 +1,167 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { NagiPaths } from "@nagi/protocol";
+import type { Handlers } from "./api/handlers.js";
+import { createHandlers, type Router } from "./api/router.js";
+import type { DropFolder } from "./drop-folder.js";
+import { openEngine } from "./engine/open-engine.js";
+import type { EngineKind, PaneEngine } from "./engine/pane-engine.js";
+import { createEngineHost } from "./panes/engine-host.js";
+import { publishPane } from "./panes/publish.js";
+import { followDrops } from "./reports/hook-drops.js";
+import { ReportIntake } from "./reports/intake.js";
+import type { ServerHandle, ServerOptions, StopOptions } from "./server-handle.js";
+import type { Services } from "./services.js";
+import type { SavedSession } from "./session/format.js";
+import { readLivePanes } from "./session/live-file.js";
+import { restore } from "./session/restore.js";
+import { reloadSettings } from "./settings.js";
+
+/** If the engine went because the machine is shutting down, our own signal comes within this. */
+const RECOVERY_DELAY_MS = 1000;
+
+export function liveFile(paths: NagiPaths): string {
+  return join(paths.stateDir, "live.json");
+}
+
+export function engineFor(
+  { config, paths, env }: Pick<Services, "config" | "paths" | "env">,
+  { bindings }: ServerOptions,
+): Promise<PaneEngine> {
+  const directory = join(paths.stateDir, "engine");
+  return openEngine({
+    kind: config.server.engine,
+    directory,
+    env,
+    prefix: config.ui.prefix,
+    bindings,
+  });
+}
+
+/** A server from the moment it has its socket: it restores, recovers and stops. */
+export class RunningServer implements ServerHandle {
+  readonly closed: Promise<void>;
+  readonly #services: Services;
+  readonly #options: ServerOptions;
+  readonly #router: Router;
+  readonly #intake: ReportIntake;
+  readonly #handlers: Handlers;
+  #requestStop: (options: StopOptions) => void = () => undefined;
+  #drops: DropFolder | undefined;
+  #stopping = false;
+  /** A start or a recovery, which a stop lets finish. */
+  #busy: Promise<void> = Promise.resolve();
+
+  constructor(
+    services: Services,
+    options: ServerOptions,
+    router: Router,
+    closeSocket: () => Promise<void>,
+  ) {
+    this.#services = services;
+    this.#options = options;
+    this.#router = router;
+    this.#intake = new ReportIntake(services);
+    this.#handlers = createHandlers(services, this.#intake, {
+      version: options.version,
+      reload: () => reloadSettings(services, options.adapters),
+      stop: (keepPanes) => void this.stop({ keepPanes }),
+    });
+    this.closed = new Promise<StopOptions>((resolve) => {
+      this.#requestStop = resolve;
+    })
+      .then((stopOptions) => this.#shutDown(stopOptions))
+      .catch((error: unknown) => services.log.error("stopping", error))
+      .then(closeSocket);
+  }
+
+  get socketPath(): string {
+    return this.#services.paths.socketPath;
+  }
+
+  get engine(): EngineKind {
+    return this.#services.engine.kind;
+  }
+
+  get notices(): string[] {
+    return this.#services.log.warnings;
+  }
+
+  async start(saved: SavedSession): Promise<void> {
+    const { log, registry } = this.#services;
+    this.#busy = this.#bringBack(saved);
+    await this.#busy;
+    log.info(
+      `Nagi ${this.#options.version} is listening on ${this.socketPath} (pid ${process.pid}, ${this.engine} engine, ${registry.panes.size} panes).`,
+    );
+  }
+
+  stop(options: StopOptions = {}): Promise<void> {
+    this.#stopping = true;
+    this.#router.close();
+    this.#requestStop(options);
+    return this.closed;
+  }
+
+  async #bringBack(saved: SavedSession): Promise<void> {
+    const services = this.#services;
+    const live = await readLivePanes(liveFile(services.paths));
+    const host = createEngineHost(services, (reason) => {
+      this.#busy = this.#busy.then(() => this.#recover(reason)).catch(() => undefined);
+    });
+    try {
+      const survivors = await services.engine.start(host);
+      const catchUp = async (): Promise<void> => {
+        this.#drops = await followDrops(services, this.#intake);
+      };
+      await restore(services, { saved, live, survivors, catchUp });
+    } catch (error) {
+      this.#freezePanes();
+      await services.engine.stop("keep");
+      throw error;
+    }
+    await services.saver.resume();
+    this.#router.open(this.#handlers);
+  }
+
+  /** Every pane went at once, so they come back as after a reboot. */
+  async #recover(reason: string): Promise<void> {
+    const services = this.#services;
+    const { log, registry, saver } = services;
+    log.info(`All panes were lost: ${reason}`);
+    this.#router.pause();
+    this.#freezePanes();
+    const saved = await saver.pause();
+    await sleep(RECOVERY_DELAY_MS);
+    if (this.#stopping) return;
+    try {
+      for (const pane of [...registry.panes.values()]) registry.removePane(pane);
+      services.engine = await engineFor(services, this.#options);
+      await this.#bringBack(saved);
+      for (const pane of registry.listPanes()) publishPane(services, pane);
+    } catch (error) {
+      log.error("restoring the panes", error);
+      void this.stop();
+    }
+  }
+
+  async #shutDown({ keepPanes }: StopOptions): Promise<void> {
+    const { registry, saver, log } = this.#services;
+    await this.#busy;
+    this.#drops?.drain();
+    // Reports under way are applied, and a `cd` of a moment ago is saved.
+    await Promise.allSettled(
+      registry.listPanes().map((pane) => pane.inTurn(() => pane.watcher?.look())),
+    );
+    this.#freezePanes();
+    await saver.close();
+    await this.#services.engine.stop(keepPanes ? "keep" : "end");
+    log.info("Stopped.");
+  }
+
+  #freezePanes(): void {
+    this.#drops?.close();
+    this.#drops = undefined;
+    for (const pane of this.#services.registry.panes.values()) pane.freeze();
+  }
+}
