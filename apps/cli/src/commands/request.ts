@@ -81,7 +81,7 @@ async function printResult(command: Command, result: Result<Method>): Promise<vo
 /** One line. JSON itself leaves DEL and the C1 controls bare, and a terminal acts on those. */
 export function printJson(value: unknown): void {
   const line = JSON.stringify(value).replace(
-    /\p{Cc}/gu,
+    /[\x7f-\x9f]/g,
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );
   process.stdout.write(`${line}\n`);

@@ -50,6 +50,7 @@ export function addAgentCommands(program: Command): void {
 
   withLaunchOptions(printingCommand(agent, "start", "run an agent in a new pane"), "here")
     .usage("[options] <name> -- <command...>")
+    .showHelpAfterError("(put -- before the command; add --help for usage)")
     .argument("<name>", "what to call it in other commands")
     .argument("<command...>", "the program and its arguments; no shell reads them")
     .option("--workspace <workspace>", "the workspace to open it in")
