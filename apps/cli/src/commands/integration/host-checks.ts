@@ -7,6 +7,19 @@ import {
   PathError,
   resolvePaths,
 } from "@nagi/protocol/client";
+import { ConfigError, readConfig } from "@nagi/server/config";
+
+async function checkConfig(file: string): Promise<Finding[]> {
+  const check = "config";
+  try {
+    const { warnings } = await readConfig(file);
+    const fix = "Correct or remove that key.";
+    return warnings.map((message) => ({ check, level: "warning", message, fix }));
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    return [{ check, level: "error", message: error.message, fix: error.fix }];
+  }
+}
 
 function checkSocketOwner(socketPath: string): Finding[] {
   let owner: number;
@@ -86,8 +99,9 @@ async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
 /** What is wrong on Nagi's own side, whichever the agent. */
 export async function checkHost(session: string | undefined): Promise<Finding[]> {
   try {
-    const { socketPath } = resolvePaths({ session });
+    const { socketPath, configFile } = resolvePaths({ session });
     return [
+      ...(await checkConfig(configFile)),
       ...checkSocketOwner(socketPath),
       await checkServer(new NagiClient({ socketPath })),
       await checkPane(process.env),
