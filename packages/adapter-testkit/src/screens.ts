@@ -5,6 +5,7 @@ import { runInNewContext } from "node:vm";
 import { classifyScreen, type Screen, type ScreenRule, usesProgress } from "@nagi/core";
 import { describe, expect, it } from "vitest";
 
+const QUOTED_ROWS = 8;
 const HOSTILE_LENGTH = 200_000;
 /** Linear rules need milliseconds for a screen that long, and quadratic ones about a minute. */
 const HOSTILE_TIME_LIMIT_MS = 10_000;
@@ -32,11 +33,15 @@ export function readScreens(folder: string | URL): ScreenFixture[] {
   });
 }
 
+/** An idle screen with `{}` at the end of a row's indent, where a quotation's rows will go. */
+export type QuotingScreens = Readonly<Record<string, string>>;
+
 /**
  * Tests rules against the saved screens in a folder: each gives the state in its name with or
- * without its title, however it is padded, and below a quotation of any other.
+ * without its title, however it is padded, and below a quotation of any other. Each of
+ * `quoting` must stay idle when it quotes the last rows of any saved screen.
  */
-export function describeScreens(rules: readonly ScreenRule[], folder: string | URL): void {
+export function describeScreens(rules: readonly ScreenRule[], folder: string | URL, quoting: QuotingScreens = {}): void {
   const fixtures = readScreens(folder);
 
   function outcome(screen: Screen, expected: string): string {
@@ -76,6 +81,22 @@ export function describeScreens(rules: readonly ScreenRule[], folder: string | U
         }
       }
     });
+
+    for (const [place, template] of Object.entries(quoting)) {
+      it(`stay idle when ${place} quotes a screen`, () => {
+        for (const { name, text } of fixtures) {
+          const rows = text.split("\n").filter((row) => row.trim() !== "");
+          // Every cut, so that the quotation ends on each of the screen's last rows in turn.
+          for (let end = rows.length; end > Math.max(0, rows.length - QUOTED_ROWS); end--) {
+            const quotation = rows.slice(0, end).slice(-QUOTED_ROWS);
+            const screen = template.replace(/^(.*)\{\}$/m, (_, indent: string) =>
+              quotation.map((row) => indent + row).join("\n"),
+            );
+            expect(classifyScreen(rules, { text: screen }).state, screen + name).toBe("idle");
+          }
+        }
+      });
+    }
 
     it("take linear time on hostile screens", () => {
       for (const screen of hostileScreens(fixtures)) {
