@@ -127,11 +127,14 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const pane = await spawn({ argv: ["cat"], thenShell: true });
       await expect.poll(() => leaderOf(pane)).toMatchObject({ argv: ["cat"] });
       const { pid } = await leaderOf(pane);
-      await engine.sendKeys(pane.paneId, ["ctrl+z"]);
-      await shows(pane, "Press Enter to continue");
-      expect(await inspector.state(pid)).toBe("stopped");
-      await engine.sendKeys(pane.paneId, ["enter"]);
-      await expect.poll(() => leaderOf(pane)).toMatchObject({ pid });
+      for (const times of [1, 2, 3]) {
+        await engine.sendKeys(pane.paneId, ["ctrl+z"]);
+        await shows(pane, new RegExp(`(Press Enter to continue[^P]*){${times}}`));
+        expect(await inspector.state(pid)).toBe("stopped");
+        await engine.sendKeys(pane.paneId, ["enter"]);
+        await expect.poll(() => leaderOf(pane)).toMatchObject({ pid });
+        await expect.poll(() => inspector.state(pid)).toBe("running");
+      }
       expect(events.commandEnded).toEqual([]);
       await engine.sendKeys(pane.paneId, ["ctrl+d"]);
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 0 }]);

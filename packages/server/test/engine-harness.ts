@@ -22,9 +22,10 @@ export async function startEngine(
     PATH: process.env.PATH,
     HOME: home,
     SHELL: "/bin/sh",
-    PS1: "ready> ",
+    ENV: join(home, ".shrc"),
     LANG: "C.UTF-8",
   };
+  writeFileSync(env.ENV, "PS1='ready> '\n");
   const engine = await openEngine({ kind, directory: join(home, "engine"), env, ...options });
   let next = firstId;
   const identity = (workspaceId) => {

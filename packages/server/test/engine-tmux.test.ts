@@ -176,7 +176,7 @@ describe("what the user sees", () => {
     const label = "#(echo ran) #{pid} #[fg=red] %H, } ## 日本 \x1b[2J#";
     nagi.engine.decoratePane(paneId, { name: "a#[b]", status: "blocked", label });
     nagi.engine.decorateWorkspace("w1", { name: "-#(id)#[x],%H}", status: "done" });
-    await user.shows("a#[b]  ▲ blocked  #(echo ran) #{pid} #[fg=red] %H, } ## 日本  [2J# ");
+    await user.shows("a#[b]  ▲ blocked  · #(echo ran) #{pid} #[fg=red] %H, } ## 日本  [2J# ");
     await user.shows("1 -#(id)#[x],%H} ✓ done");
     nagi.engine.decoratePane(paneId, { name: "a", status: "working", statusLabel: "testing" });
     await user.shows("a ● testing");

@@ -15,36 +15,43 @@ const SHELL_FLAGS = process.platform === "darwin" ? " -l" : "";
  *
  * With job control (`set -m`) the program is the foreground group, as if a shell had started it.
  * No shell could take that job over after Ctrl-Z, so the script itself offers to continue it.
+ * Where `sh` is bash, a stopped job breaks any loop, and an interrupted one ends the script.
  */
 const SCRIPT = String.raw`
 nagi_say() { [ -z "$1" ] || printf '\033[33m%s\033[0m\n' "$1"; }
+nagi_shell() {
+  command -v "$SHELL" >/dev/null 2>&1 || SHELL=/bin/sh
+  exec "$SHELL"${SHELL_FLAGS}
+}
+nagi_ended() {
+  trap - EXIT
+  set +m
+  stty "$nagi_tty" 2>/dev/null || exit "$1"
+  printf '${RESET_MODES}'
+  [ "$1" = 0 ] || nagi_say "$nagi_failure"
+  { echo "$1" >"$nagi_file"; } 2>/dev/null
+  nagi_shell
+}
+nagi_returned() {
+  [ "$1" -gt 128 ] || nagi_ended "$1"
+  case $(kill -l "$1" 2>/dev/null) in TSTP|STOP|TTIN|TTOU) ;; *) nagi_ended "$1" ;; esac
+  stty "$nagi_tty"
+  nagi_say 'Suspended. Press Enter to continue.'
+  read -r nagi_line
+  fg >/dev/null
+  nagi_returned $?
+}
 nagi_say "$1"
 nagi_failure=$2 nagi_file=$3
 shift 3
-if [ -n "$nagi_file" ]; then
-  nagi_tty=$(stty -g)
-  set -m
-  trap : INT QUIT TSTP
-  (exec "$@")
-  nagi_status=$?
-  while [ "$nagi_status" -gt 128 ]; do
-    case $(kill -l "$nagi_status" 2>/dev/null) in TSTP|STOP|TTIN|TTOU) ;; *) break ;; esac
-    stty "$nagi_tty"
-    nagi_say 'Suspended. Press Enter to continue.'
-    read -r nagi_line
-    fg >/dev/null
-    nagi_status=$?
-  done
-  set +m
-  stty "$nagi_tty"
-  printf '${RESET_MODES}'
-  [ "$nagi_status" = 0 ] || nagi_say "$nagi_failure"
-  { echo "$nagi_status" >"$nagi_file"; } 2>/dev/null
-elif [ $# -gt 0 ]; then
-  exec "$@"
-fi
-command -v "$SHELL" >/dev/null 2>&1 || SHELL=/bin/sh
-exec "$SHELL"${SHELL_FLAGS}
+[ $# -gt 0 ] || nagi_shell
+[ -n "$nagi_file" ] || exec "$@"
+nagi_tty=$(stty -g)
+set -m
+trap : INT QUIT TSTP
+trap '[ $? != 130 ] || nagi_ended 130' EXIT
+(exec "$@")
+nagi_returned $?
 `;
 
 /** What describes the terminal that the server was started in, and would mislead a pane. */

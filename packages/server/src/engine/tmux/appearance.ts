@@ -39,7 +39,7 @@ export function borderText({ name, status, statusLabel, label }: PaneDecoration)
         : `#[fg=${colour}]${text}#[default]`,
     );
   }
-  if (label) parts.push(`#[fg=${MUTED}]${shown(label, 80)}#[default]`);
+  if (label) parts.push(`#[fg=${MUTED}]· ${shown(label, 80)}#[default]`);
   return parts.join(" ");
 }
 
@@ -116,7 +116,7 @@ function hintLine(prefix: string, hints: readonly Hint[]): string {
     "",
   );
   const pressed = `#[bg=${ACCENT} fg=colour16 bold]`;
-  return `#{?client_prefix,${pressed},#[bg=colour239 fg=colour255]} ${inBranch(prefix)}#[default]${fitting}`;
+  return `#{?client_prefix,${pressed},#[fg=colour255 bold]} ${inBranch(prefix)}#[default]${fitting}`;
 }
 
 /** Text written into a branch of a conditional format, which strftime reads too. */
