@@ -41,7 +41,11 @@ export type QuotingScreens = Readonly<Record<string, string>>;
  * without its title, however it is padded, and below a quotation of any other. Each of
  * `quoting` must stay idle when it quotes the last rows of any saved screen.
  */
-export function describeScreens(rules: readonly ScreenRule[], folder: string | URL, quoting: QuotingScreens = {}): void {
+export function describeScreens(
+  rules: readonly ScreenRule[],
+  folder: string | URL,
+  quoting: QuotingScreens = {},
+): void {
   const fixtures = readScreens(folder);
 
   function outcome(screen: Screen, expected: string): string {
