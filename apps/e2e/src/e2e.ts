@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { driverFor, drivers } from "./drivers/index.js";
 import { isolationPrefix } from "./isolation.js";
 import { planPass, SUITES, type Suite } from "./plan.js";
@@ -91,12 +91,13 @@ const program: Command = new Command("e2e")
 
 program
   .command("shell")
-  .description("Open a shell, or run a command, where an agent is set up for the mock model")
-  .addArgument(new Argument("<agent>").choices(ids))
+  .description("Open a shell, or run a command, where agents are set up for the mock model")
+  .argument("<agents>", `one, or several with commas between: ${ids.join(", ")}`)
   .argument("[command...]", "after --")
-  .action(async (agent: string, command: string[]) => {
-    const runner = await prepare([agent], program.opts<Options>());
-    process.exitCode = await runner.command([agent], command);
+  .action(async (list: string, command: string[]) => {
+    const agents = list.split(",");
+    const runner = await prepare(agents, program.opts<Options>());
+    process.exitCode = await runner.command(agents, command);
   });
 
 // Exiting in good order ends the workers.

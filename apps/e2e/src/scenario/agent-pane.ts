@@ -46,9 +46,8 @@ export class AgentPane {
     return (await this.#nagi.client.request("pane.get", { pane_id: this.id })).pane;
   }
 
-  async screen(): Promise<string> {
-    const params = { pane_id: this.id, source: "visible" } as const;
-    return (await this.#nagi.client.request("pane.read", params)).read.text;
+  screen(): Promise<string> {
+    return this.#nagi.screenOf(this.id);
   }
 
   async waitForText(text: string | RegExp): Promise<void> {

@@ -20,6 +20,8 @@ interface StatusChange {
   at: Date;
   pane: string;
   status: AgentStatus;
+  /** What the pane showed just afterwards, since a wrong state rarely lasts until a step fails. */
+  screen: Promise<string>;
 }
 
 /** The built CLI and its server. We act through the CLI, and watch through the socket. */
@@ -71,6 +73,10 @@ export class Nagi {
     return JSON.parse(created).result.root_pane.pane_id;
   }
 
+  async screenOf(pane: string): Promise<string> {
+    return (await this.client.request("pane.read", { pane_id: pane, source: "visible" })).read.text;
+  }
+
   /** Looks at a pane, and away again. */
   async glanceAt(pane: string): Promise<void> {
     await this.run("pane", "focus", pane);
@@ -81,7 +87,8 @@ export class Nagi {
     try {
       for await (const { event, data } of events) {
         if (event !== "pane.agent_status_changed") continue;
-        this.changes.push({ at: new Date(), pane: data.pane_id, status: data.agent_status });
+        const screen = this.screenOf(data.pane_id).catch(() => "");
+        this.changes.push({ at: new Date(), pane: data.pane_id, status: data.agent_status, screen });
       }
     } catch {
       // The server has gone. If no step meant it to, the next request says so.

@@ -69,18 +69,20 @@ export class Stage {
   /** Saves what explains a failure. Whatever cannot be had is left out. */
   async saveEvidence(): Promise<void> {
     const { root } = this.sandbox;
-    const history = this.nagi.changes.map((c) => `${c.at.toISOString()} ${c.pane} ${c.status}\n`);
+    const history = this.nagi.changes.map(
+      async ({ at, pane, status, screen }) =>
+        `### ${at.toISOString()} ${pane} ${status}\n${await screen}\n`,
+    );
     const save = async (name: string, text: Promise<string>): Promise<void> =>
       writeFile(join(root, name), await text);
     await Promise.allSettled([
-      writeFile(join(root, "statuses.txt"), history.join("")),
+      writeFile(join(root, "statuses.txt"), (await Promise.all(history)).join("")),
       copyFile(this.nagi.paths.logFile, join(root, "server.log")),
       ...this.#panes.flatMap((pane) => {
         const name = pane.id.replace(":", "-");
         return [
-          save(`${name}.screen.txt`, pane.screen()),
           save(`${name}.pane.json`, this.nagi.run("pane", "get", pane.id)),
-          save(`${name}.explain.json`, this.nagi.run("agent", "explain", pane.id, "--json")),
+          this.nagi.run("pane", "capture", pane.id, root, "--name", name),
         ];
       }),
     ]);
