@@ -9,6 +9,7 @@ export default defineConfig({
   resolve: {
     // Tests run against the sources, as `paths` in tsconfig.json has it.
     alias: [
+      { find: "@nagi/core/host", replacement: `${packages}/core/src/host.ts` },
       { find: "@nagi/core/plugin", replacement: `${packages}/core/src/plugin/index.ts` },
       { find: "@nagi/protocol/client", replacement: `${packages}/protocol/src/client.ts` },
       { find: "@nagi/server/config", replacement: `${packages}/server/src/config/index.ts` },

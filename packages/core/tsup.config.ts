@@ -1,3 +1,7 @@
 import { library } from "../../tooling/library.js";
 
-export default library({ index: "src/index.ts", plugin: "src/plugin/index.ts" });
+export default library({
+  index: "src/index.ts",
+  host: "src/host.ts",
+  plugin: "src/plugin/index.ts",
+});

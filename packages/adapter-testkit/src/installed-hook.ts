@@ -1,16 +1,13 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { type Environment, type IntegrationAdapter, readJson, readToml } from "@nagi/core";
 import {
   createHookInterpreter,
   dropFolderOf,
-  type Environment,
-  type IntegrationAdapter,
   paneOfDropFile,
   parseDropFile,
-  readJson,
-  readToml,
   runPlan,
-} from "@nagi/core";
+} from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
 import { expect } from "vitest";
 import { recordingSocket } from "./recording-socket.js";
@@ -61,7 +58,7 @@ export async function installHook(
   const host = await recordingSocket();
   const dropDir = dropFolderOf(host.socketPath);
   mkdirSync(dropDir);
-  const interpreter = createHookInterpreter([adapter]);
+  const interpreter = createHookInterpreter(() => [adapter]);
   const collectDropped = (): Report[] =>
     readdirSync(dropDir).flatMap((name) => {
       const { events } = parseDropFile(readFileSync(join(dropDir, name), "utf8"));

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
-import { classifyScreen, type Screen, type ScreenRule, usesProgress } from "@nagi/core";
+import type { Screen, ScreenRule } from "@nagi/core";
+import { classifyScreen, usesProgress } from "@nagi/core/host";
 import { describe, expect, it } from "vitest";
 
 const QUOTED_ROWS = 8;

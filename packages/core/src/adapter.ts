@@ -1,6 +1,6 @@
 import type { EventTable } from "./hook/event-table.js";
 import type { FileOutcome } from "./install/plan.js";
-import type { ScreenRule } from "./screen/rule.js";
+import type { Screen, ScreenRule, ScreenVerdict } from "./screen/rule.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -134,6 +134,8 @@ export interface IntegrationAdapter {
   readonly screen?: readonly ScreenRule[];
   /** How a shell hook's events become reports. Plugins have none. */
   readonly events?: EventTable;
+  /** The package that a user added it from. The CLI sets this; built-in adapters have none. */
+  readonly addedFrom?: string;
 
   detect(context?: AdapterContext): Promise<Detection>;
   /** @throws IntegrationError, with nothing changed. */
@@ -148,4 +150,6 @@ export interface IntegrationAdapter {
    * @throws IntegrationError for a reference that is empty or could be read as a flag.
    */
   resumeCommand(session: SessionReference): string[];
+  /** Reads the state from one screen, by the rules in `screen`. With none, it is `unknown`. */
+  classifyScreen(screen: Screen): ScreenVerdict;
 }

@@ -19,6 +19,7 @@ import type { OwnedFile } from "./install/owned-file.js";
 import type { Change, Installation } from "./install/plan.js";
 import { readStatus } from "./install/status.js";
 import { type PlanResult, runPlan } from "./install/writer.js";
+import { classifyScreen } from "./screen/classify.js";
 import type { ScreenRule } from "./screen/rule.js";
 import { assertResumable } from "./session-reference.js";
 
@@ -104,6 +105,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
   };
   const placeOf = (context: AdapterContext = {}): Place => resolvePlace(configDir, context);
   const events: EventTable | undefined = changes[0].events;
+  const rules = definition.screen ?? [];
 
   return {
     id,
@@ -162,5 +164,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
       assertResumable(reference, displayName);
       return definition.resumeCommand(reference);
     },
+
+    classifyScreen: (screen) => classifyScreen(rules, screen),
   };
 }

@@ -130,7 +130,7 @@ describe("drop files", () => {
 
   it("give well-formed reports or none, whatever they hold", () => {
     const events = { sessionId: ["id"], rules: [{ on: ["Go"], does: ["identify", "work"] }] };
-    const interpreter = createHookInterpreter([{ id: "acme", events }]);
+    const interpreter = createHookInterpreter(() => [{ id: "acme", events }]);
     const payload = fc.oneof(
       fc.json(),
       fc.jsonValue().map((id) => JSON.stringify({ hook_event_name: "Go", id })),

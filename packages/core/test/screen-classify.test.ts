@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { classifyScreen, type ScreenMatcher, type ScreenRule, usesProgress } from "../src/index.js";
+import { classifyScreen, usesProgress } from "../src/host.js";
+import type { ScreenMatcher, ScreenRule } from "../src/index.js";
 
 const text = `
 > first prompt

@@ -2,7 +2,8 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { loadScreenDetector, type ScreenRule } from "../src/index.js";
+import { loadScreenDetector } from "../src/host.js";
+import type { ScreenRule } from "../src/index.js";
 
 const screen: ScreenRule[] = [{ id: "own", state: "working", contains: "busy" }];
 const RULE = '[[rules]]\nid = "ask"\nstate = "blocked"\n';

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { runPlan } from "@nagi/core";
+import { runPlan } from "@nagi/core/host";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 
 const CONFIG = { owned: false, label: "settings" };

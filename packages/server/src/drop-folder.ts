@@ -10,13 +10,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import type { IntegrationAdapter } from "@nagi/core";
 import {
   createHookInterpreter,
   type HookMemory,
-  type IntegrationAdapter,
   paneOfDropFile,
   parseDropFile,
-} from "@nagi/core";
+} from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -31,7 +31,7 @@ const MEMORY_FILE = ".unfinished.json";
 
 export interface DropFolderOptions {
   dir: string;
-  adapters: readonly Pick<IntegrationAdapter, "id" | "events">[];
+  adapters(): readonly Pick<IntegrationAdapter, "id" | "events">[];
   /** An event's file is kept until the result resolves, so a crash before then repeats it. */
   onReport(report: Report, facts: { cwd?: string }): unknown;
   log(message: string): void;

@@ -3,8 +3,13 @@ import type { NagiPaths } from "@nagi/protocol";
 import type { EngineKind, KeyBinding } from "./engine/pane-engine.js";
 
 export interface ServerOptions {
-  /** The agents to know. The server has none of its own. */
-  adapters: readonly IntegrationAdapter[];
+  /**
+   * The agents to know. The server has none of its own. A function is called at the start and at
+   * each `server.reload_config`, and what it passes to `warn` is shown to the user.
+   */
+  adapters:
+    | readonly IntegrationAdapter[]
+    | ((warn: (message: string) => void) => Promise<readonly IntegrationAdapter[]>);
   /** What `ping` answers as `version`. */
   version: string;
   /** What panes inherit. Default: `process.env`. */

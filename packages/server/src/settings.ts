@@ -1,9 +1,9 @@
-import type { IntegrationAdapter } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
 import { Catalog } from "./agents/catalog.js";
 import { readConfig } from "./config/index.js";
 import type { Log } from "./log.js";
 import { publishPane } from "./panes/publish.js";
+import type { ServerOptions } from "./server-handle.js";
 import type { Services } from "./services.js";
 
 /**
@@ -11,11 +11,13 @@ import type { Services } from "./services.js";
  * @throws ConfigError
  */
 export async function loadSettings(
-  adapters: readonly IntegrationAdapter[],
+  source: ServerOptions["adapters"],
   paths: NagiPaths,
   log: Log,
 ): Promise<Pick<Services, "config" | "catalog">> {
   const { config, warnings } = await readConfig(paths.configFile);
+  const adapters =
+    typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
   log.withdraw("config:");
   for (const warning of warnings) log.warn(`config:${warning}`, warning);
   return { config, catalog: await Catalog.load(adapters, config, paths.configDir, log) };
@@ -24,7 +26,7 @@ export async function loadSettings(
 /** Applies the files as they are now to a running server. */
 export async function reloadSettings(
   services: Services,
-  adapters: readonly IntegrationAdapter[],
+  adapters: ServerOptions["adapters"],
 ): Promise<void> {
   const { paths, log, registry, engine } = services;
   Object.assign(services, await loadSettings(adapters, paths, log));

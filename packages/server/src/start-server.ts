@@ -1,5 +1,5 @@
 import { mkdir } from "node:fs/promises";
-import { dropFolderOf } from "@nagi/core";
+import { dropFolderOf } from "@nagi/core/host";
 import { resolvePaths } from "@nagi/protocol";
 import { Router } from "./api/router.js";
 import { ConfigError } from "./config/index.js";

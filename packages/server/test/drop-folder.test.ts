@@ -33,7 +33,7 @@ function folder() {
     open(answer = () => undefined) {
       const drops = openDropFolder({
         dir,
-        adapters: [{ id: "acme", events }],
+        adapters: () => [{ id: "acme", events }],
         onReport({ params }) {
           states.push(`${params.pane_id} ${params.state}`);
           return answer();

@@ -18,8 +18,9 @@ export interface HookInterpreter {
   unfinished(): Record<string, HookMemory>;
 }
 
+/** `adapters` is asked at each event, since a host's adapters can change while it runs. */
 export function createHookInterpreter(
-  adapters: readonly Pick<IntegrationAdapter, "id" | "events">[],
+  adapters: () => readonly Pick<IntegrationAdapter, "id" | "events">[],
   unfinished: Record<string, HookMemory> = {},
 ): HookInterpreter {
   const memories = new Map(Object.entries(unfinished));
@@ -40,7 +41,7 @@ export function createHookInterpreter(
       paneId,
       { agent, env, ancestors, payload },
     ): ReturnType<HookInterpreter["interpret"]> {
-      const table = adapters.find(({ id }) => id === agent)?.events;
+      const table = adapters().find(({ id }) => id === agent)?.events;
       const event = table && readEvent(table, payload, env);
       if (!event) return { reports: [] };
       const key = `${agent} ${paneId}`;

@@ -40,13 +40,14 @@ export interface ScreenDetector {
 /**
  * Takes the rules in `<configDir>/agent-detection/<id>.toml`, else the adapter's own. A file that
  * is faulty, or later proves too slow, gives way to the adapter's rules with one `onWarning` call.
+ * The rules of an added adapter have the same time limit.
  */
 export async function loadScreenDetector(
-  adapter: Pick<IntegrationAdapter, "id" | "screen">,
+  adapter: Pick<IntegrationAdapter, "id" | "screen" | "addedFrom">,
   configDir: string,
   onWarning?: (warning: string) => void,
 ): Promise<ScreenDetector> {
-  const builtIn = adapter.screen ?? [];
+  let builtIn = adapter.screen ?? [];
   const file = join(configDir, "agent-detection", `${adapter.id}.toml`);
   const override = await readOverride(file);
   let userRules = override && "rules" in override ? override.rules : undefined;
@@ -71,6 +72,13 @@ export async function loadScreenDetector(
       setAside(
         `${file}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen (look for nested repeats, as in (a+)+)`,
       );
+    }
+    if (adapter.addedFrom !== undefined) {
+      const verdict = withinTimeLimit(() => classifyScreen(builtIn, screen));
+      if (verdict) return verdict;
+      builtIn = [];
+      warning = `Skipped the screen rules of ${adapter.id}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen. Tell the author of ${adapter.addedFrom}.`;
+      onWarning?.(warning);
     }
     return classifyScreen(builtIn, screen);
   }

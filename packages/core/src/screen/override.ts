@@ -41,9 +41,17 @@ export async function readOverride(file: string): Promise<Override | undefined> 
   }
   const result = v.safeParse(fileSchema(), data, { abortEarly: true });
   if (result.success) return { rules: result.output.rules };
-  return {
-    fault: [file, ...describePlace(result.issues[0])].join(", ") + describeCause(result.issues[0]),
-  };
+  return { fault: describeIssue(file, result.issues[0]) };
+}
+
+/** What is wrong with an adapter's rules, by the standard that users' rules are held to. */
+export function findRuleFault(rules: unknown): string | undefined {
+  const { issues } = v.safeParse(fileSchema(), { rules }, { abortEarly: true });
+  return issues && describeIssue("screen", issues[0]);
+}
+
+function describeIssue(source: string, issue: v.BaseIssue<unknown>): string {
+  return [source, ...describePlace(issue)].join(", ") + describeCause(issue);
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {

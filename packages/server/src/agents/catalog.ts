@@ -1,4 +1,5 @@
-import { type IntegrationAdapter, loadScreenDetector, type ScreenDetector } from "@nagi/core";
+import type { IntegrationAdapter } from "@nagi/core";
+import { loadScreenDetector, type ScreenDetector } from "@nagi/core/host";
 import type { Config } from "../config/index.js";
 import type { Log } from "../log.js";
 import { messageOf } from "../server-error.js";

@@ -5,11 +5,11 @@ import type { ReportIntake } from "./intake.js";
 
 /** Feeds the drop folder to the intake. Resolves once what an earlier server left is applied. */
 export async function followDrops(services: Services, intake: ReportIntake): Promise<DropFolder> {
-  const { dropDir, catalog, log } = services;
+  const { dropDir, log } = services;
   let backlog: Promise<void>[] | undefined = [];
   const folder = openDropFolder({
     dir: dropDir,
-    adapters: catalog.adapters,
+    adapters: () => services.catalog.adapters,
     log: (message) => log.info(message),
     onReport: (report, { cwd }) => {
       const deliver = async (): Promise<void> => {

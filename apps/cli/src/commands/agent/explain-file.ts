@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
-import { loadScreenDetector } from "@nagi/core";
+import { loadScreenDetector } from "@nagi/core/host";
 import type { Command } from "commander";
 import { CliError, complain } from "../../output/failure.js";
 import { loadAdapters } from "../../registry.js";

@@ -1,0 +1,16 @@
+// What Nagi's own server, CLI and testkit need in order to run adapters. Adapters need none of it.
+export {
+  type DroppedEvent,
+  dropFolderOf,
+  paneOfDropFile,
+  parseDropFile,
+} from "./hook/drop-file.js";
+export {
+  createHookInterpreter,
+  type HookInterpreter,
+  type HookMemory,
+} from "./hook/interpreter.js";
+export { runPlan } from "./install/writer.js";
+export { classifyScreen, usesProgress } from "./screen/classify.js";
+export { loadScreenDetector, type ScreenDetector } from "./screen/detector.js";
+export { findRuleFault } from "./screen/override.js";
