@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Driver, NpmPackage } from "./driver.js";
@@ -70,21 +70,26 @@ async function installPackage(
     ? (await run("npm", ["view", pinned.name, "version"], { env })).stdout.trim()
     : pinned.version;
   const prefix = join(options.cache, `${name}-${version}`);
-  const finished = join(prefix, ".installed");
-  if (!existsSync(finished)) {
+  if (!existsSync(prefix)) {
     console.error(`Installing ${pinned.name}@${version} into ${prefix}`);
-    await mkdir(prefix, { recursive: true });
-    const quiet = ["--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error"];
-    await run("npm", ["install", ...quiet, "--ignore-scripts", `${pinned.name}@${version}`], {
-      env,
-    });
-    if (pinned.needsInstallScript) {
-      // Some scripts run the agent, which then creates its config directory in HOME.
-      await run("npm", ["rebuild", ...quiet, pinned.name], {
-        env: { PATH: env.PATH, HOME: join(prefix, "home") },
+    // Only a finished install gets the name, so that two runs can share the cache.
+    await mkdir(options.cache, { recursive: true });
+    const staging = await mkdtemp(`${prefix}.`);
+    const quiet = ["--prefix", staging, "--no-audit", "--no-fund", "--loglevel=error"];
+    try {
+      await run("npm", ["install", ...quiet, "--ignore-scripts", `${pinned.name}@${version}`], {
+        env,
       });
+      if (pinned.needsInstallScript) {
+        // Some scripts run the agent, which then creates its config directory in HOME.
+        await run("npm", ["rebuild", ...quiet, pinned.name], {
+          env: { PATH: env.PATH, HOME: join(staging, "home") },
+        });
+      }
+      if (!existsSync(prefix)) await rename(staging, prefix);
+    } finally {
+      await rm(staging, { recursive: true, force: true });
     }
-    await writeFile(finished, "");
   }
   return { version, bin: join(prefix, "node_modules/.bin") };
 }

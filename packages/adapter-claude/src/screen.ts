@@ -45,6 +45,14 @@ export const screen: readonly ScreenRule[] = [
     ],
   },
   {
+    // /clear shows the spinner while its hooks run. A turn has its prompt below the banner.
+    id: "spinner-before-any-prompt",
+    state: "idle",
+    hold: true,
+    region: { above: PROMPT_BOX, from: "^▝▜" },
+    regex: "^.*\\n(?: .*\\n)*[·✢✳✶✻✽*] ",
+  },
+  {
     id: "spinner",
     state: "working",
     visible: true,

@@ -34,7 +34,7 @@ export const screen: readonly ScreenRule[] = [
     state: "working",
     visible: true,
     region: footer,
-    line: `${START} [○◎◉●] (?:Working\\b|Waiting for\\b|.*\\besc (?:esc|again|to|cancel|interrupt)\\b)`,
+    line: `${START} [○◎◉●] (?:(?:Working|Waiting for|Cancelling)\\b|.*\\besc (?:esc|again|to|cancel|interrupt)\\b)`,
     all: [input],
   },
   { id: "own-menu", state: "idle", hold: true, ...ownMenu },

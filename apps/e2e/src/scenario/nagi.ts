@@ -14,6 +14,8 @@ import { until } from "./until.js";
 
 const run = promisify(execFile);
 
+const PATIENT = { timeoutMs: 60_000 };
+
 export type Engine = "embedded" | "tmux";
 
 interface StatusChange {
@@ -39,7 +41,7 @@ export class Nagi {
     this.#sandbox = sandbox;
     this.engine = engine;
     this.paths = resolvePaths({ env: sandbox.env });
-    this.client = new NagiClient({ socketPath: this.paths.socketPath, timeoutMs: 60_000 });
+    this.client = new NagiClient({ socketPath: this.paths.socketPath, ...PATIENT });
   }
 
   /** Runs `nagi`, and gives what it printed. */
@@ -77,9 +79,26 @@ export class Nagi {
     return (await this.client.request("pane.read", { pane_id: pane, source: "visible" })).read.text;
   }
 
+  /** Leaves a pane at the size that a terminal which was attached to it would. */
+  async resize(pane: string, cols: number, rows: number): Promise<void> {
+    const terminal = this.client.connect();
+    const attached = await terminal.request("pane.attach", { pane_id: pane, cols, rows }, PATIENT);
+    if (attached.type === "attach_command") {
+      const socket = attached.argv[attached.argv.indexOf("-S") + 1] ?? "";
+      const resize = ["resize-window", "-x", `${cols}`, "-y", `${rows}`];
+      await run("tmux", ["-S", socket, ...resize], { env: this.#sandbox.env });
+    }
+    terminal.close();
+    await this.#lookAway();
+  }
+
   /** Looks at a pane, and away again. */
   async glanceAt(pane: string): Promise<void> {
     await this.run("pane", "focus", pane);
+    await this.#lookAway();
+  }
+
+  async #lookAway(): Promise<void> {
     if (this.#restingPane) await this.run("pane", "focus", this.#restingPane);
   }
 

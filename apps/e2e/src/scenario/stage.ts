@@ -53,10 +53,10 @@ export class Stage {
     const id = await this.nagi.openPane(directory, "--no-focus");
     const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory);
     this.#panes.push(pane);
-    await this.nagi.client.request("pane.resize", { pane_id: id, cols: columns, rows: ROWS });
     await pane.waitForText(/e2e\$/);
+    await this.nagi.resize(id, columns, ROWS);
     await this.nagi.run("pane", "run", id, "stty size");
-    await pane.waitForText(`${ROWS} ${columns}`);
+    await pane.waitForText(new RegExp(`^\\d+ ${columns}$`, "m"));
     return pane;
   }
 
