@@ -337,6 +337,18 @@ describe("sessions", () => {
     expect([pane.status, pane.id]).toEqual(["blocked", "a"]);
   });
 
+  it.each([
+    ["nothing", undefined],
+    ["an unrecognised job", { pid: 10 }],
+  ])("adds the launch to a session that was named while it saw %s", (_, earlier) => {
+    const pane = model();
+    const launch = { flags: ["--fast"], env: { PROFILE: "work" } };
+    pane.send({ type: "foreground", job: earlier });
+    pane.session("drawn", "a");
+    pane.send({ type: "foreground", job: { pid: 10, agent: "drawn", launch } });
+    expect(pane.state.session).toMatchObject({ id: "a", launch });
+  });
+
   it("keeps the session of a failed resume, and its launch through a good one", () => {
     const session = { agent: "drawn", id: "a", launch: { flags: ["--fast"], env: {} } };
     const [failed, good] = [model(), model()];

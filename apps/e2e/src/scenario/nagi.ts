@@ -107,7 +107,12 @@ export class Nagi {
       for await (const { event, data } of events) {
         if (event !== "pane.agent_status_changed") continue;
         const screen = this.screenOf(data.pane_id).catch(() => "");
-        this.changes.push({ at: new Date(), pane: data.pane_id, status: data.agent_status, screen });
+        this.changes.push({
+          at: new Date(),
+          pane: data.pane_id,
+          status: data.agent_status,
+          screen,
+        });
       }
     } catch {
       // The server has gone. If no step meant it to, the next request says so.

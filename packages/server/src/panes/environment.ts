@@ -1,3 +1,4 @@
+import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
@@ -19,16 +20,18 @@ export function checkVariables(variables: Variables = {}): void {
   }
 }
 
-/** A pane's whole environment. Its Nagi variables beat those that the caller asked for. */
-export function paneEnvironment(services: Services, pane: Pane, asked: Variables = {}): Variables {
+/** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
+export function paneEnvironment(
+  services: Services,
+  pane: Pane,
+  asked: Environment = {},
+): Variables {
   const { env, catalog, config, paths } = services;
   const facts = catalog.adapters.map((adapter) => adapter.process);
   // An agent that finds its own markers takes itself for a child, and may save no transcript.
   const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
-  const inherited = Object.entries(env).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined && !scrubbed.has(entry[0]),
-  );
-  return {
+  const inherited = Object.entries(env).filter(([name]) => !scrubbed.has(name));
+  const variables = Object.entries({
     ...Object.fromEntries(inherited),
     ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
     ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
@@ -42,5 +45,8 @@ export function paneEnvironment(services: Services, pane: Pane, asked: Variables
     NAGI_PANE_ID: pane.id,
     NAGI_DROP_DIR: services.dropDir,
     NAGI_NODE: process.execPath,
-  };
+  });
+  return Object.fromEntries(
+    variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
 }

@@ -68,11 +68,13 @@ async function readLaunch(
   args: readonly string[] = [],
 ): Promise<Launch | undefined> {
   const restore = catalog.find(agent)?.adapter.restore;
-  return (
-    restore && {
-      flags: keptFlags(args, restore.keepFlags),
-      env: await inspector.environment(pid, restore.keepEnv),
-      cwd: await inspector.cwd(pid),
-    }
-  );
+  if (!restore) return undefined;
+  const found = await inspector.environment(pid, ["NAGI_ENV", ...restore.keepEnv]);
+  // Without the pane's own variable, the environment is out of sight and a gap in it means nothing.
+  const names = restore.keepEnv.filter((name) => found.NAGI_ENV !== undefined || name in found);
+  return {
+    flags: keptFlags(args, restore.keepFlags),
+    env: Object.fromEntries(names.map((name) => [name, found[name] ?? null])),
+    cwd: await inspector.cwd(pid),
+  };
 }

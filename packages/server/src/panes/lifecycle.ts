@@ -1,7 +1,8 @@
+import type { Environment } from "@nagi/core";
 import type { SpawnRequest } from "../engine/pane-engine.js";
 import type { Services } from "../services.js";
 import { describePane, describeWorkspace } from "./describe.js";
-import { paneEnvironment, type Variables } from "./environment.js";
+import { paneEnvironment } from "./environment.js";
 import type { Pane } from "./pane.js";
 import {
   decoratePane,
@@ -15,7 +16,7 @@ import { PaneWatcher } from "./watcher.js";
 
 export interface StartOptions
   extends Pick<SpawnRequest, "argv" | "notice" | "failureNotice" | "split"> {
-  env?: Variables;
+  env?: Environment;
 }
 
 /** Starts the terminal of a pane that is in the registry. A shell follows `argv`. */

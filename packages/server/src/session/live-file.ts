@@ -22,7 +22,7 @@ const livePaneSchema = v.object({
         launch: v.optional(
           v.object({
             flags: v.array(v.string()),
-            env: v.record(v.string(), v.string()),
+            env: v.record(v.string(), v.nullable(v.string())),
             cwd: v.optional(v.string()),
           }),
         ),

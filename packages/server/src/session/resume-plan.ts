@@ -1,7 +1,6 @@
-import type { IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
 import { keptFlags } from "../agents/kept-flags.js";
 import { canEnter } from "../panes/directories.js";
-import type { Variables } from "../panes/environment.js";
 import { messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
 import type { Session } from "../state/pane-state.js";
@@ -10,7 +9,7 @@ import type { Session } from "../state/pane-state.js";
 const STATUS_TIMEOUT_MS = 3000;
 
 /** How to reopen a session, or why that should not be tried. */
-export type ResumePlan = { argv: string[]; env: Variables } | { fault: string };
+export type ResumePlan = { argv: string[]; env: Environment } | { fault: string };
 
 /** Plans the resumes of one restore, asking each adapter for its status once per profile. */
 export class ResumePlanner {
@@ -29,8 +28,11 @@ export class ResumePlanner {
 
     // The file may be older than the adapter's lists, or edited.
     const { keepEnv, keepFlags, minimumVersion } = adapter.restore;
-    const variables = Object.entries(session.launch?.env ?? {});
-    const env = Object.fromEntries(variables.filter(([name]) => keepEnv.includes(name)));
+    const kept = Object.entries(session.launch?.env ?? {}).filter(([name]) =>
+      keepEnv.includes(name),
+    );
+    // What was unset stays unset: this server may have been started under another profile.
+    const env = Object.fromEntries(kept.map(([name, value]) => [name, value ?? undefined]));
 
     const status = await this.#status(adapter, env);
     const installed = status?.installedVersion ?? (status?.state === "outdated" ? 0 : undefined);
@@ -52,7 +54,7 @@ export class ResumePlanner {
     }
   }
 
-  #status(adapter: IntegrationAdapter, env: Variables): Promise<IntegrationStatus | undefined> {
+  #status(adapter: IntegrationAdapter, env: Environment): Promise<IntegrationStatus | undefined> {
     const key = JSON.stringify([adapter.id, env]);
     const status = this.#statuses.get(key) ?? this.#askStatus(adapter, env);
     this.#statuses.set(key, status);
@@ -62,7 +64,7 @@ export class ResumePlanner {
   /** A status that cannot be had is no evidence of an old integration. */
   async #askStatus(
     adapter: IntegrationAdapter,
-    env: Variables,
+    env: Environment,
   ): Promise<IntegrationStatus | undefined> {
     let timer: NodeJS.Timeout | undefined;
     try {

@@ -16,7 +16,8 @@ export interface KnownAgent {
 /** How an agent was started, as far as a restore may repeat it. */
 export interface Launch {
   flags: string[];
-  env: Record<string, string>;
+  /** `null` for a variable that was not set. */
+  env: Record<string, string | null>;
   cwd?: string;
 }
 

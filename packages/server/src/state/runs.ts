@@ -33,6 +33,15 @@ export function startRun(draft: PaneState, run: Run): void {
   draft.resuming = false;
   draft.screen = undefined;
   draft.quietUntil = undefined;
+  recordLaunch(draft);
+}
+
+/** An agent can name its session before its process, and so its flags and profile, are seen. */
+function recordLaunch(draft: PaneState): void {
+  const { run, session } = draft;
+  if (run?.launch && !run.resumed && draft.sessionConfirmed && session?.agent === run.agent) {
+    draft.session = { ...session, launch: run.launch };
+  }
 }
 
 export function changeForeground(draft: PaneState, job: Job | undefined, now: number): void {
@@ -40,7 +49,9 @@ export function changeForeground(draft: PaneState, job: Job | undefined, now: nu
   draft.job = job;
   if (run && (!job || job.pid === run.pid)) {
     const hidden = run.hidden && job?.agent !== run.agent;
-    draft.run = { ...run, hidden, suspended: !job };
+    const launch = run.launch ?? (hidden ? undefined : job?.launch);
+    draft.run = { ...run, hidden, launch, suspended: !job };
+    if (launch !== run.launch) recordLaunch(draft);
   } else if (job && parked?.run.pid === job.pid) {
     unpark(draft, parked, false);
   } else if (job?.agent !== undefined) {
