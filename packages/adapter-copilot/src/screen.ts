@@ -5,14 +5,15 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
 /** Column 0 of the main view, which an open sidebar moves to the right. */
 const START = "^(?:[^│\\n]{20,80}│)?";
-const LOWER_EDGE = `${START}[─╹]`;
-const footer = { below: LOWER_EDGE };
+const footer = { below: `${START}[─╹]` };
 
-const input: ScreenMatcher = {
-  region: { above: LOWER_EDGE, below: `${START}[─╻]` },
-  regex: `${START}[❯!┃]`,
-  not: [{ region: footer, line: `${START}╰─` }],
-};
+const inputAt = (start: string): ScreenMatcher => ({
+  region: { above: `${start}[─╹]`, below: `${start}[─╻]` },
+  regex: `${start}[❯!┃]`,
+  not: [{ region: { below: `${start}[─╹]` }, line: `${start}╰─` }],
+});
+/** Column 0 is tried on its own, since typed text may quote a screen that has a sidebar. */
+const input: ScreenMatcher = { any: [inputAt("^"), inputAt(START)] };
 
 /** A menu or viewer that the user opened. Copilot waits for no answer. */
 const ownMenu: ScreenMatcher = {

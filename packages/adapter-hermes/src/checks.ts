@@ -16,10 +16,10 @@ export const notDisabled: Check = {
   },
 };
 
-/** A profile is a home of its own, and one can be made the default. */
+/** A profile is a home of its own, and one can be made the default. The file's name is unconfirmed. */
 export const activeProfileHasPlugin: Check = {
   name: "profile",
-  passed: "No profile without the plugin is the default.",
+  passed: "No active_profile file names a profile that lacks the plugin.",
   run(plan): Fault | undefined {
     const profile = plan.read("active_profile")?.trim();
     if (!profile || profile === "default") return undefined;

@@ -8,6 +8,7 @@ from .reporter import Reporter
 
 ROOT_PLATFORMS = ("cli", "tui")
 # These serve many terminals, and keep the variables of whichever pane started them.
+# The names are unconfirmed.
 SHARED_COMMANDS = ("gateway", "serve", "dashboard")
 # Set by the Hermes that reports for a pane, so that one started by its tools keeps quiet.
 OWNER_VARIABLE = "NAGI_HERMES_OWNER"
