@@ -108,6 +108,9 @@ importers:
       '@xterm/headless':
         specifier: ^6.0.0
         version: 6.0.0
+      chalk:
+        specifier: ^5.6.2
+        version: 5.6.2
       cli-truncate:
         specifier: ^5.2.0
         version: 5.2.0
@@ -136,8 +139,8 @@ importers:
         specifier: ^1.12.0
         version: 1.12.0
       string-width:
-        specifier: ^7.2.0
-        version: 7.2.0
+        specifier: ^8.3.0
+        version: 8.3.0
       tar:
         specifier: ^7.5.24
         version: 7.5.24

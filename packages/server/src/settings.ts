@@ -29,7 +29,9 @@ export async function reloadSettings(
   adapters: ServerOptions["adapters"],
 ): Promise<void> {
   const { paths, log, registry, engine } = services;
+  const { prefix } = services.config.ui;
   Object.assign(services, await loadSettings(adapters, paths, log));
+  if (services.config.ui.prefix !== prefix) await engine.setPrefix?.(services.config.ui.prefix);
   const wanted = services.config.server.engine;
   if (wanted !== "auto" && wanted !== engine.kind) {
     log.warn("config:engine", `The ${wanted} engine takes effect after: nagi server restart`);

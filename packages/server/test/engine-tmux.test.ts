@@ -191,7 +191,7 @@ describe("what the user sees", () => {
     const nagi = await startEngine("tmux", { bindings });
     await nagi.spawn();
     const user = await attach(nagi, undefined, { columns: 60, rows: 15 });
-    await user.shows(/\? keys\n \^Space a agents s settings n next \|- split ←→ move d detach$/);
+    await user.shows(/\? keys\n \^Space +a agents +s settings +n next +.*d detach$/);
     user.type(`${PREFIX}?`);
     await user.shows(/a agents[\s\S]*zoom pane/);
   });

@@ -48,6 +48,15 @@ export const eventSchema = v.variant("event", [
   namedEvent("pane_closed", paneIds),
   namedEvent("pane_exited", paneIds),
   namedEvent("pane_agent_detected", { ...paneIds, agent: optionalText }),
+  // An agent that nobody is looking at became blocked or done. The flags are the user's settings.
+  namedEvent("pane_notification", {
+    ...paneIds,
+    agent_status: v.picklist(["blocked", "done"]),
+    title: text,
+    body: text,
+    bell: v.boolean(),
+    terminal: v.boolean(),
+  }),
   // Only after `pane.attach`. The first one repaints the screen and its modes.
   namedEvent("pane_output", { pane_id: text, text }),
 ]);
@@ -71,6 +80,7 @@ export const subscriptionSchema = v.variant("type", [
       "pane.closed",
       "pane.exited",
       "pane.agent_detected",
+      "pane.notification",
     ]),
   }),
 ]);

@@ -6,7 +6,9 @@ import type { Services } from "../services.js";
 import type { Client } from "../socket/client-connection.js";
 import { type Handlers, OK } from "./handlers.js";
 
-export function attachMethods(services: Services): Handlers<"pane.attach" | "pane.resize"> {
+export function attachMethods(
+  services: Services,
+): Handlers<"pane.attach" | "pane.resize" | "pane.send_text"> {
   const { registry } = services;
   const attached = new WeakMap<Client, { paneId: string; terminal: TerminalSession }>();
 
@@ -36,6 +38,14 @@ export function attachMethods(services: Services): Handlers<"pane.attach" | "pan
         client.hold(() => terminal.detach());
       });
       return { type: "attach_started", pane: describePane(services, pane) };
+    },
+    // From an attached terminal it is the user's typing, which also tells whether they are looking.
+    "pane.send_text": async ({ pane_id, text }, client) => {
+      const { id } = registry.pane(pane_id);
+      const current = attached.get(client);
+      if (current?.paneId === id) current.terminal.input(text);
+      else await services.engine.sendText(id, text);
+      return OK;
     },
     "pane.resize": ({ pane_id, cols, rows }, client) => {
       const current = attached.get(client);

@@ -15,7 +15,6 @@ type PaneMethod = `pane.${
   | "focus"
   | "rename"
   | "close"
-  | "send_text"
   | "send_keys"
   | "send_input"
   | "read"}`;
@@ -58,10 +57,6 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
     },
     "pane.close": async ({ pane_id }) => {
       await closePanes(services, [registry.pane(pane_id)]);
-      return OK;
-    },
-    "pane.send_text": async ({ pane_id, text }) => {
-      await services.engine.sendText(registry.pane(pane_id).id, text);
       return OK;
     },
     "pane.send_keys": async ({ pane_id, keys }) => {

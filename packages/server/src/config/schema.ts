@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { canBePrefix, DEFAULT_PREFIX } from "./prefix.js";
 
 function oneOf<const Options extends readonly string[]>(
   options: Options,
@@ -11,6 +12,8 @@ function table<Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchem
 }
 
 const text = v.pipe(v.string("a string"), v.nonEmpty("a string that is not empty"));
+const KEY = 'a key such as "ctrl+space", "ctrl+a", "alt+n" or "f12"';
+const prefix = v.pipe(v.string(KEY), v.check(canBePrefix, KEY));
 const flag = v.boolean("true or false");
 
 /** Each message completes the sentence "KEY must be ...". */
@@ -34,7 +37,26 @@ export const configSchema = table({
     ),
     {},
   ),
-  ui: v.optional(table({ prefix: v.optional(text) }), {}),
+  ui: v.optional(
+    table({
+      prefix: v.optional(prefix, DEFAULT_PREFIX),
+      /** Embedded engine: keep the bottom row for Nagi's keys while a pane is on screen. */
+      key_bar: v.optional(flag, true),
+    }),
+    {},
+  ),
+  notifications: v.optional(
+    table({
+      on_blocked: v.optional(flag, true),
+      on_done: v.optional(flag, true),
+      bell: v.optional(flag, true),
+      terminal: v.optional(flag, true),
+      desktop: v.optional(flag, false),
+      /** A line for `/bin/sh`. Empty for none. */
+      command: v.optional(v.string("a string"), ""),
+    }),
+    {},
+  ),
 });
 
 /** `config.toml`, with the defaults filled in. */

@@ -99,3 +99,13 @@ function legacyBytes(character: string, { ctrl, shift }: Key): string | undefine
   if (character === "\t") return "\x1b[Z";
   return /\p{Cc}/u.test(character) ? undefined : character.toUpperCase();
 }
+
+/** A key as the screen shows it, such as `^Space`. */
+export function keyLabel({ name, ctrl, alt, shift }: Key): string {
+  const key = ctrl && name.length === 1 ? name.toUpperCase() : capitalised(name);
+  return `${ctrl ? "^" : ""}${alt ? "M-" : ""}${shift ? "S-" : ""}${key}`;
+}
+
+export function capitalised(name: string): string {
+  return name.length > 1 ? name.charAt(0).toUpperCase() + name.slice(1) : name;
+}

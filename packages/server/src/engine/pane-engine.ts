@@ -198,6 +198,9 @@ export interface PaneEngine {
   decoratePane(paneId: string, decoration: PaneDecoration): void;
   decorateWorkspace(workspaceId: string, decoration: WorkspaceDecoration): void;
 
+  /** Changes {@link EngineOptions.prefix}, for an engine that reads keys itself. */
+  setPrefix?(prefix: string): Promise<void>;
+
   /** `keep` leaves the panes to the next server. The embedded engine cannot, and ends them. */
   stop(panes: "end" | "keep"): Promise<void>;
 }

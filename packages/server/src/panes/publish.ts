@@ -1,3 +1,4 @@
+import { notifyOfChanges } from "../notifications/notify.js";
 import type { Services } from "../services.js";
 import type { PaneState, Shown } from "../state/pane-state.js";
 import { describePane, describeStatus, describeWorkspace } from "./describe.js";
@@ -43,6 +44,7 @@ export function publishChange(
   if (changes.length > 0 && pane.workspace.status !== pane.workspace.publishedStatus) {
     publishWorkspace(services, pane.workspace);
   }
+  notifyOfChanges(services, pane, before.shown, changes);
 
   if (state.session !== before.session) saver.sessionChanged();
   const adoptable = services.engine.kind === "tmux";

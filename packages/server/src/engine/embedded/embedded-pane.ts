@@ -18,6 +18,7 @@ import { Pty, type PtyOptions } from "./pty.js";
 const MAX_UNPARSED_BYTES = 32 * 1024;
 const MAX_TERMINAL_SIDE = 1000;
 const MAX_OSC_TEXT = 1024;
+const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
 
 /** Cancels a half-sent sequence, undoes the modes that a repaint sets, and clears the screen. */
 const BLANK_SLATE =
@@ -123,15 +124,21 @@ export class EmbeddedPane {
     return {
       input: (data) => {
         if (this.viewer !== viewer) return;
-        this.pty.write(data);
-        // Terminals report a loss of focus only to programs that ask. Any other input ends it.
+        // The client may ask its terminal for focus reports that the program did not ask for.
+        const unasked = !this.terminal.modes.sendFocusMode && FOCUS_REPORTS.includes(`${data}`);
+        if (!unasked) this.pty.write(data);
+        // Any other input ends a loss of focus.
         const focused = !data.toString().endsWith("\x1b[O");
         if (focused === viewer.focused) return;
         viewer.focused = focused;
         this.options.onViewerChange();
       },
       resize: (next) => {
-        if (this.viewer === viewer) this.resize(next);
+        if (this.viewer !== viewer) return;
+        this.resize(next);
+        // Terminals differ in how they reflow, and a shell does not redraw what is above its prompt.
+        if (viewer.state === "live") this.repaint(viewer, 0);
+        else viewer.state = "stale";
       },
       drained: () => {
         if (this.viewer !== viewer) return;

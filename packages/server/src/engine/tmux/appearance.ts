@@ -1,6 +1,6 @@
 import type { PaneDecoration, ShownStatus, WorkspaceDecoration } from "../pane-engine.js";
 import { printable } from "../terminal-text.js";
-import { type Command, unstyled } from "./syntax.js";
+import { CONTROL_SESSION, type Command, unstyled } from "./syntax.js";
 
 // Colours of the 256 palette, which themes leave alone and which read on dark and light.
 const ACCENT = "colour74";
@@ -20,6 +20,9 @@ const STATUS: Record<ShownStatus, { symbol: string; colour: string }> = {
 export const BORDER_OPTION = "@nagi-border";
 export const TAB_OPTION = "@nagi-tab";
 export const PANE_ID_OPTION = "@nagi-id";
+
+/** `1` while a Nagi server is connected. Without one, the states in tmux's options are stale. */
+const SERVED = `#{m:*1*,#{S:#{?#{==:#{session_name},${CONTROL_SESSION}},#{?session_attached,1,},}}}`;
 
 /** A key and what it does. The lowest `rank` is the last to go in a narrow terminal. */
 export interface Hint {
@@ -59,7 +62,9 @@ function shown(text: string, limit: number): string {
 
 /** Borders, and two status lines: the workspaces, and the keys. */
 export function appearanceCommands(prefix: string, hints: readonly Hint[]): Command[] {
-  const border = `#{?${BORDER_OPTION},#{${BORDER_OPTION}},${borderText({})}}`;
+  const known = `#{?${BORDER_OPTION},#{${BORDER_OPTION}},${borderText({})}}`;
+  const border = `#{?${SERVED},${known},· state unknown}`;
+  const lost = `#[fg=colour16 bg=${STATUS.blocked.colour} bold] Server lost #[default] ${inBranch(`Panes keep running. ${prefix} a starts it.`)}`;
   const options = {
     "pane-border-status": "top",
     "pane-border-style": "fg=colour240",
@@ -68,7 +73,8 @@ export function appearanceCommands(prefix: string, hints: readonly Hint[]): Comm
     status: "2",
     "status-interval": "0",
     "status-style": `bg=${BAR},fg=${BAR_TEXT}`,
-    "status-format[0]": workspaceLine(),
+    "status-format[0]": `#{?${SERVED},#{E:@nagi-workspaces},${lost}}`,
+    "@nagi-workspaces": workspaceLine(),
     "status-format[1]": hintLine(prefix, hints),
     "message-style": `bg=${ACCENT},fg=colour16`,
     "mode-style": `bg=${ACCENT},fg=colour16`,
@@ -77,7 +83,11 @@ export function appearanceCommands(prefix: string, hints: readonly Hint[]): Comm
     "set-titles": "on",
     "set-titles-string": "nagi",
   };
-  return Object.entries(options).map(([name, value]) => ["set", "-g", name, value]);
+  return [
+    ...Object.entries(options).map(([name, value]) => ["set", "-g", name, value]),
+    // Setting any option redraws, and the client that left may be the server.
+    ["set-hook", "-g", "client-detached", "set -g @nagi-redraw 1"],
+  ];
 }
 
 function workspaceLine(): string {

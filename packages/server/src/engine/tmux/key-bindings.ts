@@ -1,11 +1,11 @@
 import { quote } from "shell-quote";
-import { type Key, parseKey } from "../keys.js";
+import { DEFAULT_PREFIX } from "../../config/prefix.js";
+import { capitalised, type Key, keyLabel, parseKey } from "../keys.js";
 import type { EngineOptions, KeyBinding } from "../pane-engine.js";
 import { printable } from "../terminal-text.js";
 import { appearanceCommands, type Hint } from "./appearance.js";
 import { type Command, commandLine, unexpanded } from "./syntax.js";
 
-const DEFAULT_PREFIX = "ctrl+space";
 const HERE = ["-c", "#{pane_current_path}"];
 const DIRECTIONS = ["Left", "Right", "Up", "Down"];
 const HELP_COLUMN = 27;
@@ -31,13 +31,13 @@ const builtIns = (): BuiltIn[] => [
     commands: { "|": ["split-window", "-h", ...HERE], "-": ["split-window", "-v", ...HERE] },
     keys: "|-",
     help: "split right, down",
-    hint: ["split", 0],
+    hint: ["split", 1],
   },
   {
     commands: byDirection("", (flag) => ["select-pane", flag]),
     keys: "←→",
     help: "move (also ↑↓)",
-    hint: ["move", 0],
+    hint: ["move", 2],
   },
   { commands: { o: ["select-pane", "-t", ":.+"] }, keys: "o", help: "next pane" },
   {
@@ -46,7 +46,7 @@ const builtIns = (): BuiltIn[] => [
     help: "resize (also ↑↓)",
     repeats: true,
   },
-  { commands: { z: ["resize-pane", "-Z"] }, keys: "z", help: "zoom pane", hint: ["zoom", 3] },
+  { commands: { z: ["resize-pane", "-Z"] }, keys: "z", help: "zoom pane", hint: ["zoom", 5] },
   { commands: { Space: ["next-layout"] }, keys: "Space", help: "rearrange panes" },
   {
     commands: {
@@ -54,16 +54,16 @@ const builtIns = (): BuiltIn[] => [
     },
     keys: "x",
     help: "close pane",
-    hint: ["close", 4],
+    hint: ["close", 6],
   },
-  { commands: { c: ["new-window", ...HERE] }, keys: "c", help: "new workspace", hint: ["new", 1] },
+  { commands: { c: ["new-window", ...HERE] }, keys: "c", help: "new workspace", hint: ["new", 3] },
   {
     commands: Object.fromEntries(
       [..."123456789"].map((n) => [n, ["select-window", "-t", `:=${n}`]]),
     ),
     keys: "1-9",
     help: "go to workspace",
-    hint: ["workspace", 2],
+    hint: ["workspace", 4],
   },
   {
     commands: { "<": ["previous-window"], ">": ["next-window"] },
@@ -75,7 +75,7 @@ const builtIns = (): BuiltIn[] => [
     commands: { "[": ["copy-mode"] },
     keys: "[",
     help: "scroll, copy (q ends)",
-    hint: ["scroll", 5],
+    hint: ["scroll", 7],
   },
   { commands: { "]": ["paste-buffer", "-p"] }, keys: "]", help: "paste the copy" },
   { commands: { d: ["detach-client"] }, keys: "d", help: "detach", hint: ["detach", 0] },
@@ -160,13 +160,4 @@ function helpPopup(prefix: string, entries: readonly Pick<Hint, "keys" | "text">
 function tmuxKey({ name, ctrl, alt, shift }: Key): string {
   const renamed: Record<string, string> = { esc: "Escape", backspace: "BSpace" };
   return `${ctrl ? "C-" : ""}${alt ? "M-" : ""}${shift ? "S-" : ""}${renamed[name] ?? capitalised(name)}`;
-}
-
-function keyLabel({ name, ctrl, alt, shift }: Key): string {
-  const key = ctrl && name.length === 1 ? name.toUpperCase() : capitalised(name);
-  return `${ctrl ? "^" : ""}${alt ? "M-" : ""}${shift ? "S-" : ""}${key}`;
-}
-
-function capitalised(name: string): string {
-  return name.length > 1 ? name.charAt(0).toUpperCase() + name.slice(1) : name;
 }

@@ -168,6 +168,10 @@ export class TmuxEngine implements PaneEngine {
     void this.link.server.client.attempt(["set", "-w", "-t", pane.window, "--", TAB_OPTION, text]);
   }
 
+  setPrefix(prefix: string): Promise<void> {
+    return this.link.server.setPrefix(prefix);
+  }
+
   async stop(panes: "end" | "keep"): Promise<void> {
     this.statusFiles.close();
     this.stopping ??= this.connected?.close(panes);

@@ -33,6 +33,7 @@ export interface TmuxServer {
   rawPasteFlags: string[];
   /** What a user's terminal runs. */
   attachCommand: string[];
+  setPrefix(prefix: string): Promise<void>;
   /** Brings the socket back if its folder was removed, or nothing could connect again. */
   ensureSocket(): Promise<void>;
 }
@@ -120,6 +121,9 @@ async function configure(
       "-t",
       `=${PANES_SESSION}`,
     ],
+    async setPrefix(prefix: string): Promise<void> {
+      await client.runAll(interfaceCommands({ ...options, prefix }, inShell));
+    },
     async ensureSocket(): Promise<void> {
       if (existsSync(socket)) return;
       await client.run(DOORBELL);
