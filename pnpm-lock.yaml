@@ -36,6 +36,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  apps/bench:
+    devDependencies:
+      '@nagi/protocol':
+        specifier: workspace:^
+        version: link:../../packages/protocol
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+
   apps/cli:
     dependencies:
       '@lydell/node-pty':

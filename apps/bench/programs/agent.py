@@ -1,0 +1,81 @@
+"""A stand-in for an agent, which does what the benchmark tells it over a socket.
+
+It is Python because posix_spawn adds almost nothing to the time of a hook. Node's fork adds as
+much as the hook takes, which would hide any difference from the baseline.
+"""
+
+import json
+import os
+import select
+import socket
+import sys
+import time
+
+if "--version" in sys.argv:
+    print("99.0.0")
+    sys.exit()
+
+frame = b""
+interval = None
+
+
+def now():
+    """Milliseconds on the clock of Node's process.hrtime."""
+    return time.monotonic_ns() / 1e6
+
+
+def show(data):
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def hook(command, payload, without):
+    env = {name: value for name, value in os.environb.items() if name.decode() not in without}
+    data = json.dumps(payload).encode()
+    source, sink = os.pipe()
+    stdin = [(os.POSIX_SPAWN_DUP2, source, 0)]
+    start = now()
+    pid = os.posix_spawn("/bin/sh", ["sh", "-c", command], env, file_actions=stdin)
+    os.write(sink, data)
+    os.close(sink)
+    _, status = os.waitpid(pid, 0)
+    end = now()
+    unread = os.read(source, 1)
+    os.close(source)
+    return {"start": start, "end": end, "ok": status == 0 and not unread}
+
+
+def draw(text, every=None):
+    global frame, interval
+    frame, interval = b"\x1b[H\x1b[2J" + text.encode(), every and every / 1000
+    start = now()
+    show(frame)
+    return start
+
+
+def flood(ms):
+    lines = b"".join(b"\x1b[32mok\x1b[0m %d %s\n" % (n, b"build output " * 6) for n in range(700))
+    end, written = now() + ms, 0
+    while now() < end:
+        show(lines)
+        written += len(lines)
+    return written
+
+
+def variable(name):
+    return os.environ[name]
+
+
+control = socket.socket(socket.AF_UNIX)
+control.connect(os.environ["BENCH_CONTROL"])
+orders = control.makefile()
+control.sendall(os.environ["NAGI_PANE_ID"].encode() + b"\n")
+while True:
+    while not select.select([control], [], [], interval)[0]:
+        show(frame)
+    line = orders.readline()
+    if not line:
+        break
+    name, arguments = json.loads(line)
+    answer = {"hook": hook, "draw": draw, "flood": flood, "variable": variable}[name](**arguments)
+    control.sendall(json.dumps(answer).encode() + b"\n")
