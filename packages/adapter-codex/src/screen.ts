@@ -19,6 +19,8 @@ const footer: ScreenMatcher = {
 /** Such as `Working (3s • esc to interrupt)`; without animations it has no bullet. */
 const STATUS_ROW = "^[^\\s›■].* \\(\\d{1,2}[hms][\\dhms ]{0,9}(?:•|…)";
 
+const titleSpinner: ScreenMatcher = { region: "title", regex: "^[⠁-⣿] " };
+
 const KEY = "(?:^ *|[·|] |press |or )";
 
 /** A menu or viewer that the user opened. Codex waits for no answer. */
@@ -72,7 +74,15 @@ export const screen: readonly ScreenRule[] = [
     region: { below: COMPOSER, last: 1 },
     regex: "(?:^ +|· )(?:esc to interrupt|tab to queue)",
   },
-  { id: "title-spinner", state: "working", region: "title", regex: "^[⠁-⣿] " },
+  {
+    // The title also spins while a session and its MCP servers start, which is no turn.
+    id: "title-spinner-at-rest",
+    state: "idle",
+    hold: true,
+    ...titleSpinner,
+    all: [{ region: { below: COMPOSER, last: 1 }, contains: "for shortcuts" }],
+  },
+  { id: "title-spinner", state: "working", ...titleSpinner },
   { id: "own-menu", state: "idle", hold: true, ...ownMenu },
   {
     id: "status-row-covered",

@@ -1,4 +1,6 @@
-import { describeScreens } from "@nagi/adapter-testkit";
+import { describeScreens, readScreens } from "@nagi/adapter-testkit";
+import { expect, it } from "vitest";
+import codex from "../src/index.js";
 import { screen } from "../src/screen.js";
 
 const rule = "─".repeat(80);
@@ -28,4 +30,9 @@ ${rule}
 › why
   {}
   model · ~/project`,
+});
+
+it("begins no turn when only the title spins for an MCP server that is starting", () => {
+  const [starting] = readScreens(new URL("fixtures/starting", import.meta.url));
+  expect(codex.classifyScreen(starting)).toMatchObject({ state: "idle", hold: true });
 });

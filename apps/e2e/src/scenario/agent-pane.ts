@@ -64,7 +64,7 @@ export class AgentPane {
   async press(keys: readonly string[]): Promise<void> {
     for (const key of keys) {
       await sleep(KEY_GAP_MS);
-      await this.#nagi.run("pane", "send-keys", this.id, key);
+      await this.#nagi.client.request("pane.send_keys", { pane_id: this.id, keys: [key] });
     }
   }
 

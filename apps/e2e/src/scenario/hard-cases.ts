@@ -82,16 +82,24 @@ function nestedRun(driver: Driver, command: string): HardCase {
   };
 }
 
-function neverPrompted(driver: Driver): HardCase {
+/** `refusal` is what an agent says if it cannot open a session that it has not yet saved. */
+function neverPrompted(driver: Driver, refusal?: RegExp): HardCase {
   return {
     id: `${driver.id}-unused`,
     title: `A restart before ${driver.displayName}'s session has had a prompt`,
     drivers: [driver],
     async run(stage): Promise<void> {
       const pane = await start(stage, driver);
-      await until("a session at launch", async () => (await pane.info()).agent_session);
+      const unused = await until("a session", async () => (await pane.info()).agent_session);
       await restart(stage);
-      await expectReady(pane);
+      if (refusal) {
+        await pane.waitForText(refusal);
+        await pane.waitForText(/nagi: Could not resume[\s\S]*e2e\$/);
+        assert.deepEqual((await pane.info()).agent_session, unused);
+        await launch(stage, pane);
+      } else {
+        await expectReady(pane);
+      }
       await reply(stage, pane);
     },
   };
@@ -133,6 +141,6 @@ export const hardCases: readonly HardCase[] = [
   nestedRun(codex, "codex exec"),
   nestedRun(pi, "pi -p"),
   nestedRun(kimi, "kimi -p"),
-  neverPrompted(claude),
+  neverPrompted(claude, /No conversation found/),
   neverPrompted(pi),
 ];

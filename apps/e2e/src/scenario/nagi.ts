@@ -26,7 +26,7 @@ interface StatusChange {
   screen: Promise<string>;
 }
 
-/** The built CLI and its server. We act through the CLI, and watch through the socket. */
+/** The built CLI and its server. Keys, focus and watching go through the socket, to save CPU time. */
 export class Nagi {
   readonly engine: Engine;
   readonly client: NagiClient;
@@ -94,12 +94,12 @@ export class Nagi {
 
   /** Looks at a pane, and away again. */
   async glanceAt(pane: string): Promise<void> {
-    await this.run("pane", "focus", pane);
+    await this.client.request("pane.focus", { pane_id: pane });
     await this.#lookAway();
   }
 
   async #lookAway(): Promise<void> {
-    if (this.#restingPane) await this.run("pane", "focus", this.#restingPane);
+    if (this.#restingPane) await this.client.request("pane.focus", { pane_id: this.#restingPane });
   }
 
   async #record(events: Connection): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** Only bounds a failure: an agent can take half a minute to start on a busy machine. */
 const PATIENCE_MS = Number(process.env.NAGI_E2E_PATIENCE_MS ?? 90_000);
-const INTERVAL_MS = 50;
+const INTERVAL_MS = 100;
 
 /** Repeats `probe` until it gives something truthy. `what` completes "Gave up waiting for". */
 export async function until<T>(
