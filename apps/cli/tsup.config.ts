@@ -33,8 +33,10 @@ export default defineConfig(async () => {
     removeNodeProtocol: false,
     // Everything but the native pty is bundled, so the package installs alone.
     noExternal: [/^(?!@lydell\/node-pty)/],
-    esbuildPlugins: [bundleTextForEsbuild],
+    esbuildPlugins: [bundleTextForEsbuild, leaveOutDevtools],
+    define: { "process.env.NODE_ENV": '"production"' },
     esbuildOptions(options) {
+      options.jsx = "automatic";
       options.mainFields = ["module", "main"];
     },
     // Bundled CommonJS dependencies require Node's own modules.
@@ -66,6 +68,14 @@ function leaveLazyImports(entries: Record<string, string>): Plugin {
     },
   };
 }
+
+/** Ink would connect to React's devtools wherever the user has `DEV=true`. */
+const leaveOutDevtools: Plugin = {
+  name: "leave-out-devtools",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\/ink\/build\/devtools\.js$/ }, () => ({ contents: "" }));
+  },
+};
 
 /** Commander loads `child_process` up front, for a feature that Nagi does not use. */
 const deferChildProcess: Plugin = {

@@ -5,6 +5,7 @@ import { addCompletionCommand } from "./commands/completion/commands.js";
 import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
+import { addHomeAction, addScreenCommands } from "./commands/screen/commands.js";
 import { addServerCommands } from "./commands/server/commands.js";
 import { addWaitCommands } from "./commands/wait.js";
 import { addWorkspaceCommands } from "./commands/workspace.js";
@@ -12,6 +13,7 @@ import { examples } from "./output/help.js";
 
 /** What defines each top-level command, in the order of the help. */
 const COMMANDS = new Map<string | undefined, (program: Command) => void>([
+  ...["run", "attach", "dashboard", "settings"].map((name) => [name, addScreenCommands] as const),
   ["integration", addIntegrationCommands],
   ["agent", addAgentCommands],
   ["pane", addPaneCommands],
@@ -39,6 +41,7 @@ export function createProgram(firstWord?: string): Command {
     .addHelpText(
       "after",
       examples({
+        nagi: "open Nagi, and stay there",
         "nagi integration install --recommended": "hook into the agents on PATH",
         "nagi integration status": "see what is installed",
         "nagi agent start docs -- AGENT": "run an agent in a pane",
@@ -46,6 +49,7 @@ export function createProgram(firstWord?: string): Command {
       }),
     );
   const named = COMMANDS.get(firstWord);
-  for (const add of named ? [named] : COMMANDS.values()) add(program);
+  for (const add of named ? [named] : new Set(COMMANDS.values())) add(program);
+  if (!named) addHomeAction(program);
   return program;
 }

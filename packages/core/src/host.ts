@@ -1,4 +1,5 @@
 // What Nagi's own server, CLI and testkit need in order to run adapters. Adapters need none of it.
+export { writeTomlKey } from "./changes/toml-key.js";
 export {
   type DroppedEvent,
   dropFolderOf,

@@ -8,7 +8,7 @@ import {
   printingCommand,
   withLaunchOptions,
 } from "../options.js";
-import { show } from "../request.js";
+import { request, show } from "../request.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
@@ -64,9 +64,13 @@ export function addAgentCommands(program: Command): void {
       return show(command, "agent.start", { name, argv, cwd, env: variables, focus, ...place });
     });
 
-  printingCommand(agent, "next", "focus the next agent that is blocked or done").action(
-    (_options: unknown, command: Command) => show(command, "agent.focus_next", {}),
-  );
+  printingCommand(agent, "next", "focus the next agent that is blocked or done")
+    .option("--quiet", "print a line only if there is none")
+    .action(async ({ quiet }: { quiet?: boolean }, command: Command) => {
+      if (!quiet) return show(command, "agent.focus_next", {});
+      const { agent } = await request(command, "agent.focus_next", {});
+      if (!agent) process.stdout.write("No agent needs attention.\n");
+    });
 
   printingCommand(agent, "explain", "say why an agent, or a saved screen, has its state")
     .argument("[target]", TARGET)

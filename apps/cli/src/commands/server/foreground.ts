@@ -3,6 +3,7 @@ import { readConfig, type ServerHandle, startServer } from "@nagi/server";
 import { version } from "../../../package.json";
 import { CliError, complain } from "../../output/failure.js";
 import { loadAdapters } from "../../registry.js";
+import { keyBindings } from "../screen/key-bindings.js";
 import { type StartOutcome, stopServer } from "./background.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -45,6 +46,7 @@ async function open(paths: NagiPaths, options: ForegroundOptions): Promise<Serve
     adapters,
     version,
     paths,
+    bindings: keyBindings(paths),
     onLog: options.background ? undefined : complain,
   });
 }

@@ -1,0 +1,73 @@
+import { describePrefix } from "@nagi/server/config";
+import { type Context, type Place, uiSettings } from "../place.js";
+import { streamPane } from "./stream.js";
+import { runTmuxClient } from "./tmux-client.js";
+
+/** A server answers only once its panes are back. */
+const RESTORE_PATIENCE = { timeoutMs: 30_000 };
+const LOST = ["no_server", "closed", "no_answer", "server_stopping", "engine_unavailable"];
+
+/** Puts a pane on screen, and says where to go afterwards. */
+export async function attach(
+  context: Context,
+  paneId: string,
+  afterPane: "dashboard" | "exit",
+): Promise<Place> {
+  const { client, paths, terminal, within } = context;
+  const ended = (message: string): Place =>
+    afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", notice: message };
+  const pane = { pane_id: paneId };
+  const connection = client.connect();
+  try {
+    if (within !== "terminal") return await focusInstead(context, paneId);
+    const settings = await uiSettings(paths);
+    const { columns, rows } = terminal.size;
+    const size = { cols: columns, rows: settings.key_bar ? Math.max(1, rows - 1) : rows };
+    const answer = await connection.request("pane.attach", { ...pane, ...size }, RESTORE_PATIENCE);
+    const outcome =
+      answer.type === "attach_command"
+        ? await runTmuxClient(terminal, answer.argv)
+        : await streamPane(context, connection, paneId, settings);
+
+    if (typeof outcome === "object") return outcome;
+    if (outcome === "detached") {
+      const command = paths.session ? `nagi --session ${paths.session}` : "nagi";
+      return {
+        to: "exit",
+        message: `Detached. The panes keep running; ${command} returns to them.`,
+      };
+    }
+    if (outcome === "lost") return lost(context, paneId);
+    if (answer.type === "attach_command") {
+      await client.request("ping", {});
+      return ended("The last pane has closed.");
+    }
+    await client.request("pane.get", pane);
+    return ended(`Another terminal has taken over pane ${paneId}.`);
+  } catch (error) {
+    const { code = "" } = error as { code?: string };
+    if (code === "pane_not_found") return ended(`Pane ${paneId} has closed.`);
+    if (LOST.includes(code)) return lost(context, paneId);
+    throw error;
+  } finally {
+    connection.close();
+  }
+}
+
+/** Under tmux the user may have moved since attaching, and the server remembers where to. */
+function lost({ board }: Context, paneId: string): Place {
+  return { to: "dashboard", select: board.engine === "tmux" ? undefined : paneId, reopen: true };
+}
+
+/** Attaching from inside Nagi would show the screen within itself, without end. */
+async function focusInstead({ board, client, paths }: Context, paneId: string): Promise<Place> {
+  if (board.engine === "tmux") {
+    await client.request("pane.focus", { pane_id: paneId });
+    return { to: "exit" };
+  }
+  const { label } = describePrefix((await uiSettings(paths)).prefix);
+  return {
+    to: "exit",
+    message: `This is a Nagi pane already. To reach ${paneId}, press ${label}, then a.`,
+  };
+}

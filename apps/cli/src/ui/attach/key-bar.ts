@@ -1,0 +1,57 @@
+import type { Board } from "../board.js";
+import { nameOf, stateOf } from "../pane-facts.js";
+import { clip, gap, type Line, span, spread, widthOf } from "../text.js";
+import { BOLD, HAS_COLOR, type Hint, hintLine, KEY, MUTED, onBand, tally } from "../theme.js";
+
+const HINTS: readonly Hint[] = [
+  ["a", "dashboard"],
+  ["s", "settings", "optional"],
+  ["n", "next"],
+  ["d", "detach"],
+];
+/** Enough to say that another agent is blocked. */
+const LEAST_NEWS = 16;
+
+export interface BarState {
+  prefix: string;
+  armed: boolean;
+  flash: string | undefined;
+}
+
+/** The row below a pane: who is in it, who else needs the user, and the keys. */
+export function keyBar(board: Board, paneId: string, state: BarState, width: number): Line {
+  const pane = board.pane(paneId);
+  const prefix = span(` ${state.prefix} `, state.armed ? { ...KEY, inverse: true } : BOLD);
+  const keys = [prefix, gap(1), ...hintLine(HINTS, width - prefix.width - LEAST_NEWS - 2), gap(1)];
+  const others = board.panes.filter((each) => each !== pane);
+  const news = state.flash ? [span(` ${state.flash}`)] : tally(others, ["blocked", "done"]);
+  const room = width - widthOf(keys);
+  const workspace = pane && board.workspaceOf(pane);
+  const own = pane
+    ? [
+        span(` ${workspace?.label ?? ""} › `, MUTED),
+        span(nameOf(pane), BOLD),
+        gap(1),
+        ...stateOf(pane),
+      ]
+    : [];
+  const ownRoom = room - widthOf(news) - 1;
+  const left = spread(ownRoom < 10 ? [] : clip(own, ownRoom), clip(news, room), room);
+  return onBand(clip([...left, ...keys], width), 235);
+}
+
+/** Draws a line on a row of the terminal, and leaves the cursor and its style as they were. */
+export function drawRow(line: Line, row: number): string {
+  const parts = line.map(({ text, color, background, bold, inverse }) => {
+    const codes = [
+      "0",
+      bold && "1",
+      inverse && "7",
+      HAS_COLOR && color !== undefined && `38;5;${color}`,
+      HAS_COLOR && background !== undefined && `48;5;${background}`,
+    ];
+    return `\x1b[${codes.filter(Boolean).join(";")}m${text}`;
+  });
+  // Restoring the cursor also restores the origin mode and the character set.
+  return `\x1b7\x1b[?6l\x1b(B\x1b[${row};1H${parts.join("")}\x1b[0m\x1b8`;
+}

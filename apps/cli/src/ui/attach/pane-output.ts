@@ -1,0 +1,82 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: this file reads escape sequences
+
+/** A sequence that the end of the text cuts short. */
+const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|[\]P_^X][^\x07\x18\x1b]*\x1b?|[ -/]*)$/;
+/** An image or a clipboard's content may be longer, and is then passed on as it comes. */
+const MAX_HELD = 256 * 1024;
+const OF_INTEREST = /\x1b(?:[78c]|\[!p|\[(\??)([\d;]*)([HJdfhlrsu]))/g;
+const OTHER_SCREEN = ["47", "1047", "1049"];
+
+const REPORT_FOCUS = "\x1b[?1004h";
+
+/**
+ * Prepares a pane's output for the user's terminal. What it returns never ends inside an escape
+ * sequence, so a notification may follow. With `rows` set, the program is kept within that many
+ * rows by a scrolling region, and the row below them is Nagi's.
+ */
+export class PaneOutput {
+  /** Whether the program may have erased Nagi's row. The caller resets it. */
+  damaged = true;
+  /** The program has saved its cursor, and a terminal has only one place for that. */
+  cursorSaved = false;
+  #held = "";
+  #margins = "";
+
+  constructor(public rows: number | undefined) {}
+
+  pass(chunk: string): string {
+    const text = this.#held + chunk;
+    const unfinished = UNFINISHED.exec(text)?.[0] ?? "";
+    this.#held = unfinished.length > MAX_HELD ? "" : unfinished;
+    return text
+      .slice(0, text.length - this.#held.length)
+      .replace(OF_INTEREST, (sequence, mark = "", numbers = "", final = sequence.at(-1)) => {
+        const modes: string[] = mark ? numbers.split(";") : [];
+        // Whether the user is looking matters to Nagi, even where the program does not care.
+        const focus = "cp".includes(final) || (final === "l" && modes.includes("1004"));
+        const kept = this.#confine(sequence, mark + final, numbers.split(";"));
+        return focus ? kept + REPORT_FOCUS : kept;
+      });
+  }
+
+  #confine(sequence: string, command: string, numbers: string[]): string {
+    const { rows } = this;
+    if (rows === undefined) return sequence;
+    const [first = "", second = ""] = numbers;
+    switch (command) {
+      case "7":
+      case "s":
+      case "8":
+      case "u":
+        this.cursorSaved = command === "7" || command === "s";
+        return sequence;
+      case "J":
+      case "?J":
+        this.damaged = true;
+        return sequence;
+      case "H":
+      case "f":
+      case "d":
+        return Number(first) > rows ? sequence.replace(first, String(rows)) : sequence;
+      case "r":
+        this.#margins = `${Number(first) || 1};${Math.min(Number(second) || rows, rows)}`;
+        return `\x1b[${this.#margins}r`;
+      case "c":
+      case "p":
+        this.#margins = "";
+        return sequence + this.#startOver(rows);
+      case "?h":
+      case "?l":
+        if (!numbers.some((mode) => OTHER_SCREEN.includes(mode))) return sequence;
+        return sequence + this.#startOver(rows);
+      default:
+        return sequence;
+    }
+  }
+
+  #startOver(rows: number): string {
+    this.damaged = true;
+    this.cursorSaved = false;
+    return `\x1b7\x1b[${this.#margins || `1;${rows}`}r\x1b8`;
+  }
+}

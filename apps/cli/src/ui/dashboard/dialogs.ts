@@ -1,0 +1,68 @@
+import type { PaneInfo } from "@nagi/protocol/client";
+import type { Key, Page, Stage } from "../draw/screen.js";
+import { TextField } from "../draw/text-field.js";
+import { nameOf } from "../pane-facts.js";
+import { paragraph, span } from "../text.js";
+import { BOLD, MUTED, WARNING } from "../theme.js";
+
+/** These wait for processes to start or end. */
+export const PATIENT = { timeoutMs: 30_000 };
+
+/** Takes the keys, and replaces parts of the dashboard, until `press` gives true. */
+export interface Dialog {
+  view(width: number): Partial<Page>;
+  press(key: Key): Promise<boolean>;
+}
+
+export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
+  const { pane_id, workspace_id } = pane;
+  const fields = {
+    pane: new TextField(pane.label),
+    workspace: new TextField(board.workspaceOf(pane)?.label),
+  };
+  let target: keyof typeof fields = "pane";
+  const other = (): typeof target => (target === "pane" ? "workspace" : "pane");
+  return {
+    view(width): Partial<Page> {
+      const label = span(
+        ` Name of ${target} ${target === "pane" ? pane_id : workspace_id}: `,
+        BOLD,
+      );
+      return {
+        footer: [[label, ...fields[target].view(width - label.width - 1)]],
+        hints: [
+          ["Enter", "save"],
+          ["Tab", `rename the ${other()}`],
+          ["Esc", "cancel"],
+        ],
+      };
+    },
+    async press(key): Promise<boolean> {
+      const label = fields[target].text;
+      if (key.name === "tab") target = other();
+      else if (key.name !== "enter") fields[target].press(key);
+      else if (target === "pane") await client.request("pane.rename", { pane_id, label });
+      else await client.request("workspace.rename", { workspace_id, label });
+      return key.name === "enter" || key.name === "escape";
+    },
+  };
+}
+
+export function closeDialog(stage: Stage, pane: PaneInfo): Dialog {
+  const loss = pane.resumable ? "It ends, and Nagi will not resume it." : "What runs in it ends.";
+  return {
+    view: (width) => ({
+      footer: paragraph(`Close ${nameOf(pane)} (${pane.pane_id})? ${loss}`, width, WARNING),
+      hints: [
+        ["y", "close"],
+        ["n", "keep"],
+      ],
+    }),
+    async press({ name }): Promise<boolean> {
+      if (name !== "y") return true;
+      await stage.client.request("pane.close", { pane_id: pane.pane_id }, PATIENT);
+      stage.say(`Closed ${nameOf(pane)}.`, MUTED);
+      return true;
+    },
+  };
+}

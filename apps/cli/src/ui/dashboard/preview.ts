@@ -1,0 +1,75 @@
+import type { PaneInfo } from "@nagi/protocol/client";
+import type { Stage } from "../draw/screen.js";
+import { directoryOf, nameOf, summaryOf } from "../pane-facts.js";
+import { clip, clipStart, gap, joined, type Line, span, tilde, widthOf } from "../text.js";
+import { BOLD, FAINT, MUTED } from "../theme.js";
+import { readStyledText } from "./styled-text.js";
+
+/** Below this height, a row of the pane's screen is worth more than a blank one. */
+const ROOMY = 14;
+
+/** The selected pane's screen. Reading it does not count as viewing it. */
+export class Preview {
+  #paneId: string | undefined;
+  #text = "";
+  #lines: Line[] = [];
+  #reading = false;
+
+  constructor(private readonly stage: Stage) {}
+
+  async refresh(paneId: string): Promise<void> {
+    if (this.#reading) return;
+    this.#reading = true;
+    const params = { pane_id: paneId, source: "visible", format: "ansi" } as const;
+    // If the pane or the server has gone, the board says so next.
+    const answer = await this.stage.client.request("pane.read", params).catch(() => undefined);
+    this.#reading = false;
+    const text = answer?.read.text ?? "";
+    if (paneId === this.#paneId && text === this.#text) return;
+    this.#paneId = paneId;
+    this.#text = text;
+    this.#lines = readStyledText(text);
+    this.stage.redraw();
+  }
+
+  view(pane: PaneInfo, width: number, height: number): Line[] {
+    const summary = summaryOf(pane);
+    // The table has room for a short one.
+    const detail = widthOf(summary) > width / 5 ? [[gap(2), ...summary]] : [];
+    const top = [heading(pane, width), ...detail, ...(height >= ROOMY ? [[]] : [])];
+    const screen = pane.pane_id === this.#paneId ? this.#lines : [];
+    const rows = lastRows(screen, height - top.length);
+    return [...top, ...rows.map((line) => clip([gap(2), ...line], width, ""))];
+  }
+}
+
+function heading(pane: PaneInfo, width: number): Line {
+  const { agent, pane_id, resumable } = pane;
+  const name = nameOf(pane);
+  const resume = resumable ? "↻ resumes after a restart" : "no session to resume";
+  const right = agent && width >= 76 ? [span(` ${resume} `, MUTED), span("─", FAINT)] : [];
+  const room = width - widthOf(right) - 5;
+  const known = joined(
+    [
+      clip([span(name, BOLD)], room / 2),
+      [span(agent === name ? "" : (agent ?? ""), MUTED)],
+      [span(pane_id, MUTED)],
+    ],
+    gap(2),
+  );
+  const directory = clipStart(span(tilde(directoryOf(pane)), MUTED), room - widthOf(known) - 2);
+  const left = [span("─ ", FAINT), ...clip([...known, gap(2), directory], room), gap(1)];
+  const rule = "─".repeat(Math.max(0, width - widthOf(left) - widthOf(right)));
+  return [...left, span(rule, FAINT), ...right];
+}
+
+/** The end of a screen. Where it does not fit, blank rows go first: gaps shrink, then vanish. */
+export function lastRows(screen: readonly Line[], height: number): readonly Line[] {
+  const isBlank = (line: Line = []): boolean => line.every(({ text }) => /^[\s│┃]*$/.test(text));
+  if (height <= 0) return [];
+  if (screen.length <= height) return screen;
+  const kept = screen.filter(
+    (line, index) => !isBlank(line) || (height >= ROOMY && !isBlank(screen[index - 1])),
+  );
+  return kept.slice(-height);
+}

@@ -1,0 +1,135 @@
+import { readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { PaneInfo } from "@nagi/protocol/client";
+import { type Key, move, type Page, type Stage } from "../draw/screen.js";
+import { TextField } from "../draw/text-field.js";
+import { directoryOf } from "../pane-facts.js";
+import { firstVisible, fit, gap, type Line, paragraph, span, tilde } from "../text.js";
+import { ACCENT, BOLD, KEY, listRow, MUTED } from "../theme.js";
+import { type Dialog, PATIENT } from "./dialogs.js";
+
+interface Choice {
+  name: string;
+  /** Absent for a shell. */
+  program?: string;
+}
+
+const LABEL_WIDTH = 13;
+
+/** Offers the agents on PATH and a shell, starts the chosen one, and jumps to it. */
+export async function startDialog(stage: Stage, selected: PaneInfo | undefined): Promise<Dialog> {
+  const choices: Choice[] = [...(await agentsOnPath()), { name: "Shell" }];
+  const workspace = selected && stage.board.workspaceOf(selected);
+  let directory = new TextField(tilde(selected ? directoryOf(selected) : process.cwd()));
+  let at = 0;
+  let beside = false;
+
+  const field = (label: string, value: Line): Line => [
+    ...fit([span(`  ${label}`, MUTED)], LABEL_WIDTH),
+    ...value,
+  ];
+  const body = (width: number, height: number): Line[] => {
+    const place = beside
+      ? [span("with "), span(workspace?.label ?? "", ACCENT)]
+      : [span("a new one")];
+    const none = choices.length === 1 ? "No supported agent was found on PATH." : "";
+    const below = [
+      [],
+      field("Directory", directory.view(width - LABEL_WIDTH - 1)),
+      field("Workspace", place),
+      ...(none ? [[], ...paragraph(none, width, MUTED, 2)] : []),
+    ];
+    const room = Math.max(1, height - below.length);
+    const rows = choices.map(({ name, program = "" }, index) =>
+      listRow([...fit([span(name, BOLD)], 24), gap(1), span(program, MUTED)], index === at, width),
+    );
+    const start = firstVisible(at, rows.length, room);
+    return [...rows.slice(start, start + room), ...below];
+  };
+
+  return {
+    view: (width): Partial<Page> => ({
+      header: [span(" nagi ", KEY), span(" Start an agent", BOLD)],
+      body: (height) => body(width, height),
+      footer: [],
+      hints: [
+        ["↑↓", "choose", "optional"],
+        ["Enter", "start"],
+        ["Tab", "complete"],
+        ...(workspace ? [["^T", "workspace"] as const] : []),
+        ["Esc", "cancel"],
+      ],
+    }),
+    async press(key: Key): Promise<boolean> {
+      const { name } = key;
+      if (name === "up" || name === "down") at = move(name, at, choices.length) ?? at;
+      else if (name === "ctrl+t") beside = !beside && workspace !== undefined;
+      else if (name === "tab") directory = new TextField(completeDirectory(directory.text));
+      else if (name !== "enter") directory.press(key);
+      else {
+        const cwd = absolute(directory.text);
+        const paneId = await start(stage, choices[at]?.program, cwd, beside ? selected : undefined);
+        stage.leave({ to: "pane", paneId });
+      }
+      return name === "escape";
+    },
+  };
+}
+
+async function agentsOnPath(): Promise<Choice[]> {
+  const { loadEntries } = await import("../settings/entries.js");
+  return (await loadEntries())
+    .filter(({ found }) => found)
+    .map(({ adapter }) => ({ name: adapter.displayName, program: adapter.process.executables[0] }));
+}
+
+async function start(
+  { board, client }: Stage,
+  program: string | undefined,
+  cwd: string,
+  beside: PaneInfo | undefined,
+): Promise<string> {
+  // The agent was found on this PATH, whichever one the server has.
+  const launch = { cwd, env: { PATH: process.env.PATH ?? "" } };
+  const argv = program === undefined ? undefined : [program];
+  if (!beside) {
+    const created = await client.request("workspace.create", { ...launch, argv }, PATIENT);
+    return created.root_pane.pane_id;
+  }
+  if (!argv) {
+    const split = { ...launch, direction: "right", target_pane_id: beside.pane_id } as const;
+    return (await client.request("pane.split", split, PATIENT)).pane.pane_id;
+  }
+  const taken = new Set(board.panes.map((pane) => pane.name));
+  let name = `${program}`;
+  for (let count = 2; taken.has(name); count++) name = `${program}-${count}`;
+  const request = { ...launch, name, argv, workspace_id: beside.workspace_id };
+  return (await client.request("agent.start", request, PATIENT)).agent.pane_id;
+}
+
+function absolute(typed: string): string {
+  return resolve(typed.replace(/^~(?=\/|$)/, () => homedir()));
+}
+
+/** Extends a path as far as the directories that start with it agree. */
+export function completeDirectory(typed: string): string {
+  if (typed === "~") return "~/";
+  const parent = typed.slice(0, typed.lastIndexOf("/") + 1);
+  const begun = typed.slice(parent.length);
+  const folder = absolute(parent);
+  try {
+    const [first, ...others] = readdirSync(folder)
+      .filter((name) => name.startsWith(begun) && (begun !== "" || !name.startsWith(".")))
+      .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory());
+    if (first === undefined) return typed;
+    let shared = "";
+    for (const character of `${first}/`) {
+      if (!others.every((name) => name.startsWith(shared + character))) break;
+      shared += character;
+    }
+    return parent + shared;
+  } catch {
+    return typed;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Context, Place } from "../place.js";
+import type { Line, Style } from "../text.js";
+import type { Hint } from "../theme.js";
+
+/** A key press or a paste. */
+export interface Key {
+  /** A character, or a name such as `enter`, `escape`, `up`, `shift+tab`, `ctrl+u` or `paste`. */
+  name: string;
+  /** What it would type. */
+  text: string;
+}
+
+export interface Notice {
+  text: string;
+  style: Style;
+}
+
+/** What a screen shows. */
+export interface Page {
+  header: Line;
+  /** Gets the number of rows that the rest leaves. */
+  body(height: number): readonly Line[];
+  /** Above the keys: a question, a field, or how the last step went. */
+  footer?: readonly Line[];
+  hints: readonly Hint[];
+}
+
+/** A screen holds its own state, and is drawn again after each key. */
+export interface Screen {
+  view(width: number): Page;
+  /** The next key waits for this one. What it throws is shown above the keys. */
+  press(key: Key): void | Promise<void>;
+  /** Called several times a second, and when the board changes. */
+  refresh?(): void;
+}
+
+export interface Stage extends Context {
+  redraw(): void;
+  /** Shows a message above the keys, until the next key. */
+  say(text: string, style: Style): void;
+  leave(place: Place): void;
+}
+
+/** Where a key moves the selection in a list. Nothing if it is not such a key. */
+export function move(name: string, at: number, count: number, page = 10): number | undefined {
+  const steps = new Map(
+    Object.entries({ up: -1, k: -1, down: 1, j: 1, pageup: -page, pagedown: page }),
+  );
+  const ends = new Map(Object.entries({ home: 0, g: 0, end: count, G: count }));
+  const step = steps.get(name);
+  const to = step === undefined ? ends.get(name) : at + step;
+  return to === undefined ? undefined : Math.max(0, Math.min(to, count - 1));
+}
+
+export function isBack({ name }: Key): boolean {
+  return name === "escape" || name === "q";
+}

@@ -1,0 +1,133 @@
+import { Writable } from "node:stream";
+import chalk from "chalk";
+import { render } from "ink";
+import { createElement } from "react";
+import { type Context, messageOf, type Place } from "../place.js";
+import type { Terminal } from "../terminal.js";
+import { tilde } from "../text.js";
+import { BAD } from "../theme.js";
+import { Frame } from "./frame.js";
+import { readKeys } from "./read-keys.js";
+import type { Notice, Screen, Stage } from "./screen.js";
+
+const REFRESH_MS = 250;
+/** However fast events come, frames come no faster than this. */
+const FRAME_MS = 30;
+/** The other screen, no cursor, no wrapping, bracketed paste. */
+const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[H\x1b[2J";
+const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+
+// Chalk's own guess is no colour at all wherever CI is set.
+chalk.level = process.env.TERM_PROGRAM === "Apple_Terminal" ? 2 : 3;
+
+/**
+ * Takes whole frames from ink and writes the rows that changed. Left to itself, ink clears the
+ * terminal and its scrollback for each full-screen frame, and draws nothing where CI is set.
+ */
+class Painter extends Writable {
+  #rows: string[] = [];
+
+  constructor(private readonly terminal: Terminal) {
+    super({ decodeStrings: false });
+  }
+
+  get columns(): number {
+    return this.terminal.size.columns;
+  }
+
+  forget(): void {
+    this.#rows = [];
+  }
+
+  override _write(frame: string, _encoding: string, done: () => void): void {
+    const rows = frame === "" ? this.#rows : frame.split("\n");
+    const changes = rows
+      .map((row, index) =>
+        row === this.#rows[index] ? "" : `\x1b[${index + 1}H\x1b[0m\x1b[2K${row}`,
+      )
+      .join("");
+    this.#rows = rows;
+    this.terminal.write(changes && `\x1b[?2026h${changes}\x1b[?2026l`);
+    done();
+  }
+}
+
+/** Runs a screen until it leaves. */
+export async function show(context: Context, open: (stage: Stage) => Screen): Promise<Place> {
+  const { board, terminal } = context;
+  const painter = new Painter(terminal);
+  let notice: Notice | undefined;
+  let frameTimer: NodeJS.Timeout | undefined;
+  let left = false;
+  let keys = Promise.resolve();
+  let leave: Stage["leave"] = () => {};
+  const next = new Promise<Place>((resolve) => {
+    leave = (place) => {
+      left = true;
+      resolve(place);
+    };
+  });
+
+  const ink = render(null, {
+    stdout: painter as unknown as NodeJS.WriteStream,
+    debug: true,
+    patchConsole: false,
+    exitOnCtrlC: false,
+  });
+  const paint = (): void => {
+    frameTimer = undefined;
+    const { size } = terminal;
+    if (!left)
+      ink.rerender(createElement(Frame, { page: screen.view(size.columns), notice, size }));
+  };
+  const redraw = (delay = FRAME_MS): void => {
+    if (delay === 0) clearTimeout(frameTimer);
+    if (delay === 0 || !frameTimer) frameTimer = setTimeout(paint, delay);
+  };
+  const say: Stage["say"] = (text, style) => {
+    notice = { text: tilde(text), style };
+    redraw();
+  };
+  const screen = open({ ...context, redraw: () => redraw(), say, leave });
+  const refresh = (): void => {
+    if (!left) screen.refresh?.();
+  };
+
+  terminal.take({
+    input: readKeys((key) => {
+      if (key.name === "ctrl+c") return leave({ to: "exit" });
+      if (key.name === "ctrl+l") painter.forget();
+      keys = keys
+        .then(() => {
+          notice = undefined;
+          return left ? undefined : screen.press(key);
+        })
+        .catch((error: unknown) => say(messageOf(error), BAD))
+        .then(() => redraw(0));
+    }),
+    resized() {
+      painter.forget();
+      redraw();
+    },
+    undo: LEAVE,
+  });
+  terminal.write(ENTER);
+  const ticker = setInterval(refresh, REFRESH_MS);
+  const changed = (): void => {
+    refresh();
+    redraw();
+  };
+  board.on("change", changed);
+  try {
+    refresh();
+    paint();
+    // Ink ends by itself only when drawing fails.
+    return await Promise.race([next, ink.waitUntilExit().then(() => next)]);
+  } finally {
+    left = true;
+    board.off("change", changed);
+    clearInterval(ticker);
+    ink.unmount();
+    terminal.release();
+  }
+}

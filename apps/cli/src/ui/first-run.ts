@@ -1,0 +1,24 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { resolvePaths } from "@nagi/protocol/client";
+
+/** Integrations belong to no session, so one answer serves them all. */
+function markerFile(): string {
+  return join(resolvePaths({ session: "default" }).stateDir, "integrations-offered");
+}
+
+/** Whether to offer integrations: until it is answered, and only with something to offer. */
+export async function hasOffer(): Promise<boolean> {
+  if (existsSync(markerFile())) return false;
+  const { isRecommended, loadEntries } = await import("./settings/entries.js");
+  return (await loadEntries()).some(isRecommended);
+}
+
+export function rememberOffer(): void {
+  try {
+    mkdirSync(dirname(markerFile()), { recursive: true, mode: 0o700 });
+    writeFileSync(markerFile(), "");
+  } catch {
+    // The offer then comes again, which does no harm.
+  }
+}

@@ -1,0 +1,101 @@
+import { NagiClient, type NagiPaths } from "@nagi/protocol/client";
+import { ensureServer } from "../commands/server/background.js";
+import { complain } from "../output/failure.js";
+import { alertSequence } from "./alerts.js";
+import { attach } from "./attach/attach.js";
+import { Board } from "./board.js";
+import { hasOffer } from "./first-run.js";
+import type { Context, Place } from "./place.js";
+import { Terminal } from "./terminal.js";
+
+const EXIT: Place = { to: "exit" };
+
+export interface ScreenOptions {
+  popup?: boolean;
+}
+
+/** `nagi`: the workspace under tmux, else the dashboard. */
+export async function openHome(paths: NagiPaths): Promise<void> {
+  await withServer(paths, {}, async (context) => {
+    if (await hasOffer()) {
+      const { draw } = await import("./draw/screens.js");
+      if (!(await draw(context, { to: "welcome", back: { to: "dashboard" } }).then(goesOn))) return;
+    }
+    const { board, client, within } = context;
+    if (board.engine !== "tmux" || within === "pane") {
+      return visit(context, { to: "dashboard" });
+    }
+    const pane =
+      board.panes.find(({ focused }) => focused) ??
+      board.panes[0] ??
+      (await client.request("workspace.create", { cwd: process.cwd() }, { timeoutMs: 30_000 }))
+        .root_pane;
+    return visit(context, { to: "pane", paneId: pane.pane_id });
+  });
+}
+
+export function openDashboard(paths: NagiPaths, options: ScreenOptions): Promise<void> {
+  return withServer(paths, options, (context) => visit(context, { to: "dashboard" }));
+}
+
+/** Needs no server, and starts none. */
+export function openSettings(paths: NagiPaths, options: ScreenOptions): Promise<void> {
+  return withContext(paths, options, (context) => visit(context, { to: "settings", back: EXIT }));
+}
+
+/** Goes straight to a pane, and ends with it. */
+export function openPane(paths: NagiPaths, paneId: string): Promise<void> {
+  return withContext(paths, {}, (context) => visit(context, { to: "pane", paneId }, "exit"));
+}
+
+function goesOn(place: Place): boolean {
+  return place.to !== "exit";
+}
+
+type Use = (context: Context) => Promise<void>;
+
+async function withServer(paths: NagiPaths, options: ScreenOptions, use: Use): Promise<void> {
+  const { info, started } = await ensureServer(paths);
+  // The dashboard shows them too, but tmux's workspace has no place for them.
+  if (started) for (const warning of info.warnings) complain(`Warning: ${warning}`);
+  return withContext(paths, options, use);
+}
+
+async function withContext(paths: NagiPaths, { popup }: ScreenOptions, use: Use): Promise<void> {
+  const client = new NagiClient({ socketPath: paths.socketPath });
+  const board = new Board(client);
+  const terminal = new Terminal();
+  try {
+    await board.settled;
+    const { NAGI_SOCKET_PATH, NAGI_PANE_ID } = process.env;
+    const inPane = NAGI_SOCKET_PATH === paths.socketPath && board.pane(NAGI_PANE_ID) !== undefined;
+    const within = popup ? "popup" : inPane ? "pane" : "terminal";
+    // Around a popup or a pane there is another Nagi, which has the real terminal.
+    if (within === "terminal") {
+      board.on("notification", (each) => terminal.write(alertSequence(each, process.env)));
+    }
+    await use({ paths, client, board, terminal, within });
+  } finally {
+    board.close();
+    terminal.release();
+  }
+}
+
+/** Goes from place to place until the user leaves. Only the places that draw load ink. */
+async function visit(
+  context: Context,
+  first: Place,
+  afterPane: "dashboard" | "exit" = "dashboard",
+): Promise<void> {
+  let place = first;
+  let ending = afterPane;
+  while (place.to !== "exit") {
+    if (place.to === "pane") {
+      place = await attach(context, place.paneId, ending);
+    } else {
+      if (place.to === "dashboard" && !place.reopen) ending = "dashboard";
+      place = await (await import("./draw/screens.js")).draw(context, place);
+    }
+  }
+  if (place.message) complain(place.message);
+}

@@ -1,0 +1,19 @@
+import { basename, dirname } from "node:path";
+import { runPlan, writeTomlKey } from "@nagi/core/host";
+import { parseConfig } from "@nagi/server/config";
+
+/**
+ * Sets one key of `config.toml` and keeps every other byte.
+ * @throws ConfigError or IntegrationError, with nothing changed, if a server would refuse the result.
+ */
+export async function saveSetting(
+  configFile: string,
+  key: readonly string[],
+  value: boolean | string,
+): Promise<void> {
+  const file = basename(configFile);
+  await runPlan({ dir: dirname(configFile), createDir: true }, (plan) => {
+    writeTomlKey(plan, { file, label: "config", key, value });
+    parseConfig(plan.read(file)?.replace(/^\ufeff/, "") ?? "", configFile);
+  });
+}

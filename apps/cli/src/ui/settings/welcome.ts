@@ -1,0 +1,96 @@
+import { isBack, type Key, move, type Page, type Screen, type Stage } from "../draw/screen.js";
+import { rememberOffer } from "../first-run.js";
+import type { Place } from "../place.js";
+import { fit, gap, type Line, paragraph, span } from "../text.js";
+import { BOLD, type Hint, KEY, MUTED } from "../theme.js";
+import { apply, type Entry, hasFailed, isRecommended } from "./entries.js";
+import { outcomeLines, statusOf } from "./integration-rows.js";
+import { Review } from "./review.js";
+
+const OFFER =
+  "These agents are on your PATH. With a small hook or plugin in each, Nagi follows its state and brings its conversation back after a restart.";
+const TERMS = "Nothing is edited unless you say so. Settings can remove it again.";
+const TEXT_WIDTH = 76;
+
+/** The first run's offer of the recommended integrations. */
+export class Welcome implements Screen {
+  readonly #entries: readonly Entry[];
+  #review: Review | undefined;
+  #installed = false;
+  #top = 0;
+  #positions = 1;
+
+  constructor(
+    private readonly stage: Stage,
+    entries: readonly Entry[],
+    private readonly next: Place,
+  ) {
+    this.#entries = entries.filter(isRecommended);
+  }
+
+  view(width: number): Page {
+    if (this.#review) return this.#review.view(width);
+    const offer: Hint[] = [
+      ["Enter", "see the changes"],
+      ["i", "install all"],
+      ["Esc", "not now"],
+    ];
+    const lines = this.#lines(Math.min(width, TEXT_WIDTH));
+    return {
+      header: [span(" nagi ", KEY), span(" Welcome", BOLD)],
+      body: (height) => {
+        this.#positions = lines.length - height + 1;
+        const shown = lines.slice(this.#top, this.#top + height);
+        const more = this.#top + height < lines.length;
+        return more ? [...shown.slice(0, -1), [span("  ↓ more", MUTED)]] : shown;
+      },
+      hints: this.#installed ? [["Enter", "continue"]] : offer,
+    };
+  }
+
+  async press(key: Key): Promise<void> {
+    const { name } = key;
+    const declines = isBack(key) || name === "n";
+    if (this.#review) {
+      if (name === "enter" || name === "y") await this.#install();
+      else if (declines) this.#review = undefined;
+      else this.#review.scroll(key);
+    } else if (declines || (this.#installed && name === "enter")) {
+      rememberOffer();
+      this.stage.leave(this.next);
+    } else if (name === "enter") {
+      this.stage.say("Working out the changes…", MUTED);
+      this.#review = await Review.of(this.#entries, "install");
+      this.stage.say("", MUTED);
+    } else if (name === "i" && !this.#installed) await this.#install();
+    else this.#top = move(name, this.#top, this.#positions) ?? this.#top;
+  }
+
+  async #install(): Promise<void> {
+    const { say } = this.stage;
+    this.#review = undefined;
+    await apply(this.#entries, "install", ({ adapter }) =>
+      say(`Installing for ${adapter.displayName}…`, MUTED),
+    );
+    say("", MUTED);
+    rememberOffer();
+    this.#installed = true;
+    this.#top = 0;
+  }
+
+  #lines(width: number): Line[] {
+    const rows = this.#entries.flatMap((entry) => [
+      [gap(4), ...fit([span(entry.adapter.displayName, BOLD)], 24), ...statusOf(entry)],
+      ...outcomeLines(entry, width, 6),
+    ]);
+    const result = this.#entries.some(hasFailed)
+      ? "Not everything could be installed. Settings can try again."
+      : "All set.";
+    return [
+      ...paragraph(this.#installed ? result : OFFER, width, {}, 2),
+      [],
+      ...rows,
+      ...(this.#installed ? [] : [[], ...paragraph(TERMS, width, MUTED, 2)]),
+    ];
+  }
+}

@@ -1,0 +1,130 @@
+import { homedir } from "node:os";
+import stringWidth from "string-width";
+import { printable } from "../output/printable.js";
+
+/** A number of the 256-colour palette, or `#rrggbb`. */
+export type Color = number | `#${string}`;
+
+export interface Style {
+  color?: Color;
+  background?: Color;
+  bold?: boolean;
+  dim?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  inverse?: boolean;
+}
+
+/** Text in one style. Only {@link span} makes one, so none holds anything a terminal would act on. */
+export interface Span extends Style {
+  readonly text: string;
+  readonly width: number;
+}
+
+export type Line = readonly Span[];
+
+const graphemes = new Intl.Segmenter();
+/** Latin letters, arrows, box drawing and Braille: one cell each, and most of any screen. */
+const NARROW =
+  /^[ -~\u00a1-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]*$/;
+
+function measure(text: string): number {
+  return NARROW.test(text) ? text.length : stringWidth(text);
+}
+
+export function span(text: string, style: Style = {}): Span {
+  // Invisible characters that stand alone take no cell on a terminal, but do in ink.
+  const shown = printable(text).replace(/[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]/g, "");
+  return { ...style, text: shown, width: measure(shown) };
+}
+
+export function gap(width: number): Span {
+  return span(" ".repeat(Math.max(0, width)));
+}
+
+export function widthOf(line: Line): number {
+  return line.reduce((sum, { width }) => sum + width, 0);
+}
+
+/** The longest start of `text` that fits, never ending inside a character. */
+function startOf(text: string, width: number): string {
+  if (NARROW.test(text)) return text.slice(0, Math.max(0, width));
+  let used = 0;
+  for (const { segment, index } of graphemes.segment(text)) {
+    used += measure(segment);
+    if (used > width) return text.slice(0, index);
+  }
+  return text;
+}
+
+/** Cuts what does not fit, and marks the cut. */
+export function clip(line: Line, width: number, mark = "…"): Line {
+  if (widthOf(line) <= width) return line;
+  if (width <= 0) return [];
+  const kept: Span[] = [];
+  let room = width - mark.length;
+  for (const part of line) {
+    if (part.width > room) return [...kept, span(startOf(part.text, room) + mark, part)];
+    kept.push(part);
+    room -= part.width;
+  }
+  return kept;
+}
+
+/** Cuts at the start, for a path or a field, whose end says most. */
+export function clipStart(part: Span, width: number): Span {
+  if (part.width <= width) return part;
+  let kept = "";
+  for (const { segment } of [...graphemes.segment(part.text)].reverse()) {
+    if (measure(segment + kept) >= width) break;
+    kept = segment + kept;
+  }
+  return span(`…${kept}`, part);
+}
+
+/** Exactly `width` cells. */
+export function fit(line: Line, width: number): Line {
+  const clipped = clip(line, width);
+  return [...clipped, gap(width - widthOf(clipped))];
+}
+
+/** `left` and `right` at the two ends of a row. `left` gives way. */
+export function spread(left: Line, right: Line, width: number): Line {
+  return clip([...fit(left, width - widthOf(right)), ...right], width);
+}
+
+export function joined(parts: readonly Line[], separator: Span): Line {
+  return parts
+    .filter((part) => widthOf(part) > 0)
+    .flatMap((part, index) => (index === 0 ? part : [separator, ...part]));
+}
+
+/** Breaks text into indented lines, at spaces where it can. */
+export function paragraph(text: string, width: number, style: Style = {}, indent = 1): Line[] {
+  const room = Math.max(2, width - indent - 1);
+  const lines: Line[] = [];
+  for (let rest = span(text).text; rest !== ""; ) {
+    const most = startOf(rest, room) || rest;
+    const space = most === rest ? -1 : rest.lastIndexOf(" ", most.length);
+    const taken = space > 0 ? rest.slice(0, space) : most;
+    lines.push([gap(indent), span(taken, style)]);
+    rest = rest.slice(taken.length).trimStart();
+  }
+  return lines;
+}
+
+/** Which `height` rows of `count` to show, so that the selected one is among them. */
+export function firstVisible(selected: number, count: number, height: number): number {
+  return Math.max(0, Math.min(selected - Math.floor(height / 2), count - height));
+}
+
+export function withoutLastCharacter(text: string): string {
+  return text.slice(0, [...graphemes.segment(text)].at(-1)?.index);
+}
+
+/** Writes the home directory as `~`, in a path or in a message that names paths. */
+export function tilde(text: string, home: string = homedir()): string {
+  if (home.length < 2) return text;
+  const escaped = home.replace(/[^\w/]/g, "\\$&");
+  return text.replace(new RegExp(`(?<=^|[\\s("'])${escaped}(?=/|$)`, "g"), "~");
+}
