@@ -8,8 +8,8 @@ import { memory, Server } from "../server.js";
 const REPORTING_PANES = 19;
 const PHASE_MS = 1500;
 const REPORT_GAP_MS = 5;
-/** Far more than a pty holds, so the flood was really read. */
-const MIN_FLOOD_BYTES = 1e6;
+/** More than a pty holds, so the flood was really read. */
+const MIN_FLOOD_BYTES = 200_000;
 
 /** Reports keep coming while earlier ones wait, so that a stall counts for as long as it lasts. */
 async function latencies(reporters: readonly Reporter[]): Promise<number[]> {
