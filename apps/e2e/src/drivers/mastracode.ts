@@ -37,7 +37,7 @@ export const mastracode: Driver = {
       name: "ask_user",
       input: { question: question.question, options: question.options },
     },
-    subagent: (task) => ({ name: "subagent", input: { agentType: "explore", task } }),
+    // Its command line defines no subagents, so the model is offered no tool for them.
   },
   records: {
     directory: ".local/share/mastracode",
@@ -58,7 +58,6 @@ export const mastracode: Driver = {
         { shows: /Enter to select/, keys: ["enter"] },
       ],
     },
-    subagent: { approval: { shows: /Tool Approval Required/, keys: ["y"] } },
     interrupt: ["esc"],
     newSession: "/new",
   },

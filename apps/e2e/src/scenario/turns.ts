@@ -11,10 +11,12 @@ import {
 } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
 import type { Stage } from "./stage.js";
-import { until } from "./until.js";
+import { until, within } from "./until.js";
 
 /** A dialog can open before the pane was seen working. */
 export const ONE_DIALOG = /(working )?blocked working /;
+
+const DOUBLE_KEY_MS = 8000;
 
 /** Sees that the pane is working while the model holds back its answer. */
 export async function expectHeld({ model }: Stage, pane: AgentPane, cue: Cue): Promise<void> {
@@ -99,7 +101,12 @@ export async function interrupt(stage: Stage, pane: AgentPane): Promise<void> {
   await pane.prompt(cue);
   await expectHeld(stage, pane, cue);
   pane.expectHistory(/working /);
-  await pane.press(pane.controls.interrupt);
+  await until("the agent to hang up on the model", async () => {
+    await pane.press(pane.controls.interrupt);
+    // A double Esc that a busy agent reads too far apart, or both at once, does nothing.
+    const hungUp = (): boolean => !stage.model.isHolding(cue);
+    return pane.controls.interrupt.length === 1 || (await within(DOUBLE_KEY_MS, hungUp));
+  });
   await expectEnded(stage, pane);
   stage.model.release(cue);
 }
