@@ -19,7 +19,7 @@ export interface Job {
 export interface StepResult {
   name: string;
   /** `not-run`: an earlier step failed. */
-  outcome: "passed" | "failed" | "not-applicable" | "not-run";
+  outcome: "passed" | "failed" | "not-applicable" | "needs-login" | "not-run";
   error?: string;
 }
 

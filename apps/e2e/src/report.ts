@@ -13,6 +13,7 @@ const GENERATED = /(?<=<!-- results -->\n)[\s\S]*(?=<!-- \/results -->)/;
 const MARKS: Record<StepResult["outcome"], string> = {
   failed: "**failed**",
   "not-run": "not run",
+  "needs-login": "login",
   "not-applicable": "n/a",
   passed: "✓",
 };

@@ -36,6 +36,7 @@ async function runTest(task: TestTask, stage: Stage): Promise<StepResult[]> {
   const steps = await stepsOf(task, stage).catch((error) => fail("set-up", error));
   for (const { name, applies, run } of steps ?? []) {
     if (!applies) results.push({ name, outcome: "not-applicable" });
+    else if (applies === "needs-login") results.push({ name, outcome: applies });
     else if (failed) results.push({ name, outcome: "not-run" });
     else {
       await run().then(

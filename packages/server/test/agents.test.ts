@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { traceLineage } from "../src/reports/origin.js";
+import { findDaemonClient } from "../src/reports/shared-daemon.js";
 import { IGNORED } from "../src/state/reports.js";
 import {
   ADAPTERS,
@@ -99,6 +100,18 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await host.pane(second.paneId)).agent_session.value).toBe("s2");
     expect((await host.pane(resting.paneId)).agent_session).toBeUndefined();
   });
+});
+
+it("does not give a daemon's late report to a pane that is only being typed in", async () => {
+  const pane = (status, watcher) => ({
+    state: { run: { agent: "shared" }, shown: { status } },
+    watcher: { turnBeganAt: -Infinity, lastOutputAt: 0, ...watcher },
+  });
+  const report = { agent: "shared", sessionId: "s1" };
+  const find = (...panes) => findDaemonClient({ listPanes: () => panes }, report, -1000);
+  const slow = pane("working", { turnBeganAt: -10_000 });
+  expect(await find(slow, pane("idle"))).toBeUndefined();
+  expect(await find(slow, pane("idle", { lastOutputAt: -10_000 }))).toBe(slow);
 });
 
 it("stays working while an answer grows with no other sign", async () => {

@@ -8,7 +8,7 @@ import { codex } from "../drivers/codex.js";
 import { kimi } from "../drivers/kimi.js";
 import { omp } from "../drivers/omp.js";
 import { pi } from "../drivers/pi.js";
-import { type Cue, childOf } from "../model/script.js";
+import { type Cue, childOf, promptFor } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
 import { expectConversation, expectReady, expectRestored, launch, restart } from "./sessions.js";
 import type { Stage } from "./stage.js";
@@ -57,9 +57,26 @@ function codexDaemon(id: string, title: string, secondProject: 0 | 1): HardCase 
       const second = await start(stage, codex, projects[secondProject]);
       const processes = execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" });
       assert(processes.includes("--managed-daemon"), "Codex started no daemon");
+      if (first.directory === second.directory) await promptTogether(stage, [first, second]);
       await expectKeptApart(stage, [first, second]);
     },
   };
+}
+
+/** Turns that begin at once may leave a pane with no session yet, but never with the other's. */
+async function promptTogether(stage: Stage, panes: AgentPane[]): Promise<void> {
+  const turns = panes.map((pane) => ({ pane, cue: stage.cue("reply") }));
+  await Promise.all(turns.map(({ pane, cue }) => pane.prompt(cue)));
+  for (const { pane, cue } of turns) {
+    await expectHeld(stage, pane, cue);
+    stage.model.release(cue);
+    await pane.expectStatus("done");
+    await pane.see();
+    pane.expectHistory(/working done idle /);
+    pane.sessionId = await pane.conversationWith(promptFor(cue));
+    const held = (await pane.info()).agent_session?.value ?? pane.sessionId;
+    assert.equal(held, pane.sessionId, `${pane.id} has the other pane's session`);
+  }
 }
 
 function nestedRun(driver: Driver, command: string): HardCase {

@@ -18,39 +18,40 @@ interface Variant {
 
 export interface Step {
   name: string;
-  applies: boolean;
+  applies: boolean | "needs-login";
   run: () => Promise<unknown>;
 }
 
 /** The scenario, in order. Every variant lists the same steps. */
 export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Step[]> {
   const { driver, engine, integration, columns } = variant;
-  const ui = driver.controls !== "headless";
-  const restores = ui && integration;
+  const ui = driver.controls !== "headless" || "needs-login";
+  const restores = integration && ui;
+  const offers = (tool: unknown): Step["applies"] => (ui === true ? Boolean(tool) : ui);
   const pane = await stage.openPane(driver, { columns });
   let lastTurn: Cue | undefined;
 
   const step = (
     name: string,
-    applies: boolean,
+    applies: Step["applies"],
     run: (stage: Stage, pane: AgentPane) => Promise<unknown>,
   ): Step => ({ name, applies, run: () => run(stage, pane) });
 
   return [
     step("install", integration, () => stage.install(driver)),
     step("launch", ui, sessions.launch),
-    step("prompt", true, ui ? turns.reply : sessions.headlessTurn),
+    step("prompt", true, ui === true ? turns.reply : sessions.headlessTurn),
     step("approve", ui, turns.approve),
     step("deny", ui, turns.deny),
-    step("question", ui && Boolean(driver.tools.question), turns.question),
+    step("question", offers(driver.tools.question), turns.question),
     step("Esc", ui, turns.interrupt),
     step("error", ui, turns.providerError),
     step("retry", ui, turns.retry),
-    step("subagent", ui && Boolean(driver.tools.subagent), turns.subagent),
-    step("new session", restores, async () => {
+    step("subagent", offers(driver.tools.subagent), turns.subagent),
+    step("new session", ui, async () => {
       lastTurn = await sessions.newSession(stage, pane);
     }),
-    step("adoption", restores && engine === "tmux", sessions.adoption),
+    step("adoption", engine === "tmux" && restores, sessions.adoption),
     step("restart", restores, async () => {
       await sessions.restart(stage);
       await sessions.expectRestored(pane);

@@ -40,11 +40,18 @@ export async function findDaemonClient(
     (pane) => !pane.state.run?.suspended && (!directory || pane.foregroundCwd === directory),
   );
   const since = arrivedAt - TURN_MS;
-  const begun = nearby.filter(({ watcher }) => watcher && watcher.turnBeganAt >= since);
+  const beganAt = ({ watcher }: Pane): number => watcher?.turnBeganAt ?? -Infinity;
+  const begun = nearby.filter((pane) => beganAt(pane) >= since);
+  if (begun.length > 0) return begun.length === 1 ? begun[0] : undefined;
+
+  // A slow start can hold a first turn's hook back, while a pane at rest is being typed in.
+  const unclaimed = nearby.filter(
+    (pane) => isBusy(pane.state.shown.status) && beganAt(pane) > -Infinity,
+  );
   // A very short turn can be over before it is seen, and leaves only its output.
   const drawn = nearby.filter(
     ({ watcher, state }) => watcher && watcher.lastOutputAt >= since && !isBusy(state.shown.status),
   );
-  const fitting = begun.length > 0 ? begun : drawn;
-  return fitting.length === 1 ? fitting[0] : undefined;
+  const fitting = [...unclaimed, ...drawn];
+  return fitting.length === 1 && !unclaimed[0]?.state.sessionConfirmed ? fitting[0] : undefined;
 }
