@@ -19,6 +19,11 @@ it("classifies a screen with no server, whether saved clean or with BOM, CRLF an
   });
   const messy = `\ufeff${SCREEN.replaceAll("\n", "\u001b[0m\r\n")}`;
   expect(await boxWith(messy).run(EXPLAIN)).toEqual(clean);
+  expect(await boxWith(SCREEN.replaceAll("\n", "\r")).run(EXPLAIN)).toEqual(clean);
+});
+
+it("says that an empty file is empty", async () => {
+  expect((await boxWith("\n").run(EXPLAIN)).stderr).toContain("screen.txt is empty");
 });
 
 it("shows the rule and its evidence on a terminal", async () => {

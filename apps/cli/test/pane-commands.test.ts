@@ -136,6 +136,31 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await expect.poll(() => box.text(agent.pane_id)).toContain("found");
   });
 
+  it("takes a label or name wherever it takes a pane, unless several fit", async () => {
+    const pane_id = await box.openPane();
+    await box.client.request("pane.rename", { pane_id, label: "build" });
+    expect(await box.run("pane run build echo $((6 * 7))")).toEqual(SILENT);
+    await expect.poll(() => box.text(pane_id)).toContain("42");
+    expect((await box.run("pane read build")).stdout).toContain("42");
+    expect((await box.run("wait agent-status build --status unknown")).stdout).toContain(pane_id);
+
+    const { pane } = await box.result("pane split build --cwd=~");
+    expect(pane).toMatchObject({ pane_id: pane_id.replace(/1$/, "2"), cwd: box.home });
+    await box.client.request("pane.rename", { pane_id: pane.pane_id, label: "build" });
+    expect((await box.run("pane close build")).stderr).toContain("agent_target_ambiguous");
+    expect((await box.run("pane close nobody")).stderr).toContain("pane_not_found");
+  });
+
+  it("refuses the blank pane or source that an unset variable leaves", async () => {
+    const clear = (pane, source) =>
+      box.run(["pane", "clear-agent-authority", pane, "--source", source]);
+    expect(await clear("", "a")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("$NAGI_PANE_ID"),
+    });
+    expect((await clear(await box.openPane(), "")).stderr).toContain("source: must not be blank");
+  });
+
   it("prints a refusal as the response line, and only its error for pane read", async () => {
     const error = { code: "pane_not_found", message: "pane w9Z:p9 not found" };
     const failure = (line) => ({ code: 1, stdout: "", stderr: `${JSON.stringify(line)}\n` });

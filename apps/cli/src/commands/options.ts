@@ -29,7 +29,8 @@ export interface LaunchOptions {
 export function withLaunchOptions(command: Command, defaultDirectory: string): Command {
   return command
     .option("--cwd <dir>", `directory to start in (default: ${defaultDirectory})`, (path) =>
-      resolve(path),
+      // A shell leaves the tilde of `--cwd=~/src` as it is, and the server expands it.
+      /^~(\/|$)/.test(path) ? path : resolve(path),
     )
     .addOption(pairsOption("--env <KEY=VALUE>", "set a variable in the pane; repeatable"))
     .option("--focus", "focus the new pane")

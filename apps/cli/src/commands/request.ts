@@ -6,6 +6,7 @@ import {
   NagiClient,
   type NagiPaths,
   type Params,
+  parseId,
   type Result,
   resolvePaths,
 } from "@nagi/protocol/client";
@@ -41,6 +42,9 @@ export async function request<M extends Method>(
   method: M,
   params: Params<M>,
 ): Promise<Result<M>> {
+  if ("pane_id" in params && params.pane_id === "") {
+    throw new CliError("The pane id is empty. $NAGI_PANE_ID is set only inside a Nagi pane.");
+  }
   if (CREATES_A_PANE.includes(method)) {
     await (await import("./server/manage.js")).startOnDemand(pathsFor(command));
   }
@@ -50,6 +54,12 @@ export async function request<M extends Method>(
   } catch (error) {
     throw showable(command, error);
   }
+}
+
+/** The id of the pane that a target names. One that is an id already costs no request. */
+export async function paneIdOf(command: Command, target: string): Promise<string> {
+  if (parseId(target)?.pane !== undefined) return target;
+  return (await request(command, "pane.get", { pane_id: target })).pane.pane_id;
 }
 
 /** Sends a request and prints its answer. */
@@ -114,5 +124,5 @@ const NEXT_STEPS: Partial<Record<ApiError["code"], string>> = {
   pane_not_found: ". See the panes with: nagi pane list",
   workspace_not_found: ". See the workspaces with: nagi workspace list",
   agent_not_found: ". See the agents with: nagi agent list",
-  agent_target_ambiguous: ". Use a pane id from: nagi agent list",
+  agent_name_taken: ". Choose another, or close that pane with: nagi pane close PANE",
 };

@@ -9,7 +9,7 @@ import type { Command } from "commander";
 import { CliError } from "../output/failure.js";
 import { examples } from "../output/help.js";
 import { choicesOption, countOption, serverCommand } from "./options.js";
-import { clientFor, printJson, requestId, showable } from "./request.js";
+import { clientFor, paneIdOf, printJson, requestId, showable } from "./request.js";
 
 interface WaitOptions {
   status: AgentStatus[];
@@ -26,11 +26,12 @@ export function addWaitCommands(program: Command): void {
     .addHelpText("after", help);
 
   const status = choicesOption("--status <status>", "what to wait for; repeatable", AGENT_STATUSES);
-  serverCommand(wait, "agent-status <pane>", "wait until a pane has one of the given statuses")
+  serverCommand(wait, "agent-status <target>", "wait until a pane has one of the given statuses")
     .addOption(status.makeOptionMandatory())
     .addOption(countOption("--timeout <ms>", "give up after this long", MAX_TIMEOUT_MS))
     .addHelpText("after", help)
-    .action(async (paneId: string, options: WaitOptions, command: Command) => {
+    .action(async (target: string, options: WaitOptions, command: Command) => {
+      const paneId = await paneIdOf(command, target);
       const event = await waitForStatus(command, paneId, options).catch((error: unknown) => {
         throw showable(command, error);
       });

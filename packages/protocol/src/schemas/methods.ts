@@ -43,7 +43,9 @@ const workspace = { workspace_id: text };
 /** A terminal id, a pane id, or a name or agent label that only one pane has. */
 const target = v.object({ target: text });
 const launch = { cwd: optionalText, env: v.optional(dictionary(text)), focus: optionalFlag };
-const report = { ...pane, source: text, agent: text, seq, ancestors };
+/** A blank one is most likely a script's unset variable. */
+const source = v.pipe(text, v.regex(/\S/, "must not be blank"));
+const report = { ...pane, source, agent: text, seq, ancestors };
 const session = { agent_session_id: optionalText, agent_session_path: optionalText };
 
 /**
@@ -78,6 +80,7 @@ export const methods = {
   "workspace.close": { params: v.object(workspace), result: results.ok },
 
   "pane.list": { params: v.object({ workspace_id: optionalText }), result: results.paneList },
+  /** Here `pane_id` may be any target, so that a client can turn a name into an id. */
   "pane.get": { params: v.object(pane), result: results.paneInfo },
   "pane.split": {
     params: v.object({
@@ -128,7 +131,7 @@ export const methods = {
   },
   "pane.release_agent": { params: v.object(report), result: results.ok },
   "pane.clear_agent_authority": {
-    params: v.object({ ...pane, source: optionalText, seq }),
+    params: v.object({ ...pane, source: v.optional(source), seq }),
     result: results.ok,
   },
   "pane.report_metadata": {

@@ -8,6 +8,7 @@ import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
 import { explainPane } from "./explain.js";
 import type { Handlers, MethodsOf } from "./handlers.js";
+import { findTarget } from "./target.js";
 
 export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> {
   const { registry } = services;
@@ -17,12 +18,12 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
       return { type: "agent_list", agents: panes.map((pane) => describeAgent(services, pane)) };
     },
     "agent.get": ({ target }) => {
-      const pane = findTarget(services, target);
+      const pane = findAgent(services, target);
       if (!isAgent(pane)) throw new ApiError("agent_not_found", `pane ${pane.id} has no agent`);
       return { type: "agent_info", agent: describeAgent(services, pane) };
     },
     "agent.explain": async ({ target }) => {
-      const explain = await explainPane(services, findTarget(services, target));
+      const explain = await explainPane(services, findAgent(services, target));
       return { type: "agent_explain", explain };
     },
     "agent.start": async (params) => {
@@ -50,25 +51,9 @@ function isAgent({ name, state }: Pane): boolean {
   return name !== undefined || state.shown.agent !== undefined;
 }
 
-function findTarget({ registry, catalog }: Services, target: string): Pane {
-  const panes = registry.listPanes();
-  const agent = catalog.find(target)?.known.id ?? target;
-  const tests: ((pane: Pane) => boolean)[] = [
-    (pane) => pane.id === target || pane.terminalId === target,
-    (pane) => pane.name === target,
-    (pane) => pane.state.shown.agent === agent,
-    (pane) => pane.label === target,
-  ];
-  const [pane, ...others] =
-    tests.map((test) => panes.filter(test)).find(({ length }) => length) ?? [];
+function findAgent(services: Services, target: string): Pane {
+  const pane = findTarget(services, target);
   if (!pane) throw new ApiError("agent_not_found", `agent target ${plainText(target)} not found`);
-  if (others.length > 0) {
-    const ids = [pane, ...others].map(({ id }) => id).join(", ");
-    throw new ApiError(
-      "agent_target_ambiguous",
-      `agent target ${plainText(target)} fits several panes; name one of ${ids}`,
-    );
-  }
   return pane;
 }
 

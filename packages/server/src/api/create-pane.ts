@@ -79,7 +79,7 @@ function checkCommand(argv: readonly string[], cwd: string, path: string | undef
   if (program === "" || which.sync(sought, { path, nothrow: true }) === null) {
     throw new ApiError(
       "pane_start_failed",
-      `cannot run "${plainText(program, 1000)}": it is not an executable file, nor on the server's PATH`,
+      `cannot run "${plainText(program, 1000)}": it is not an executable file, nor on PATH`,
     );
   }
 }

@@ -7,6 +7,7 @@ import { optionalLabel } from "../plain-text.js";
 import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
 import { type Handlers, OK } from "./handlers.js";
+import { findTarget } from "./target.js";
 
 type PaneMethod = `pane.${
   | "list"
@@ -28,7 +29,8 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
       return { type: "pane_list", panes };
     },
     "pane.get": ({ pane_id }) => {
-      return { type: "pane_info", pane: describePane(services, registry.pane(pane_id)) };
+      const named = registry.panes.has(pane_id) ? undefined : findTarget(services, pane_id);
+      return { type: "pane_info", pane: describePane(services, named ?? registry.pane(pane_id)) };
     },
     "pane.split": async ({ target_pane_id, workspace_id, ...request }) => {
       const workspace =

@@ -23,16 +23,16 @@ export async function explainFile(command: Command, saved: SavedScreen): Promise
   const adapter = selectAdapter(saved.agent, await loadAdapters());
   const text = await readScreen(saved.file);
   const detector = await loadScreenDetector(adapter, pathsFor(command).configDir, complain);
-  const explanation = detector.explain({ text, title: saved.title, progress: saved.progress });
-  if (wantsJson(command)) printJson(explanation);
-  else
-    process.stdout.write(
-      viewExplanation({
-        ...explanation,
-        evaluated_rules: [...explanation.evaluated_rules],
-        screen_detection_skipped: false,
-      }),
-    );
+  if (text.trim() === "") complain(`${saved.file} is empty, so no rule has any text to match.`);
+  const { title, progress } = saved;
+  const { warning, evaluated_rules, ...verdict } = detector.explain({ text, title, progress });
+  const explanation = {
+    ...verdict,
+    evaluated_rules: [...evaluated_rules],
+    screen_detection_skipped: false,
+  };
+  if (wantsJson(command)) printJson({ ...explanation, warnings: warning ? [warning] : [] });
+  else process.stdout.write(viewExplanation(explanation));
 }
 
 async function readScreen(file: string): Promise<string> {
@@ -47,5 +47,5 @@ async function readScreen(file: string): Promise<string> {
     throw new CliError(`${file} is over 1 MiB, too large for a screen. ${fix}`);
   }
   if (bytes.includes(0)) throw new CliError(`${file} is not a screen in UTF-8 text. ${fix}`);
-  return stripVTControlCharacters(new TextDecoder().decode(bytes)).replaceAll("\r\n", "\n");
+  return stripVTControlCharacters(new TextDecoder().decode(bytes)).replace(/\r+\n?/g, "\n");
 }

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type AgentState, ApiError, parseId } from "@nagi/protocol/client";
+import { type AgentState, ApiError } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, complain } from "../../output/failure.js";
 import { printable } from "../../output/printable.js";
@@ -9,9 +9,7 @@ import { clientFor, request, showable } from "../request.js";
 /** Saves `<state>-<what>.txt` and `.title`, as screen tests read them, and `.explain.json`. */
 export async function capture(command: Command, target: string, dir: string): Promise<void> {
   const options = command.opts<{ state?: string; name?: string }>();
-  const pane = parseId(target)?.pane
-    ? (await request(command, "pane.get", { pane_id: target })).pane
-    : (await request(command, "agent.get", { target })).agent;
+  const { pane } = await request(command, "pane.get", { pane_id: target });
   const { pane_id } = pane;
   const [{ read }, explain] = await Promise.all([
     request(command, "pane.read", { pane_id, source: "detection" }),

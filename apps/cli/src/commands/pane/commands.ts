@@ -15,7 +15,7 @@ import {
   serverCommand,
   withLaunchOptions,
 } from "../options.js";
-import { clientFor, request, send, show } from "../request.js";
+import { clientFor, paneIdOf, request, send, show } from "../request.js";
 import { addReportCommands } from "./reports.js";
 
 interface SplitOptions extends LaunchOptions {
@@ -41,6 +41,7 @@ export function addPaneCommands(program: Command): void {
         "nagi pane run w1:p2 npm test": "",
         "nagi pane send-keys w1:p2 ctrl+c": "",
         "nagi pane read w1:p2 --source recent --lines 50": "",
+        "nagi pane read reviewer": "a name, label or agent serves as well as an id",
       }),
     );
   addLayoutCommands(pane);
@@ -56,19 +57,21 @@ function addLayoutCommands(pane: Command): void {
       show(command, "pane.list", { workspace_id: workspace }),
     );
 
-  printingCommand(pane, "get <pane>", "show one pane").action(
-    (id: string, _options: unknown, command: Command) => show(command, "pane.get", { pane_id: id }),
+  printingCommand(pane, "get <target>", "show one pane").action(
+    (target: string, _options: unknown, command: Command) =>
+      show(command, "pane.get", { pane_id: target }),
   );
 
   withLaunchOptions(printingCommand(pane, "split", "open a shell beside a pane"), "that pane's")
-    .argument("[pane]", "the pane to split (default: this one, else the focused one)")
+    .argument("[target]", "the pane to split (default: this one, else the focused one)")
     .addOption(choiceOption("--direction <side>", "where", SPLIT_DIRECTIONS).default("right"))
     .addOption(fractionOption("--ratio <fraction>", "share that the old pane keeps"))
     .option("--workspace <workspace>", "split that workspace's focused pane")
-    .action((id: string | undefined, options: SplitOptions, command: Command) => {
+    .action(async (target: string | undefined, options: SplitOptions, command: Command) => {
       const { direction, workspace, ratio, cwd, env, focus } = options;
+      const own = workspace === undefined ? ownPane(command) : undefined;
       return show(command, "pane.split", {
-        target_pane_id: id ?? (workspace === undefined ? ownPane(command) : undefined),
+        target_pane_id: target === undefined ? own : await paneIdOf(command, target),
         workspace_id: workspace,
         direction,
         ratio,
@@ -78,31 +81,34 @@ function addLayoutCommands(pane: Command): void {
       });
     });
 
-  printingCommand(pane, "focus <pane>", "bring a pane to the front; done becomes idle").action(
-    (id: string, _options: unknown, command: Command) =>
-      show(command, "pane.focus", { pane_id: id }),
+  printingCommand(pane, "focus <target>", "bring a pane to the front; done becomes idle").action(
+    async (target: string, _options: unknown, command: Command) =>
+      show(command, "pane.focus", { pane_id: await paneIdOf(command, target) }),
   );
 
-  printingCommand(pane, "rename <pane> <label...>", 'label a pane; "" removes the label').action(
-    (id: string, words: string[], _options: unknown, command: Command) =>
-      show(command, "pane.rename", { pane_id: id, label: words.join(" ") }),
+  printingCommand(pane, "rename <target> <label...>", 'label a pane; "" removes the label').action(
+    async (target: string, words: string[], _options: unknown, command: Command) =>
+      show(command, "pane.rename", {
+        pane_id: await paneIdOf(command, target),
+        label: words.join(" "),
+      }),
   );
 
-  serverCommand(pane, "close <pane>", "end a pane and forget its conversation").action(
-    (id: string, _options: unknown, command: Command) =>
-      send(command, "pane.close", { pane_id: id }),
+  serverCommand(pane, "close <target>", "end a pane and forget its conversation").action(
+    async (target: string, _options: unknown, command: Command) =>
+      send(command, "pane.close", { pane_id: await paneIdOf(command, target) }),
   );
 }
 
 function addScreenCommands(pane: Command): void {
   const sources = READ_SOURCES.map((source) => source.replace("_", "-"));
-  serverCommand(pane, "read <pane>", "print a pane's text")
+  serverCommand(pane, "read <target>", "print a pane's text")
     .addOption(choiceOption("--source <source>", "which text", sources).default("recent"))
     .addOption(countOption("--lines <n>", "how many recent lines (default: 80; at most 1000)"))
     .option("--ansi", "keep colours and styles")
-    .action(async (id: string, { source, lines, ansi }: ReadOptions, command: Command) => {
+    .action(async (target: string, { source, lines, ansi }: ReadOptions, command: Command) => {
       const { read } = await request(command, "pane.read", {
-        pane_id: id,
+        pane_id: await paneIdOf(command, target),
         source: source.replace("-", "_") as ReadSource,
         lines,
         format: ansi ? "ansi" : "text",
@@ -133,28 +139,35 @@ function addScreenCommands(pane: Command): void {
 }
 
 function addInputCommands(pane: Command): void {
-  serverCommand(pane, "run <pane> <words...>", "type a command line and press Enter")
+  serverCommand(pane, "run <target> <words...>", "type a command line and press Enter")
     .passThroughOptions()
-    .action((id: string, words: string[], _options: unknown, command: Command) =>
-      send(command, "pane.send_input", { pane_id: id, text: typed(words), keys: ["enter"] }),
+    .action(async (target: string, words: string[], _options: unknown, command: Command) =>
+      send(command, "pane.send_input", {
+        pane_id: await paneIdOf(command, target),
+        text: typed(words),
+        keys: ["enter"],
+      }),
     );
 
-  serverCommand(pane, "send-text <pane> <text...>", "type text as it is, with no Enter")
+  serverCommand(pane, "send-text <target> <text...>", "type text as it is, with no Enter")
     .passThroughOptions()
-    .action((id: string, words: string[], _options: unknown, command: Command) =>
-      send(command, "pane.send_text", { pane_id: id, text: typed(words) }),
+    .action(async (target: string, words: string[], _options: unknown, command: Command) =>
+      send(command, "pane.send_text", {
+        pane_id: await paneIdOf(command, target),
+        text: typed(words),
+      }),
     );
 
   serverCommand(
     pane,
-    "send-keys <pane> <keys...>",
+    "send-keys <target> <keys...>",
     "press keys, such as enter, esc or ctrl+c",
-  ).action((id: string, keys: string[], _options: unknown, command: Command) =>
-    send(command, "pane.send_keys", { pane_id: id, keys }),
+  ).action(async (target: string, keys: string[], _options: unknown, command: Command) =>
+    send(command, "pane.send_keys", { pane_id: await paneIdOf(command, target), keys }),
   );
 }
 
-/** Everything after the pane id is text, also words that look like options, bar a leading `--`. */
+/** Everything after the target is text, also words that look like options, bar a leading `--`. */
 function typed(words: string[]): string {
   return (words[0] === "--" && words.length > 1 ? words.slice(1) : words).join(" ");
 }

@@ -16,7 +16,8 @@ export function viewExplanation(explanation: Explanation): string {
     Pane: explanation.pane_id,
     Agent: explanation.agent ?? "none detected",
     State: statusCell(explanation.agent_status ?? explanation.state),
-    Authority: authority && [AUTHORS[authority.kind], authority.source].join(" ").trim(),
+    Authority:
+      authority && AUTHORS[authority.kind] + (authority.source ? ` (${authority.source})` : ""),
     Because: authority?.reason,
     Session: session && `${session.value} (from ${session.source})`,
     Screen: screenVerdict(explanation),
