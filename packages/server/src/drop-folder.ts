@@ -168,12 +168,15 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
 
   /** File times are as coarse as a clock tick, so pids settle a tie. */
   function listByAge(): { name: string; time: number }[] {
-    return readdirSync(dir)
+    const files = readdirSync(dir)
       .flatMap((name) => {
         const stat = lstatSync(join(dir, name), { throwIfNoEntry: false });
         return stat ? [{ name, time: stat.birthtimeMs || stat.mtimeMs }] : [];
       })
       .sort((a, b) => a.time - b.time || a.name.localeCompare(b.name, "en", { numeric: true }));
+    // A file from the future was written before the clock was set back, and so before the others.
+    const future = Date.now() + 1000;
+    return files.sort((a, b) => Number(b.time > future) - Number(a.time > future));
   }
 
   function drain(): void {

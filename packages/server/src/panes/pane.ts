@@ -17,6 +17,11 @@ import type { Workspace } from "./registry.js";
 import type { PaneWatcher } from "./watcher.js";
 
 const REMEMBERED_IGNORED = 20;
+/** Time services correct less than this by slowing the clock. */
+const CLOCK_STEP_MS = 250;
+
+/** Changes only when the wall clock is set, or the machine sleeps. */
+const clockOffset = (): number => Date.now() - performance.now();
 
 export type IgnoredReport = NonNullable<Explanation["ignored_reports"]>[number];
 
@@ -48,6 +53,7 @@ export class Pane {
   watcher?: PaneWatcher;
 
   #metadata: Metadata = NO_METADATA;
+  #clockOffset = clockOffset();
   #listener: PaneListener | undefined;
   #queue: Promise<void> | undefined;
   readonly #alarm = new Alarm(() => this.#tick());
@@ -90,6 +96,7 @@ export class Pane {
 
   /** @returns Why the event was ignored, if it was. */
   dispatch(event: PaneEvent): string | undefined {
+    this.#followClock();
     const before = this.state;
     const { state, ignored, changes } = advance(before, event, performance.now());
     this.state = state;
@@ -101,6 +108,7 @@ export class Pane {
 
   /** @returns Whether it was applied, which a stale report is not. */
   reportMetadata(report: MetadataReport): boolean {
+    this.#followClock();
     const metadata = applyMetadata(this.#metadata, report, performance.now());
     if (metadata) this.#setMetadata(metadata);
     return metadata !== undefined;
@@ -122,6 +130,18 @@ export class Pane {
     const queue = result.then(leave, leave);
     this.#queue = queue;
     return result;
+  }
+
+  /** Most sources count by the wall clock, and would seem late until it had caught up again. */
+  #followClock(): void {
+    const before = this.#clockOffset;
+    this.#clockOffset = clockOffset();
+    const setBackBy = Math.round(before - this.#clockOffset);
+    if (setBackBy < CLOCK_STEP_MS) return;
+    const sources = [...this.state.sources].map(([name, { ended }]) => [name, { ended }] as const);
+    this.state = { ...this.state, sources: new Map(sources) };
+    this.#metadata = { ...this.#metadata, sequences: new Map() };
+    this.statusSince -= setBackBy;
   }
 
   #setMetadata(metadata: Metadata): void {
