@@ -9,6 +9,9 @@ const RESET_MODES = String.raw`\033[?1047l\033[?1000l\033[?1002l\033[?1003l\033[
 // macOS sets up PATH in the login profile, and its terminals start login shells.
 const SHELL_FLAGS = process.platform === "darwin" ? " -l" : "";
 
+/** Names a pane's first process, and so tells what runs on its terminal from a daemon it started. */
+export const PANE_PID_VARIABLE = "NAGI_PANE_PID";
+
 /**
  * The first process of every pane. Its arguments are the notice, the failure notice, the file for
  * the exit status (empty if the pane ends with the program) and the program: data, never code.
@@ -41,6 +44,7 @@ nagi_returned() {
   fg >/dev/null
   nagi_returned $?
 }
+export ${PANE_PID_VARIABLE}=$$
 nagi_say "$1"
 nagi_failure=$2 nagi_file=$3
 shift 3

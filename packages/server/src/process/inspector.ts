@@ -70,6 +70,14 @@ export function createProcessInspector(
       return found;
     },
 
+    async sessionMembers(name: string): Promise<{ pid: number; leader: number }[]> {
+      const table = await source.table();
+      return table
+        .all()
+        .filter(({ pid, session }) => table.variable(pid, name) === session)
+        .map(({ pid, session }) => ({ pid, leader: Number(session) }));
+    },
+
     async terminalProcesses(panePids: readonly number[]): Promise<number[]> {
       const table = await source.table();
       const sessions = new Set(panePids.map((pid) => sessionLedBy(pid, table)));

@@ -35,6 +35,8 @@ export interface ProcessInspector {
   cwd(pid: number): Promise<string | undefined>;
   /** The named variables, as they were when it started. */
   environment(pid: number, names: readonly string[]): Promise<Record<string, string>>;
+  /** The processes whose variable `name` holds the pid that leads, or led, their session. Linux only. */
+  sessionMembers(name: string): Promise<{ pid: number; leader: number }[]>;
   /** The live processes of the terminals that these pids lead. Daemons have left those. */
   terminalProcesses(panePids: readonly number[]): Promise<number[]>;
 }

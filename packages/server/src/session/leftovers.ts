@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { PANE_PID_VARIABLE } from "../engine/launcher.js";
+import { endTerminalProcesses } from "../process/end-processes.js";
 import type { Services } from "../services.js";
 import type { LivePane } from "./live-file.js";
 
@@ -8,20 +10,48 @@ const POLL_MS = 25;
 /**
  * Ends what remains of panes that cannot be adopted: an agent that ignored the hang-up when its
  * server was killed, or panes of the other engine. Resuming beside them would run a session twice.
+ * @param recorded Such panes, as the last server knew them.
+ * @param resumable The ids of those with a session, whose processes it may not have got to record.
  */
-export async function endLeftovers(services: Services, panes: readonly LivePane[]): Promise<void> {
-  await Promise.all(
-    panes.flatMap(({ id, pid, state }) =>
+export async function endLeftovers(
+  services: Services,
+  recorded: readonly LivePane[],
+  resumable: readonly string[],
+): Promise<void> {
+  await Promise.all([
+    endTerminals(services, resumable),
+    ...recorded.flatMap(({ id, pid, state }) =>
       [...new Set([pid, state.run?.pid ?? pid])].map((each) => endLeftover(services, id, each)),
     ),
-  );
+  ]);
+}
+
+async function endTerminals(services: Services, paneIds: readonly string[]): Promise<void> {
+  if (paneIds.length === 0) return;
+  const { inspector, log } = services;
+  const members = await inspector.sessionMembers(PANE_PID_VARIABLE);
+  // A server that was started on one of these terminals would end itself.
+  const own = members.find(({ pid }) => pid === process.pid)?.leader;
+  const leaders = new Set<number>();
+  for (const { pid, leader } of members) {
+    const paneId = await paneOf(services, pid);
+    if (leader === own || leaders.has(leader) || !paneIds.includes(paneId ?? "")) continue;
+    log.info(`Ending what is left on the terminal of pane ${paneId}.`);
+    leaders.add(leader);
+  }
+  if (leaders.size > 0) await endTerminalProcesses(inspector, [...leaders], () => undefined);
+}
+
+/** The pane of ours that a process was started in. */
+async function paneOf({ inspector, paths }: Services, pid: number): Promise<string | undefined> {
+  const env = await inspector.environment(pid, ["NAGI_PANE_ID", "NAGI_SOCKET_PATH"]);
+  return env.NAGI_SOCKET_PATH === paths.socketPath ? env.NAGI_PANE_ID : undefined;
 }
 
 async function endLeftover(services: Services, paneId: string, pid: number): Promise<void> {
-  const { inspector, paths, log } = services;
+  const { inspector, log } = services;
   // A pid may have gone to another process since, which its variables give away.
-  const env = await inspector.environment(pid, ["NAGI_PANE_ID", "NAGI_SOCKET_PATH"]);
-  if (env.NAGI_PANE_ID !== paneId || env.NAGI_SOCKET_PATH !== paths.socketPath) return;
+  if ((await paneOf(services, pid)) !== paneId) return;
   // A server started from that pane has its variables too.
   if (pid === process.pid) return;
 

@@ -37,8 +37,14 @@ export async function restore(services: Services, input: RestoreInput): Promise<
     adopt(services, survivor, known?.pid === survivor.pid ? known : undefined);
   }
 
-  // An agent that has died since may have changed its session first, and that is the one to resume.
   const missing = [...registry.panes.values()].filter((pane) => pane.pid === 0);
+  await endLeftovers(
+    services,
+    live.filter(({ id }) => !survivors.some(({ paneId }) => paneId === id)),
+    missing.filter((pane) => pane.state.session).map((pane) => pane.id),
+  );
+
+  // An agent that has died since may have changed its session first, and that is the one to resume.
   for (const pane of missing) recall(pane, liveById.get(pane.id));
   await input.catchUp();
   for (const pane of missing) {
@@ -48,12 +54,12 @@ export async function restore(services: Services, input: RestoreInput): Promise<
     if (session) pane.dispatch({ type: "restore", session, resuming: false });
   }
 
-  await endLeftovers(
-    services,
-    live.filter(({ id }) => !survivors.some(({ paneId }) => paneId === id)),
-  );
-  const starts = await planStarts(services, missing);
-  for (const [pane, { delay, ...options }] of starts) {
+  // Of two panes that hold one conversation, the one that had it open gets it.
+  const hadAgent = (pane: Pane): number => Number(liveById.get(pane.id)?.state.run !== undefined);
+  const claimants = missing.toSorted((a, b) => hadAgent(b) - hadAgent(a));
+  const starts = await planStarts(services, claimants);
+  for (const pane of missing) {
+    const { delay, ...options } = starts.get(pane) ?? {};
     if (delay !== undefined) pane.resumeAt = performance.now() + delay;
     await startPane(services, pane, options).catch((error: unknown) => {
       throw new ServerError(
@@ -127,6 +133,10 @@ async function planStarts(services: Services, panes: readonly Pane[]): Promise<M
   );
 
   const running = registry.listPanes();
+  // A server that died in its restore left no record of what it had resumed in them.
+  if (panes.length > 0) {
+    await Promise.allSettled(running.map((pane) => pane.inTurn(() => pane.watcher?.look())));
+  }
   const starts = new Map<Pane, Start>();
   let resumes = 0;
   for (const [index, pane] of panes.entries()) {
@@ -153,7 +163,7 @@ async function planStarts(services: Services, panes: readonly Pane[]): Promise<M
 
 function isRunning({ state }: Pane, session: Session): boolean {
   const held = state.session;
-  const open = state.resuming || state.sessionConfirmed || state.run !== undefined;
+  const open = state.resuming || state.sessionConfirmed || (state.run ?? state.job) !== undefined;
   return open && held?.agent === session.agent && sameSession(held, session);
 }
 
