@@ -259,8 +259,10 @@ describe("outliving the server", () => {
       argv: ["sh", "-c", "echo up; read _; exit 4"],
       thenShell: true,
     });
-    const ending = await first.spawn({ argv: ["sleep", "600"], workspaceId: "w2" });
+    const script = "trap 'exit 3' TERM; echo up; while sleep 0.05; do :; done";
+    const ending = await first.spawn({ argv: ["sh", "-c", script], workspaceId: "w2" });
     await first.shows(resumed, "up");
+    await first.shows(ending, "up");
     const user = await attach(first, resumed.paneId);
     await first.engine.stop("keep");
     onTestFinished(() => openEngine({ kind: "embedded", directory: join(first.home, "engine") }));
@@ -277,7 +279,7 @@ describe("outliving the server", () => {
       .poll(() => second.events)
       .toMatchObject({
         commandEnded: [{ paneId: resumed.paneId, status: 4 }],
-        exited: [{ paneId: ending.paneId, status: 143 }],
+        exited: [{ paneId: ending.paneId, status: 3 }],
         created: [{ paneId: "w1:p7" }],
       });
     user.type('echo "<$NAGI_PANE_ID>"\r');

@@ -58,10 +58,13 @@ export class Roster {
 
   /** Takes over the panes that an earlier server left. */
   async adopt(snapshot: Snapshot): Promise<void> {
-    for (const { id, window, pid, tag, origin } of snapshot.panes.values()) {
-      if (tag) this.add({ id, window, info: { ...tag, pid } });
-      // That server died while starting it. Its restore would run the conversation twice.
-      else if (origin === "server") await this.server.client.attempt(["kill-pane", "-t", id]);
+    for (const { id, window, pid, tag, origin, status = 0 } of snapshot.panes.values()) {
+      // Nobody chose to close a pane that a signal ended, so it is left for the restore.
+      const killed = status > 128;
+      // With no tag, that server died while starting it, and the conversation would run twice.
+      if (tag ? killed : origin === "server") {
+        await this.server.client.attempt(["kill-pane", "-t", id]);
+      } else if (tag) this.add({ id, window, info: { ...tag, pid } });
     }
     this.current = snapshot.current;
     this.layouts = snapshot.layouts;

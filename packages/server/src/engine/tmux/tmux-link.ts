@@ -1,9 +1,10 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import type { ProcessInspector } from "../../process/process-info.js";
 import type { EngineHost, EngineOptions } from "../pane-engine.js";
 import { OutputFeed } from "./output-feed.js";
 import { Roster } from "./roster.js";
-import { takeSnapshot } from "./snapshot.js";
+import { type Snapshot, takeSnapshot } from "./snapshot.js";
 import type { TmuxProgram } from "./tmux-program.js";
 import { connectTmux, type TmuxServer } from "./tmux-server.js";
 
@@ -11,6 +12,8 @@ import { connectTmux, type TmuxServer } from "./tmux-server.js";
 const CHANGE = /^(layout|(unlinked-)?window|sessions?|client|subscription)-/;
 /** A burst of changes, such as a restore or a dragged border, is looked at this often. */
 const LOOK_GAP_MS = 20;
+/** Without its socket, tmux could be neither attached to nor adopted by the next server. */
+const SOCKET_CHECK_MS = 2000;
 /** tmux checks this once a second and speaks only of a change. It catches a missed `pane-died`. */
 const DEAD_PANES = "dead::#{W:#{P:#{?pane_dead,#{pane_id},}}}";
 
@@ -23,6 +26,7 @@ export class TmuxLink {
   private turn: Promise<unknown> = Promise.resolve();
   private lookPlanned = false;
   private ended = false;
+  private socketCheck: NodeJS.Timeout | undefined;
 
   static async open(
     tmux: TmuxProgram,
@@ -35,7 +39,7 @@ export class TmuxLink {
     try {
       await link.feed.client.ready;
       await server.client.run(["refresh-client", "-B", DEAD_PANES]);
-      const snapshot = await takeSnapshot(server.client);
+      const snapshot = await settledSnapshot(server);
       if (snapshot) await link.roster.adopt(snapshot);
       return link;
     } catch (error) {
@@ -63,6 +67,8 @@ export class TmuxLink {
     if (this.ended) return;
     this.host = host;
     this.planLook();
+    const checkSocket = (): void => void this.server.ensureSocket().catch(() => {});
+    this.socketCheck = setInterval(checkSocket, SOCKET_CHECK_MS).unref();
     void Promise.race([this.server.client.closed, this.feed.client.closed]).then(async () => {
       if (this.ended) return;
       this.ended = true;
@@ -99,6 +105,7 @@ export class TmuxLink {
   }
 
   private async disconnect(): Promise<void> {
+    clearInterval(this.socketCheck);
     await Promise.all([this.feed.client.close(), this.server.client.close()]);
     this.feed.retain(new Set());
   }
@@ -122,5 +129,16 @@ export class TmuxLink {
     if (!snapshot) return;
     this.feed.retain(new Set(snapshot.panes.keys()));
     await this.roster.reconcile(snapshot);
+  }
+}
+
+/** Gives tmux a moment to learn how its dead panes ended, which it can miss. */
+async function settledSnapshot({ client, pid }: TmuxServer): Promise<Snapshot | undefined> {
+  for (let tries = 10; ; tries--) {
+    const snapshot = await takeSnapshot(client);
+    const rows = [...(snapshot?.panes.values() ?? [])];
+    if (tries === 0 || rows.every((row) => !row.dead || row.status !== undefined)) return snapshot;
+    process.kill(pid, "SIGCHLD");
+    await delay(LOOK_GAP_MS);
   }
 }

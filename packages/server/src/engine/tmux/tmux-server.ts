@@ -66,13 +66,16 @@ export async function connectTmux(
 }
 
 /**
- * A server that was killed while output was on its way leaves its output feed behind, which
- * tmux waits for without end, even when told to exit.
+ * A server that was killed while output was on its way leaves that connection behind,
+ * which tmux waits for without end, even when told to exit.
  */
 async function endStaleClients(client: ControlClient): Promise<void> {
-  const format = "#{?#{m:*pause-after*,#{client_flags}},#{client_pid},}";
-  const lines = await client.run(["list-clients", "-t", `=${CONTROL_SESSION}`, "-F", format]);
-  const stale = lines.map(Number).filter((pid) => pid > 0);
+  const format = "#{?client_control_mode,#{client_pid},}";
+  const [[own] = [], lines = []] = await client.runAll([
+    ["display", "-p", "-t", `=${CONTROL_SESSION}:`, "#{client_pid}"],
+    ["list-clients", "-t", `=${CONTROL_SESSION}`, "-F", format],
+  ]);
+  const stale = lines.filter((pid) => pid !== "" && pid !== own).map(Number);
   signal(stale, "SIGKILL");
 }
 
