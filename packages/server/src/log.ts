@@ -1,4 +1,5 @@
-import { appendFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { plainText } from "./plain-text.js";
 import { messageOf } from "./server-error.js";
 
@@ -26,6 +27,7 @@ export class Log {
     const line = `${new Date().toISOString()} ${plainText(message, MAX_LINE_LENGTH, " ")}`;
     try {
       const size = statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0;
+      if (size === 0) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
       if (size + Buffer.byteLength(line) >= MAX_FILE_BYTES) {
         renameSync(this.#file, `${this.#file}.1`);
       }

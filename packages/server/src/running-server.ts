@@ -16,6 +16,8 @@ import type { SavedSession } from "./session/format.js";
 import { readLivePanes } from "./session/live-file.js";
 import { restore } from "./session/restore.js";
 import { reloadSettings } from "./settings.js";
+import { guardSocket } from "./socket/guard-socket.js";
+import type { ServedSocket } from "./socket/socket-server.js";
 
 /** If the engine went because the machine is shutting down, our own signal comes within this. */
 const RECOVERY_DELAY_MS = 1000;
@@ -44,23 +46,21 @@ export class RunningServer implements ServerHandle {
   readonly #services: Services;
   readonly #options: ServerOptions;
   readonly #router: Router;
+  readonly #socket: ServedSocket;
   readonly #intake: ReportIntake;
   readonly #handlers: Handlers;
   #requestStop: (options: StopOptions) => void = () => undefined;
+  #endGuard: (() => Promise<void>) | undefined;
   #drops: DropFolder | undefined;
   #stopping = false;
   /** A start or a recovery, which a stop lets finish. */
   #busy: Promise<void> = Promise.resolve();
 
-  constructor(
-    services: Services,
-    options: ServerOptions,
-    router: Router,
-    closeSocket: () => Promise<void>,
-  ) {
+  constructor(services: Services, options: ServerOptions, router: Router, socket: ServedSocket) {
     this.#services = services;
     this.#options = options;
     this.#router = router;
+    this.#socket = socket;
     this.#intake = new ReportIntake(services);
     this.#handlers = createHandlers(services, this.#intake, {
       version: options.version,
@@ -72,7 +72,8 @@ export class RunningServer implements ServerHandle {
     })
       .then((stopOptions) => this.#shutDown(stopOptions))
       .catch((error: unknown) => services.log.error("stopping", error))
-      .then(closeSocket);
+      .then(() => this.#endGuard?.())
+      .then(socket.close);
   }
 
   get socketPath(): string {
@@ -91,6 +92,11 @@ export class RunningServer implements ServerHandle {
     const { log, registry } = this.#services;
     this.#busy = this.#bringBack(saved);
     await this.#busy;
+    this.#endGuard = guardSocket(this.#services, this.#socket.claim, () => {
+      // The hooks' events and the panes in tmux are the successor's now.
+      this.#freezePanes();
+      void this.stop({ keepPanes: true });
+    });
     log.info(
       `Nagi ${this.#options.version} is listening on ${this.socketPath} (pid ${process.pid}, ${this.engine} engine, ${registry.panes.size} panes).`,
     );
@@ -130,6 +136,7 @@ export class RunningServer implements ServerHandle {
     const { log, registry, saver } = services;
     log.info(`All panes were lost: ${reason}`);
     this.#router.pause();
+    await this.#settle();
     this.#freezePanes();
     const saved = await saver.pause();
     await sleep(RECOVERY_DELAY_MS);
@@ -146,17 +153,21 @@ export class RunningServer implements ServerHandle {
   }
 
   async #shutDown({ keepPanes }: StopOptions): Promise<void> {
-    const { registry, saver, log } = this.#services;
+    const { saver, log } = this.#services;
     await this.#busy;
     this.#drops?.drain();
-    // Reports under way are applied, and a `cd` of a moment ago is saved.
-    await Promise.allSettled(
-      registry.listPanes().map((pane) => pane.inTurn(() => pane.watcher?.look())),
-    );
+    await this.#settle();
     this.#freezePanes();
     await saver.close();
     await this.#services.engine.stop(keepPanes ? "keep" : "end");
     log.info("Stopped.");
+  }
+
+  /** Applies the reports under way, and notices a `cd` of a moment ago, so that both are saved. */
+  async #settle(): Promise<void> {
+    const panes = this.#services.registry.listPanes();
+    await Promise.allSettled(panes.map((pane) => pane.inTurn(() => pane.watcher?.look())));
+    await this.#intake.routed();
   }
 
   #freezePanes(): void {

@@ -14,7 +14,7 @@ import type { Services } from "./services.js";
 import { Saver } from "./session/saver.js";
 import { loadSession } from "./session/session-file.js";
 import { loadSettings } from "./settings.js";
-import { serveSocket } from "./socket/socket-server.js";
+import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
 
 /**
  * Starts a server in this process. It resolves once the socket answers and the saved panes are
@@ -26,11 +26,13 @@ export async function startServer(options: ServerOptions): Promise<ServerHandle>
   const paths = options.paths ?? resolvePaths({ env });
   const log = new Log(paths.logFile, options.onLog);
   const router = new Router(log);
-  let closeSocket: (() => Promise<void>) | undefined;
+  let socket: ServedSocket | undefined;
   try {
     await mkdir(paths.stateDir, { recursive: true, mode: 0o700 });
     const settings = await loadSettings(options.adapters, paths, log);
-    closeSocket = await serveSocket(paths, router, log);
+    socket = await serveSocket(paths, router, log);
+    const { claim } = socket;
+    const owned = (): boolean => claim.check() !== "superseded";
     const { saved, file } = await loadSession(paths.sessionFile, log);
     const registry = new Registry();
     const services: Services = {
@@ -42,15 +44,15 @@ export async function startServer(options: ServerOptions): Promise<ServerHandle>
       dropDir: dropFolderOf(paths.socketPath),
       inspector: createProcessInspector(),
       events: new EventHub(),
-      saver: new Saver(registry, { session: file, live: liveFile(paths) }, log),
+      saver: new Saver(registry, { session: file, live: liveFile(paths), owned }, log),
       engine: await engineFor({ ...settings, paths, env }, options),
     };
-    const server = new RunningServer(services, options, router, closeSocket);
+    const server = new RunningServer(services, options, router, socket);
     await server.start(saved);
     return server;
   } catch (error) {
     router.close();
-    await closeSocket?.();
+    await socket?.close();
     if (error instanceof ServerError || error instanceof ConfigError) throw error;
     log.error("starting", error);
     throw new ServerError(

@@ -47,6 +47,8 @@ export async function createPane(services: Services, request: NewPane): Promise<
     });
   } catch (error) {
     registry.removePane(pane);
+    // A save for another reason may have included it.
+    saver.layoutChanged();
     throw error;
   }
   if (registry.has(pane)) {

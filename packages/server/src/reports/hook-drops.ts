@@ -22,7 +22,8 @@ export async function followDrops(services: Services, intake: ReportIntake): Pro
       };
       const delivered = deliver();
       backlog?.push(delivered);
-      return delivered;
+      // During a restore nothing is saved, so the file is the only record of the event.
+      return delivered.then(() => services.saver.resumed);
     },
   });
   const pending = backlog;

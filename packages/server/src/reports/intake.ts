@@ -60,6 +60,11 @@ export class ReportIntake {
     );
   }
 
+  /** Resolves once the shared daemons' reports so far have found their panes, or none. */
+  async routed(): Promise<void> {
+    await this.#daemonQueue;
+  }
+
   #toEvent(report: Report, cwd: string | undefined): ReportEvent {
     const { params } = report;
     const label = plainText(params.agent);

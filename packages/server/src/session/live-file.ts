@@ -1,4 +1,5 @@
-import { readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
 import * as v from "valibot";
 import type { Pane } from "../panes/pane.js";
@@ -77,6 +78,7 @@ export function describeLivePane({ id, pid, statusSince, state }: Pane): LivePan
 
 /** Not flushed: a power cut ends the processes that it describes. */
 export async function writeLivePanes(file: string, panes: readonly LivePane[]): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await writeFile(`${file}.new`, JSON.stringify(panes), { mode: 0o600 });
   await rename(`${file}.new`, file);
 }

@@ -16,6 +16,8 @@ const RETRY_MS = 5000;
 export interface SaverFiles {
   session: string;
   live: string;
+  /** False once another server uses these files. */
+  owned(): boolean;
 }
 
 /** Decides when the registry is written, so that many changes cost one write. */
@@ -34,6 +36,9 @@ export class Saver {
   #savedText: string | undefined;
   /** A registry that is being filled or emptied must not replace the file. */
   #paused = true;
+  #liveUnsaved = false;
+  #endPause = (): void => undefined;
+  #resumed = this.#nextResume();
 
   constructor(registry: Registry, files: SaverFiles, log: Log) {
     this.#registry = registry;
@@ -44,6 +49,11 @@ export class Saver {
   /** Whether a change to the panes or their sessions has yet to reach the disk. */
   get unsaved(): boolean {
     return this.#changes !== this.#savedChanges;
+  }
+
+  /** Pending from a pause, as at the start, until what happened meanwhile has been written. */
+  get resumed(): Promise<void> {
+    return this.#resumed;
   }
 
   /** Notes a change that must not be lost, and starts to write it. */
@@ -57,7 +67,14 @@ export class Saver {
     this.#sessionAlarm.setBy(performance.now() + LAYOUT_DELAY_MS);
   }
 
+  /** Writes the session even if it has not changed. */
+  rewrite(): void {
+    this.#savedText = undefined;
+    this.sessionChanged();
+  }
+
   liveChanged(): void {
+    this.#liveUnsaved = true;
     this.#liveAlarm.setBy(performance.now() + LIVE_DELAY_MS);
   }
 
@@ -74,6 +91,7 @@ export class Saver {
   async resume(): Promise<void> {
     this.#paused = false;
     await Promise.all([this.#session.run(), this.#live.run()]);
+    this.#endPause();
   }
 
   /** Writes both files a last time, and then nothing until {@link resume}. */
@@ -84,6 +102,7 @@ export class Saver {
     this.#savedText = undefined;
     await Promise.all([this.#session.run(), this.#live.run()]);
     this.#paused = true;
+    this.#resumed = this.#nextResume();
     const saved = this.#snapshot();
     this.#departed.clear();
     return saved;
@@ -93,6 +112,12 @@ export class Saver {
     this.#sessionAlarm.stop();
     this.#liveAlarm.stop();
     await this.pause();
+  }
+
+  #nextResume(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#endPause = resolve;
+    });
   }
 
   #snapshot(): SavedSession {
@@ -127,6 +152,9 @@ export class Saver {
 
   async #writeSession(): Promise<string | undefined> {
     if (this.#paused) return undefined;
+    // Whoever finds a session on disk must also find the process that has it open.
+    if (this.#liveUnsaved) await this.#live.run();
+    if (!this.#files.owned()) return "Another server has taken over the saved session.";
     for (const [pane, until] of this.#departed) {
       if (until <= performance.now()) this.#departed.delete(pane);
       else this.#sessionAlarm.setBy(until);
@@ -148,7 +176,8 @@ export class Saver {
   }
 
   async #writeLive(): Promise<void> {
-    if (this.#paused) return;
+    if (this.#paused || !this.#files.owned()) return;
+    this.#liveUnsaved = false;
     try {
       await writeLivePanes(this.#files.live, this.#registry.listPanes().map(describeLivePane));
       this.#log.withdraw("session:live");

@@ -1,4 +1,4 @@
-import { copyFile, open, readFile, rename, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import * as v from "valibot";
 import type { Log } from "../log.js";
@@ -35,8 +35,9 @@ export async function loadSession(file: string, log: Log): Promise<LoadedSession
   }
 
   const aside = `${file}.corrupt-${Date.now()}`;
-  await rename(file, aside);
   const previous = await read(previousOf(file));
+  // The file stays until it is replaced: a start that found none would begin with no panes.
+  await (previous.kind === "good" ? copyFile : rename)(file, aside);
   const outcome =
     previous.kind === "good"
       ? "The save before it was restored."
@@ -80,6 +81,7 @@ async function read(file: string): Promise<Reading> {
 /** Replaces the file in one step that survives a power cut, and keeps what it held before. */
 export async function writeSession(file: string, text: string): Promise<void> {
   const temporary = `${file}.new`;
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await writeFile(temporary, text, { mode: 0o600, flush: true });
   await copyFile(file, previousOf(file)).catch((error: unknown) => {
     if (codeOf(error) !== "ENOENT") throw error;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { chmod, lstat, mkdir, readFile, rm, unlink, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync, renameSync } from "node:fs";
+import { chmod, lstat, mkdir, readFile, rm, unlink, utimes, writeFile } from "node:fs/promises";
 import { connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { checkSocketPath, type NagiPaths } from "@nagi/protocol";
@@ -16,44 +17,109 @@ const LOCK_OPTIONS = {
 /** Hooks and plugins connect once per report, and many agents may report at the same moment. */
 const BACKLOG = 4096;
 
-/**
- * Listens on the socket as the only server of it and of its saved session.
- * @returns A function that gives both up.
- * @throws ServerError
- */
-export async function claimSocket(server: Server, paths: NagiPaths): Promise<() => Promise<void>> {
-  const { socketPath, sessionDir } = paths;
-  // Names the socket of the server that is using the saved session.
-  const ownerFile = join(sessionDir, "session.owner");
-  const unlocks: (() => Promise<void>)[] = [];
-  try {
-    checkSocketPath(socketPath);
-    for (const file of [ownerFile, socketPath]) {
-      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-      unlocks.push(await lock(file, LOCK_OPTIONS));
-    }
-    await refuseIfTaken(paths, await readFile(ownerFile, "utf8").catch(() => socketPath));
-    await writeFile(ownerFile, socketPath, { mode: 0o600 });
-    // Not `rm`: its stat of a socket makes Node 20 resolve the next lazy import wrongly.
-    await unlink(socketPath).catch((error: unknown) => {
-      if (codeOf(error) !== "ENOENT") throw error;
-    });
-    await listenPrivately(server, socketPath);
-  } catch (error) {
-    server.close();
-    if (error instanceof ServerError) throw error;
-    throw new ServerError(
-      "cannot_listen",
-      `Cannot listen on ${socketPath}: ${messageOf(error)}`,
-      "Choose a short path in a directory that you can write to.",
-    );
-  } finally {
-    await Promise.allSettled(unlocks.map((unlock) => unlock()));
+/** Makes a server the only one of its socket and of its saved session, and keeps it so. */
+export class SocketClaim {
+  readonly #server: Server;
+  readonly #paths: NagiPaths;
+  /** Names the socket of the server that is using the saved session. */
+  readonly #ownerFile: string;
+  #inode: bigint | undefined;
+  #superseded = false;
+
+  constructor(server: Server, paths: NagiPaths) {
+    this.#server = server;
+    this.#paths = paths;
+    this.#ownerFile = join(paths.sessionDir, "session.owner");
   }
-  return async () => {
-    await rm(ownerFile, { force: true });
-    server.close();
-  };
+
+  /** `missing`: the socket was removed. `superseded`: and another server has started since. */
+  check(): "held" | "missing" | "superseded" {
+    const inode = socketInode(this.#paths.socketPath);
+    this.#superseded ||= inode !== undefined && this.#inode !== undefined && inode !== this.#inode;
+    if (this.#superseded) return "superseded";
+    return inode === undefined ? "missing" : "held";
+  }
+
+  /**
+   * Listens on the socket, for the first time or because it is missing.
+   * @throws ServerError
+   */
+  async take(): Promise<void> {
+    const { socketPath } = this.#paths;
+    const unlocks: (() => Promise<void>)[] = [];
+    try {
+      checkSocketPath(socketPath);
+      for (const file of [this.#ownerFile, socketPath]) unlocks.push(await lockBeside(file));
+      if (this.#inode !== undefined && this.check() !== "missing") return;
+      const owner = await readFile(this.#ownerFile, "utf8").catch(() => socketPath);
+      await refuseIfTaken(this.#paths, owner);
+      await writeFile(this.#ownerFile, socketPath, { mode: 0o600 });
+      // Not `rm`: its stat of a socket makes Node 20 resolve the next lazy import wrongly.
+      await unlink(socketPath).catch((error: unknown) => {
+        if (codeOf(error) !== "ENOENT") throw error;
+      });
+      await this.#listen();
+    } catch (error) {
+      if (codeOf(error) === "session_in_use") this.#superseded = true;
+      if (error instanceof ServerError) throw error;
+      throw new ServerError(
+        "cannot_listen",
+        `Cannot listen on ${socketPath}: ${messageOf(error)}`,
+        "Choose a short path in a directory that you can write to.",
+      );
+    } finally {
+      await Promise.allSettled(unlocks.map((unlock) => unlock()));
+    }
+  }
+
+  async release(): Promise<void> {
+    const { socketPath } = this.#paths;
+    if (this.check() === "held") await rm(this.#ownerFile, { force: true });
+    // Closing removes whatever has the socket's name, so a successor's socket steps aside for it.
+    const aside = this.#superseded && existsSync(socketPath) && `${socketPath}.${process.pid}`;
+    if (aside) renameSync(socketPath, aside);
+    this.#server.close();
+    if (aside) renameSync(aside, socketPath);
+  }
+
+  async #listen(): Promise<void> {
+    const server = this.#server;
+    const path = this.#paths.socketPath;
+    // Connections outlast the listener that accepted them.
+    if (server.listening) server.close();
+    // The socket is bound within `listen`, so it is never open to others, not even until the chmod.
+    const mask = process.umask(0o077);
+    try {
+      server.listen({ path, backlog: BACKLOG, exclusive: true });
+    } finally {
+      process.umask(mask);
+    }
+    this.#inode = socketInode(path) ?? this.#inode;
+    await once(server, "listening");
+    await chmod(path, 0o600);
+  }
+}
+
+/** A listener keeps its inode in use even once it is unlinked, so no other socket gets that number. */
+function socketInode(path: string): bigint | undefined {
+  try {
+    // With `bigint`, the result stays out of the buffer that Node 20's lazy imports misread.
+    const stat = lstatSync(path, { bigint: true });
+    return stat.isSocket() ? stat.ino : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function lockBeside(file: string): Promise<() => Promise<void>> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  // After the clock was set back, an abandoned lock would never grow old enough.
+  const held = await lstat(`${file}.lock`).catch(() => undefined);
+  const now = Date.now();
+  if (held && held.mtimeMs > now + LOCK_OPTIONS.stale) {
+    await utimes(`${file}.lock`, now / 1000, now / 1000).catch(() => undefined);
+  }
+  return lock(file, LOCK_OPTIONS);
 }
 
 async function refuseIfTaken({ socketPath, sessionFile }: NagiPaths, owner: string): Promise<void> {
@@ -94,16 +160,4 @@ async function answers(socketPath: string): Promise<boolean> {
   } finally {
     probe.destroy();
   }
-}
-
-async function listenPrivately(server: Server, path: string): Promise<void> {
-  // The socket is bound within `listen`, so it is never open to others, not even until the chmod.
-  const mask = process.umask(0o077);
-  try {
-    server.listen({ path, backlog: BACKLOG, exclusive: true });
-  } finally {
-    process.umask(mask);
-  }
-  await once(server, "listening");
-  await chmod(path, 0o600);
 }

@@ -1,21 +1,26 @@
 import { createServer } from "node:net";
 import type { NagiPaths } from "@nagi/protocol";
 import type { Log } from "../log.js";
-import { claimSocket } from "./claim-socket.js";
+import { SocketClaim } from "./claim-socket.js";
 import { ClientConnection, type Responder } from "./client-connection.js";
 
 const SWEEP_MS = 1000;
 
+export interface ServedSocket {
+  claim: SocketClaim;
+  /** Removes the socket and ends every connection. */
+  close(): Promise<void>;
+}
+
 /**
  * Listens on the session's socket.
- * @returns A function that removes the socket and ends every connection.
  * @throws ServerError
  */
 export async function serveSocket(
   paths: NagiPaths,
   responder: Responder,
   log: Log,
-): Promise<() => Promise<void>> {
+): Promise<ServedSocket> {
   const connections = new Map<ClientConnection, () => void>();
   // A client may close its sending side and still wait for the answer.
   const server = createServer({ allowHalfOpen: true }, (socket) => {
@@ -23,7 +28,11 @@ export async function serveSocket(
     connections.set(connection, () => socket.destroy());
     socket.on("close", () => connections.delete(connection));
   });
-  const release = await claimSocket(server, paths);
+  const claim = new SocketClaim(server, paths);
+  await claim.take().catch((error: unknown) => {
+    server.close();
+    throw error;
+  });
   server.on("error", (error) => log.error("accepting a connection", error));
 
   const sweep = setInterval(() => {
@@ -33,9 +42,10 @@ export async function serveSocket(
     });
   }, SWEEP_MS);
 
-  return async () => {
+  const close = async (): Promise<void> => {
     clearInterval(sweep);
-    await release();
+    await claim.release();
     for (const destroy of connections.values()) destroy();
   };
+  return { claim, close };
 }
