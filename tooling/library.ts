@@ -7,6 +7,7 @@ export function library(entry: Record<string, string> = { index: "src/index.ts" 
     entry,
     format: "esm",
     target: "node20",
+    clean: true,
     removeNodeProtocol: false,
     esbuildPlugins: [bundleTextForEsbuild],
   };

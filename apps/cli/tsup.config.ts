@@ -4,6 +4,16 @@ import { build, type Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
 
+/** The process that added adapters run in, and the packages that it gives them. */
+const ADAPTER_RUNNER = {
+  "adapter-runner": "src/added/runner/main.ts",
+  "adapter-resolve": "src/added/runner/resolve.ts",
+  "provided-core": "../../packages/core/src/index.ts",
+  "provided-core-plugin": "../../packages/core/src/plugin/index.ts",
+  "provided-protocol": "../../packages/protocol/src/index.ts",
+  "provided-protocol-client": "../../packages/protocol/src/client.ts",
+};
+
 /**
  * Node's ES module loader alone would take half of what `nagi agent list` may add to Node's own
  * start. So `dist/nagi.js`, which is `src/nagi.ts` with its static imports, is one CommonJS file,
@@ -25,7 +35,7 @@ export default defineConfig(async () => {
   });
 
   return {
-    entry: lazyEntries,
+    entry: { ...lazyEntries, ...ADAPTER_RUNNER },
     format: "esm",
     outExtension: () => ({ js: ".mjs" }),
     target: "node20",

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "../package.json";
+import { addAdapterCommands } from "./commands/adapter/commands.js";
 import { addAgentCommands } from "./commands/agent/commands.js";
 import { addCompletionCommand } from "./commands/completion/commands.js";
 import { addIntegrationCommands } from "./commands/integration/commands.js";
@@ -20,6 +21,7 @@ const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ["workspace", addWorkspaceCommands],
   ["wait", addWaitCommands],
   ["server", addServerCommands],
+  ["adapter", addAdapterCommands],
   ["completion", (program) => addCompletionCommand(program, createProgram)],
 ]);
 

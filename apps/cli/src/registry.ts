@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import claude from "@nagi/adapter-claude";
 import codex from "@nagi/adapter-codex";
 import copilot from "@nagi/adapter-copilot";
@@ -13,9 +14,11 @@ import opencode from "@nagi/adapter-opencode";
 import pi from "@nagi/adapter-pi";
 import qodercli from "@nagi/adapter-qodercli";
 import type { IntegrationAdapter } from "@nagi/core";
+import { listFile } from "./added/location.js";
+import { complain } from "./output/failure.js";
 
 /** In the order that `nagi integration status` prints. */
-const builtIn: readonly IntegrationAdapter[] = [
+export const builtInAdapters: readonly IntegrationAdapter[] = [
   pi,
   omp,
   claude,
@@ -32,7 +35,14 @@ const builtIn: readonly IntegrationAdapter[] = [
   mastracode,
 ];
 
-/** Every adapter that this CLI knows. */
-export async function loadAdapters(): Promise<readonly IntegrationAdapter[]> {
-  return builtIn;
+/**
+ * The built-in adapters, then those of `nagi adapter add`. It never throws: an added adapter that
+ * is broken, incompatible or clashing is named to `warn`, and left out.
+ */
+export async function loadAdapters(
+  warn: (message: string) => void = (message) => complain(`warning: ${message}`),
+): Promise<readonly IntegrationAdapter[]> {
+  if (!existsSync(listFile())) return builtInAdapters;
+  const { loadAdded } = await import("./added/load.js");
+  return [...builtInAdapters, ...(await loadAdded(builtInAdapters, warn))];
 }

@@ -48,6 +48,8 @@ for (const [shell, { flags, load }] of Object.entries(SHELLS)) {
       ["pane read w1\t--so\tvis\t", "pane read w1:p1 --source visible"],
       ["wait agent-status --timeout 5 w1:\t", "wait agent-status --timeout 5 w1:p1"],
       ["integration install pi mas\t", "integration install pi mastracode"],
+      ["adap\tadd prog\t", "adapter add program.txt"],
+      ["adapter rem\t--k\t", "adapter remove --keep-integration"],
       ["workspace create --cwd pro\t", /^workspace create --cwd project\/?$/],
       ["agent explain --file prog\t", "agent explain --file program.txt"],
     ])("completes %j", async (keys, line) => {

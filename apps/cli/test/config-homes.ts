@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { loadAdapters } from "../src/registry.js";
+import { builtInAdapters } from "../src/registry.js";
 
 export const CONFIGS = fileURLToPath(new URL("fixtures/configs", import.meta.url));
 
@@ -13,7 +13,7 @@ export async function homeWith(name) {
   onTestFinished(() => rmSync(scratch, { recursive: true }));
   const home = join(scratch, "it's a $HOME é");
   const context = { home, env: { HOME: home, PATH: "" } };
-  const adapter = (await loadAdapters()).find(({ id }) => name.startsWith(`${id}/`));
+  const adapter = builtInAdapters.find(({ id }) => name.startsWith(`${id}/`));
   const { configDir: dir } = await adapter.detect(context);
   const reset = () => {
     rmSync(dir, { recursive: true, force: true });

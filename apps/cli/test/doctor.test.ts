@@ -4,10 +4,10 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { recordingSocket, scratchHome } from "@nagi/adapter-testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { loadAdapters } from "../src/registry.js";
+import { builtInAdapters } from "../src/registry.js";
 import { sandbox } from "./harness.js";
 
-const adapters = await loadAdapters();
+const adapters = builtInAdapters;
 const isRoot = process.getuid() === 0;
 
 async function installed(id) {

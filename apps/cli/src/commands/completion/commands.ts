@@ -10,7 +10,9 @@ export function addCompletionCommand(program: Command, wholeProgram: () => Comma
     .usage("<shell>")
     .addArgument(new Argument("[shell]", "your shell").choices(["bash", "zsh", "fish"]))
     .addOption(
-      new Option("--list <name>").choices(["pane", "target", "workspace", "id"]).hideHelp(),
+      new Option("--list <name>")
+        .choices(["pane", "target", "workspace", "id", "adapter"])
+        .hideHelp(),
     )
     .addHelpText(
       "after",

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
 
-export type ListName = "pane" | "target" | "workspace" | "id";
+export type ListName = "pane" | "target" | "workspace" | "id" | "adapter";
 
 export interface Word {
   name: string;
@@ -36,6 +36,8 @@ const BY_PLACEHOLDER: Record<string, Offer> = {
   target: { kind: "listed", name: "target" },
   workspace: { kind: "listed", name: "workspace" },
   id: { kind: "listed", name: "id" },
+  adapter: { kind: "listed", name: "adapter" },
+  package: { kind: "file" },
   dir: { kind: "directory" },
   file: { kind: "file" },
   path: { kind: "file" },

@@ -27,8 +27,11 @@ export async function printList(command: Command, name: ListName): Promise<void>
 
 async function list(command: Command, name: ListName): Promise<string[]> {
   if (name === "id") {
-    const adapters = await (await import("../../registry.js")).loadAdapters();
+    const adapters = await (await import("../../registry.js")).loadAdapters(() => undefined);
     return adapters.map(({ id }) => id);
+  }
+  if (name === "adapter") {
+    return (await (await import("../../added/list.js")).withList()).map(({ id }) => id);
   }
   if (name === "workspace") {
     const { workspaces } = await clientFor(command).request("workspace.list", {}, QUICKLY);

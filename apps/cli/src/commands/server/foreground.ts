@@ -37,13 +37,12 @@ export async function runServer(paths: NagiPaths, options: ForegroundOptions): P
 }
 
 async function open(paths: NagiPaths, options: ForegroundOptions): Promise<ServerHandle> {
-  const adapters = await loadAdapters();
   if (options.replace) {
     await readConfig(paths.configFile);
     await stopServer(paths, { keepPanes: true });
   }
   return startServer({
-    adapters,
+    adapters: loadAdapters,
     version,
     paths,
     bindings: keyBindings(paths),

@@ -1,0 +1,87 @@
+import type { Detection, Finding, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import { classifyScreen, findRuleFault } from "@nagi/core/host";
+import type { GenericSchema } from "valibot";
+import { AdapterTimeout, callAdapter, callAdapterSync } from "./call.js";
+import { entryOf, type Manifest } from "./manifest.js";
+import type { Method } from "./runner/exchange.js";
+import * as shapes from "./shapes.js";
+
+/** Seconds for an import and for a call that only reads. */
+const QUICK = 10;
+/** Seconds for a call that may wait for a lock, or run the agent. */
+const SLOW = 60;
+/** Seconds for `resumeCommand`, which is synchronous and so holds up its caller. */
+const BLOCKING = 5;
+
+/**
+ * Gives a stand-in for a package's adapter, with its facts as checked data. As with a built-in
+ * adapter, `detect`, `status` and `diagnose` never throw, so callers may ask all agents at once.
+ * @throws Error whose message says what is wrong with the package.
+ */
+export async function openAdapter(
+  directory: string,
+  manifest: Manifest,
+  warn: (message: string) => void,
+): Promise<IntegrationAdapter> {
+  const entry = entryOf(directory, manifest);
+  const facts = shapes.checked(shapes.facts, await callAdapter({ entry }, QUICK), "its adapter");
+  const rules = facts.screen ?? [];
+  const ruleFault = rules.length > 0 && findRuleFault(rules);
+  if (ruleFault) throw new Error(`its rules are faulty: ${ruleFault}`);
+
+  async function call<T>(
+    method: Method,
+    argument: unknown,
+    shape: GenericSchema<unknown, T>,
+    seconds: number,
+  ): Promise<T> {
+    const result = await callAdapter({ entry, method, argument }, seconds);
+    return shapes.checked(shape, result, `the result of ${method}`);
+  }
+  const failed = (method: Method, { message }: Error): string =>
+    `${manifest.name} failed in ${method}: ${message}`;
+  const fix = `Update the package, or run \`nagi adapter remove ${facts.id}\`.`;
+  let hang: AdapterTimeout | undefined;
+
+  return {
+    ...facts,
+    addedFrom: manifest.name,
+    install: (context) => call("install", context, shapes.changeReport, SLOW),
+    uninstall: (context) => call("uninstall", context, shapes.changeReport, SLOW),
+    classifyScreen: (screen) => classifyScreen(rules, screen),
+
+    detect: (context) =>
+      call("detect", context, shapes.detection, QUICK).catch((error): Detection => {
+        warn(`${failed("detect", error)}. ${fix}`);
+        return { found: false, configDir: "", configDirExists: false };
+      }),
+
+    status: (context) =>
+      call("status", context, shapes.status, QUICK).catch(
+        (error): IntegrationStatus => ({
+          state: "broken",
+          path: directory,
+          version: facts.version,
+          reason: failed("status", error),
+          warnings: [],
+        }),
+      ),
+
+    diagnose: (context) =>
+      call("diagnose", context, shapes.findings, SLOW).catch((error): Finding[] => [
+        { check: "adapter", level: "error", message: failed("diagnose", error), fix },
+      ]),
+
+    resumeCommand(argument): string[] {
+      // A restore of many panes waits for a hang only once.
+      if (hang) throw hang;
+      try {
+        const result = callAdapterSync({ entry, method: "resumeCommand", argument }, BLOCKING);
+        return shapes.checked(shapes.command, result, "the result of resumeCommand");
+      } catch (error) {
+        if (error instanceof AdapterTimeout) hang = error;
+        throw error;
+      }
+    },
+  };
+}

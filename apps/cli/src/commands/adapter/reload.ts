@@ -1,0 +1,39 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { NagiClient, resolvePaths } from "@nagi/protocol/client";
+import { complain } from "../../output/failure.js";
+
+/** Longer than a server waits for a hanging adapter. */
+const PATIENCE_MS = 20_000;
+
+async function reload(session: string | undefined, socketPath: string): Promise<void> {
+  const named = session ? ` of session ${session}` : "";
+  try {
+    await new NagiClient({ socketPath, timeoutMs: PATIENCE_MS }).request(
+      "server.reload_config",
+      {},
+    );
+    console.log(`The running server${named} has reloaded its adapters.`);
+  } catch (error) {
+    const { name, code, message } = error as NodeJS.ErrnoException;
+    if (code === "no_server" || name === "PathError") return;
+    const command = `nagi ${session ? `--session ${session} ` : ""}server reload-config`;
+    complain(`warning: the server${named} keeps its old adapters: ${message}\nRun: ${command}`);
+  }
+}
+
+/** All sessions share the list of adapters, so each server that runs is told of a change. */
+export async function reloadServers(): Promise<void> {
+  const { configDir } = resolvePaths({ session: "default" });
+  const names = await readdir(join(configDir, "sessions")).catch(() => []);
+  const sessions = new Map<string, string | undefined>();
+  for (const name of [undefined, "default", ...names]) {
+    try {
+      const { socketPath, session } = resolvePaths({ session: name });
+      sessions.set(socketPath, session);
+    } catch {
+      // Not a session's folder, such as .DS_Store.
+    }
+  }
+  await Promise.all([...sessions].map(([socketPath, session]) => reload(session, socketPath)));
+}

@@ -1,0 +1,37 @@
+import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import manifest from "../package.json" with { type: "json" };
+import { screen } from "./screen.js";
+
+// The script that the agent runs, with an event as JSON on its standard input.
+const script = hookScript({
+  path: "hooks/nagi-agent-state.sh",
+  events: {
+    sessionId: ["session_id"],
+    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+  },
+});
+
+// Every value here is a guess. Check each against the agent.
+export default defineAdapter({
+  id: "acme",
+  displayName: "Acme",
+  packageVersion: manifest.version,
+  // The hook names the conversation, and the screen tells the state. Choose "lifecycle" only
+  // if the agent has an event for every way in which a turn can end.
+  authority: "session",
+  process: { executables: ["acme"] },
+  configDir: { default: "~/.acme", overrides: { ACME_HOME: "{}" } },
+  changes: [
+    script,
+    jsonHooks({
+      file: "settings.json",
+      label: "settings",
+      script,
+      at: ["hooks"],
+      events: script.eventNames,
+      entry: (command) => ({ hooks: [{ type: "command", command }] }),
+    }),
+  ],
+  screen,
+  resumeCommand: (session) => ["acme", "--resume", session],
+});
