@@ -97,5 +97,6 @@ async function visit(
       place = await (await import("./draw/screens.js")).draw(context, place);
     }
   }
+  context.terminal.release();
   if (place.message) complain(place.message);
 }

@@ -19,7 +19,8 @@ const MAX_SIDE = 1000;
 export interface Use {
   input(text: string): void;
   resized(): void;
-  /** What to write when the use ends, however it does. */
+  /** What to write when the use begins, and when it ends, however it does. */
+  enter: string;
   undo: string;
 }
 
@@ -28,6 +29,8 @@ export class Terminal {
   /** Runs on a signal, before the process exits. */
   onSignal: (() => Promise<unknown>) | undefined;
   #use: Use | undefined;
+  #undo = "";
+  #unread = "";
 
   constructor() {
     const end = (signal: (typeof SIGNALS)[number]): void => {
@@ -41,7 +44,11 @@ export class Terminal {
     process.stdin
       .pause()
       .setEncoding("utf8")
-      .on("data", (text: string) => this.#use?.input(text))
+      .on("data", (text: string) => {
+        if (this.#use) this.#use.input(text);
+        else if (text.includes("\x03")) end("SIGINT");
+        else this.#unread += text;
+      })
       .on("end", () => end("SIGHUP"))
       .on("error", () => end("SIGHUP"));
   }
@@ -56,15 +63,34 @@ export class Terminal {
     if (text !== "") process.stdout.write(text);
   }
 
+  /** Ends the use before it, and hands this one what was typed in between. */
   take(use: Use): void {
+    this.write(this.#undo + use.enter);
     this.#use = use;
+    this.#undo = use.undo;
     process.stdin.setRawMode(true).resume();
+    const unread = this.#unread;
+    this.#unread = "";
+    if (unread) use.input(unread);
   }
 
-  release(): void {
-    if (!this.#use) return;
-    this.write(this.#use.undo);
+  /** Leaves the screen as it is, and keeps keys for the next use, starting with `unread`. */
+  hold(unread = ""): void {
     this.#use = undefined;
-    process.stdin.setRawMode(false).pause();
+    this.#unread = unread;
+  }
+
+  /** Undoes the last use's modes now. */
+  reset(): void {
+    this.write(this.#undo);
+    this.#undo = "";
+  }
+
+  /** Gives the terminal back, to the shell or to tmux. */
+  release(): void {
+    this.hold();
+    this.reset();
+    process.stdin.pause();
+    if (process.stdin.isRaw) process.stdin.setRawMode(false);
   }
 }

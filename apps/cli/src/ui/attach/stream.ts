@@ -31,6 +31,7 @@ export async function streamPane(
   let flash: string | undefined;
   let flashTimer: NodeJS.Timeout | undefined;
   let drawn = "";
+  let unread = "";
 
   const barUpdate = (): string => {
     if (!settings.key_bar || outcome) return "";
@@ -72,8 +73,8 @@ export async function streamPane(
   terminal.take({
     input(input) {
       for (const typed of reader.read(input)) {
-        if (outcome) return;
-        if ("command" in typed) commands.get(typed.command)?.();
+        if (outcome) unread += "text" in typed ? typed.text : prefix.bytes + typed.command;
+        else if ("command" in typed) commands.get(typed.command)?.();
         else {
           for (const [text] of typed.text.matchAll(INPUT_PIECE)) {
             connection.request("pane.send_text", { pane_id: paneId, text }, NO_LIMIT).catch(ignore);
@@ -87,10 +88,10 @@ export async function streamPane(
       const size = { cols: terminal.size.columns, rows: paneRows() };
       connection.request("pane.resize", { pane_id: paneId, ...size }, NO_LIMIT).catch(ignore);
     },
+    // What was on the screen goes up into the scrollback, where the repaint would erase it.
+    enter: SAVE_TITLE + "\n".repeat(terminal.size.rows - 1),
     undo: `${RESET_MODES}${RESTORE_TITLE}\x1b[H\x1b[J`,
   });
-  // What was on the screen goes up into the scrollback, where the repaint would erase it.
-  terminal.write(SAVE_TITLE + "\n".repeat(terminal.size.rows - 1));
   board.on("change", drawBar);
   try {
     for await (const { event, data } of connection) {
@@ -104,7 +105,8 @@ export async function streamPane(
     outcome ??= "ended";
     clearTimeout(flashTimer);
     board.off("change", drawBar);
-    terminal.release();
+    terminal.hold(unread);
+    terminal.reset();
   }
 }
 

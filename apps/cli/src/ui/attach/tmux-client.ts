@@ -9,6 +9,7 @@ export async function runTmuxClient(
   terminal: Terminal,
   [program = "", ...args]: readonly string[],
 ): Promise<"detached" | "ended" | "lost"> {
+  terminal.release();
   const child = spawn(program, args, { stdio: ["inherit", "pipe", "pipe"] });
   const exited = once(child, "exit");
   terminal.onSignal = () => {

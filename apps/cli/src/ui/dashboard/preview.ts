@@ -13,17 +13,19 @@ export class Preview {
   #paneId: string | undefined;
   #text = "";
   #lines: Line[] = [];
-  #reading = false;
+  /** The pane whose screen has been asked for. */
+  #reading: string | undefined;
 
   constructor(private readonly stage: Stage) {}
 
   async refresh(paneId: string): Promise<void> {
-    if (this.#reading) return;
-    this.#reading = true;
+    if (this.#reading === paneId) return;
+    this.#reading = paneId;
     const params = { pane_id: paneId, source: "visible", format: "ansi" } as const;
     // If the pane or the server has gone, the board says so next.
     const answer = await this.stage.client.request("pane.read", params).catch(() => undefined);
-    this.#reading = false;
+    if (this.#reading !== paneId) return;
+    this.#reading = undefined;
     const text = answer?.read.text ?? "";
     if (paneId === this.#paneId && text === this.#text) return;
     this.#paneId = paneId;

@@ -14,16 +14,17 @@ export function readKeys(onKey: (key: Key) => void): (input: string) => void {
     if (name === "paste-start") {
       pasted = "";
     } else if (name === "paste-end") {
-      onKey({ name: "paste", text: (pasted ?? "").replace(/\p{Cc}+/gu, " ").trim() });
+      const text = (pasted ?? "").replace(/\p{Cc}+/gu, " ").trim();
+      onKey({ name: "paste", text, raw: `\x1b[200~${pasted ?? ""}${sequence}` });
       pasted = undefined;
     } else if (pasted !== undefined) {
       pasted += sequence;
     } else if (/^\P{Cc}$/u.test(sequence)) {
-      onKey({ name: sequence, text: sequence });
+      onKey({ name: sequence, text: sequence, raw: sequence });
     } else {
       const alt = meta && name !== "escape";
       const modifiers = `${ctrl ? "ctrl+" : ""}${alt ? "alt+" : ""}${shift ? "shift+" : ""}`;
-      onKey({ name: modifiers + (name === "return" ? "enter" : name), text: "" });
+      onKey({ name: modifiers + (name === "return" ? "enter" : name), text: "", raw: sequence });
     }
   });
   return (input) => stream.write(input);

@@ -8,6 +8,8 @@ export interface Key {
   name: string;
   /** What it would type. */
   text: string;
+  /** What the terminal sent for it. */
+  raw: string;
 }
 
 export interface Notice {

@@ -59,6 +59,7 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
   let notice: Notice | undefined;
   let frameTimer: NodeJS.Timeout | undefined;
   let left = false;
+  let unread = "";
   let keys = Promise.resolve();
   let leave: Stage["leave"] = () => {};
   const next = new Promise<Place>((resolve) => {
@@ -100,6 +101,7 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
       keys = keys
         .then(() => {
           notice = undefined;
+          if (left) unread += key.raw;
           return left ? undefined : screen.press(key);
         })
         .catch((error: unknown) => say(messageOf(error), BAD))
@@ -109,9 +111,9 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
       painter.forget();
       redraw();
     },
+    enter: ENTER,
     undo: LEAVE,
   });
-  terminal.write(ENTER);
   const ticker = setInterval(refresh, REFRESH_MS);
   const changed = (): void => {
     refresh();
@@ -122,12 +124,14 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
     refresh();
     paint();
     // Ink ends by itself only when drawing fails.
-    return await Promise.race([next, ink.waitUntilExit().then(() => next)]);
+    const place = await Promise.race([next, ink.waitUntilExit().then(() => next)]);
+    if (place.to !== "exit") await keys;
+    return place;
   } finally {
     left = true;
     board.off("change", changed);
     clearInterval(ticker);
     ink.unmount();
-    terminal.release();
+    terminal.hold(unread);
   }
 }

@@ -65,12 +65,13 @@ export class Review {
       .flatMap((outcome) => ("report" in outcome ? outcome.report.files : []))
       .filter(({ before, after }) => before !== after)
       .sort((a, b) => Number(a.owned) - Number(b.owned));
+    const cautions = this.outcomes.flatMap((outcome) =>
+      "error" in outcome
+        ? said(outcome.error, BAD)
+        : outcome.report.warnings.flatMap((warning) => said(warning, WARNING)),
+    );
     return [
-      ...this.outcomes.flatMap((outcome) =>
-        "error" in outcome
-          ? said(outcome.error, BAD)
-          : outcome.report.warnings.flatMap((warning) => said(warning, WARNING)),
-      ),
+      ...(cautions.length > 0 ? [...cautions, []] : []),
       ...files.flatMap((file) => said(`${actionOn(file).padEnd(6)} ${file.path}`, {})),
       ...files.flatMap((file) => [[], ...said(file.path, BOLD), ...diffLines(file, width)]),
     ];

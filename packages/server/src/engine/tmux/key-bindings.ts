@@ -4,7 +4,7 @@ import { capitalised, type Key, keyLabel, parseKey } from "../keys.js";
 import type { EngineOptions, KeyBinding } from "../pane-engine.js";
 import { printable } from "../terminal-text.js";
 import { appearanceCommands, type Hint } from "./appearance.js";
-import { type Command, commandLine, unexpanded } from "./syntax.js";
+import { COVERED_OPTION, type Command, commandLine, DOORBELL, unexpanded } from "./syntax.js";
 
 const HERE = ["-c", "#{pane_current_path}"];
 const DIRECTIONS = ["Left", "Right", "Up", "Down"];
@@ -108,40 +108,45 @@ export function interfaceCommands(options: EngineOptions, tmux: string): Command
   return [
     ["set", "-g", "prefix", tmuxKey(prefix)],
     // The table must exist before it can be emptied.
-    bind("?", ["refresh-client"]),
+    bind("?", [["refresh-client"]]),
     ["unbind", "-a", "-T", "prefix"],
     ...["Pane", "Status", "StatusLeft"].flatMap((place) =>
       ["", "M-"].map((modifier) => ["unbind", "-n", `${modifier}MouseDown3${place}`]),
     ),
-    bind(tmuxKey(prefix), ["send-prefix"]),
-    bind("?", helpPopup(keyLabel(prefix), help)),
+    bind(tmuxKey(prefix), [["send-prefix"]]),
+    bind("?", [helpPopup(keyLabel(prefix), help)]),
     ...kept.flatMap(({ commands, repeats }) =>
-      Object.entries(commands).map(([key, command]) => bind(key, command, repeats)),
+      Object.entries(commands).map(([key, command]) => bind(key, [command], repeats)),
     ),
-    ...bindings.map((each) => bind(tmuxKey(each.parsed), runCommand(each, shell, tmux))),
+    ...bindings.map((each) => bind(tmuxKey(each.parsed), runCommands(each, shell, tmux))),
     ...appearanceCommands(keyLabel(prefix), hints),
   ];
 }
 
-function bind(key: string, command: Command, repeats = false): Command {
-  return ["bind", ...(repeats ? ["-r"] : []), "--", key, commandLine(command)];
+function bind(key: string, commands: readonly Command[], repeats = false): Command {
+  return ["bind", ...(repeats ? ["-r"] : []), "--", key, commands.map(commandLine).join(" ; ")];
 }
 
-function runCommand({ argv, env, popup, hint }: KeyBinding, shell: string, tmux: string): Command {
+function runCommands({ argv, env, popup }: KeyBinding, shell: string, tmux: string): Command[] {
   const variables = Object.entries({ SHELL: shell, ...env }).map((pair) => pair.join("="));
   // `env` would take a program whose path holds `=` for one more variable.
   const words = ["/usr/bin/env", ...variables, "/bin/sh", "-c", 'exec "$@"', "nagi", ...argv];
   if (popup) {
-    const title = unexpanded(` ${printable(hint)} `);
-    const frame = ["-w", "94%", "-h", "90%", "-d", "#{pane_current_path}", "-T", title];
-    // -EE keeps the popup open after a failure, so that its message can be read.
-    return ["display-popup", "-EE", ...frame, ...words];
+    const frame = ["-B", "-w", "100%", "-h", "100%", "-d", "#{pane_current_path}"];
+    return [
+      ["set", "-gF", COVERED_OPTION, `#{${COVERED_OPTION}}<#{client_pid}>`],
+      DOORBELL,
+      // It holds up the commands after it until it closes. -EE keeps it open after a failure.
+      ["display-popup", "-EE", ...frame, ...words],
+      ["set", "-gF", COVERED_OPTION, `#{s/<#{client_pid}>//:${COVERED_OPTION}}`],
+      DOORBELL,
+    ];
   }
   // run-shell would cover the pane with any output, or with a failure's status.
   const firstLine = String.raw`head -n 1 | tr -d '\000-\037' | sed 's/#/##/g'`;
   const flash = String.raw`${tmux} set -g @nagi-flash "$said " \; display-message -d 3000 '#{@nagi-flash}'`;
   const script = `said=$(${quote(words)} 2>&1 | ${firstLine}); [ -z "$said" ] || ${flash} 2>/dev/null; exit 0`;
-  return ["run-shell", "-b", unexpanded(script)];
+  return [["run-shell", "-b", unexpanded(script)]];
 }
 
 function helpPopup(prefix: string, entries: readonly Pick<Hint, "keys" | "text">[]): Command {

@@ -3,7 +3,7 @@ import type { EnginePane } from "../pane-engine.js";
 import { PANE_ID_OPTION } from "./appearance.js";
 import type { ControlClient } from "./control-client.js";
 import { ORIGIN_FORMAT, WAITING_OPTION } from "./pane-commands.js";
-import { CONTROL_SESSION, type Command, PANES_SESSION } from "./syntax.js";
+import { CONTROL_SESSION, COVERED_OPTION, type Command, PANES_SESSION } from "./syntax.js";
 
 /** Keeps a pane's identity in tmux, for the next server to adopt it by. */
 const TAG_OPTION = "@nagi-pane";
@@ -57,9 +57,10 @@ const WINDOW_FIELDS = [
 export async function takeSnapshot(client: ControlClient): Promise<Snapshot | undefined> {
   // A window is listed once for each session that holds it.
   const once = `#{||:#{==:#{session_name},${CONTROL_SESSION}},#{!=:#{window_linked},1}}`;
+  const covered = `#{?#{m:*<#{client_pid}>*,#{${COVERED_OPTION}}},covered,}`;
   const [paneLines = [], clientLines = [], windowLines = []] = await client.runAll([
     ["list-panes", "-a", "-f", once, "-F", PANE_FIELDS.join(" ")],
-    ["list-clients", "-F", "#{pane_id} #{client_flags}"],
+    ["list-clients", "-F", `#{pane_id} #{client_flags} ${covered}`],
     ["list-windows", "-a", "-F", WINDOW_FIELDS.join(" ")],
   ]);
 
@@ -70,7 +71,7 @@ export async function takeSnapshot(client: ControlClient): Promise<Snapshot | un
     heardWindows: new Set(),
     current: undefined,
     viewed: clientLines
-      .filter((line) => /\bfocused\b/.test(line) && !/control-mode|suspended/.test(line))
+      .filter((line) => /\bfocused\b/.test(line) && !/control-mode|suspended|covered/.test(line))
       .map((line) => line.split(" ")[0] ?? ""),
   };
   let keeper: string | undefined;

@@ -13,6 +13,9 @@ export const KEEPER_WINDOW = `=${CONTROL_SESSION}:0`;
 /** Control clients hear of every rename, which lets hooks and scripts wake the server. */
 export const DOORBELL: Command = ["rename-window", "-t", KEEPER_WINDOW, "keeper"];
 
+/** Holds `<pid>` for each client whose panes are hidden behind a popup, and so not viewed. */
+export const COVERED_OPTION = "@nagi-covered";
+
 /** A command as one line that tmux parses back to the same words. */
 export function commandLine(command: Command): string {
   return command.map(quoteWord).join(" ");
