@@ -15,6 +15,8 @@ export interface Place {
   projects: readonly string[];
   /** The mock model, without `/v1`. */
   modelUrl: string;
+  /** Kept between runs, for what an agent unpacks or compiles as it starts. */
+  cache: string;
 }
 
 /** What points an agent at the mock model. */

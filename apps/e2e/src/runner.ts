@@ -34,13 +34,15 @@ interface Prepared extends InstalledAgent {
 export class Runner {
   readonly #isolation: readonly string[];
   readonly #node: string;
+  readonly #cache: string;
   readonly #tmux = which.sync("tmux", { nothrow: true });
   /** Each agent that was asked for: installed, or why not. */
   readonly #agents = new Map<string, Prepared | Error>();
 
-  private constructor(isolation: readonly string[], node: string) {
+  private constructor(isolation: readonly string[], node: string, cache: string) {
     this.#isolation = isolation;
     this.#node = node;
+    this.#cache = join(cache, "runtime");
   }
 
   /** `isolation` is put before each worker's command line. */
@@ -49,7 +51,7 @@ export class Runner {
     isolation: readonly string[],
     options: InstallOptions,
   ): Promise<Runner> {
-    const runner = new Runner(isolation, await nodeDirectory(options.cache));
+    const runner = new Runner(isolation, await nodeDirectory(options.cache), options.cache);
     for (const id of new Set(agents)) {
       const driver = driverFor(id);
       try {
@@ -113,7 +115,12 @@ export class Runner {
     const job: Job = {
       task,
       root,
-      executables: { node: this.#node, path: agents.flatMap(({ path }) => path), tmux: this.#tmux },
+      executables: {
+        node: this.#node,
+        path: agents.flatMap(({ path }) => path),
+        tmux: this.#tmux,
+        cache: this.#cache,
+      },
       adapterTarballs: agents.flatMap(({ adapterTarball }) => adapterTarball ?? []),
     };
     const [command = "", ...args] = [

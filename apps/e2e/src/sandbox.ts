@@ -13,6 +13,8 @@ export interface Executables {
   path: readonly string[];
   /** Linked on its own, since its directory may also hold the user's agents. */
   tmux: string | null;
+  /** See `Place.cache`. */
+  cache: string;
 }
 
 /** A scratch HOME whose agents talk to a mock model. */
@@ -40,7 +42,7 @@ export async function createSandboxRoot(): Promise<string> {
 export async function openSandbox(
   root: string,
   drivers: readonly [Driver, ...Driver[]],
-  { path, node, tmux }: Executables,
+  { path, node, tmux, cache }: Executables,
 ): Promise<Sandbox> {
   const home = join(root, "home");
   const projects = [join(home, "shop"), join(home, "blog")] as const;
@@ -54,6 +56,8 @@ export async function openSandbox(
     TERM: "xterm-256color",
     LANG: "C.UTF-8",
     SHELL: "/bin/bash",
+    NODE_COMPILE_CACHE: join(cache, "node"),
+    BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(cache, "bun"),
     MOCK_MODEL_URL: modelUrl,
   };
   for (const directory of [...projects, env.TMPDIR, env.XDG_RUNTIME_DIR]) {
@@ -73,7 +77,7 @@ export async function openSandbox(
   await write(join(home, ".bashrc"), profile);
 
   for (const driver of drivers) {
-    const setup = driver.setup({ home, projects, modelUrl });
+    const setup = driver.setup({ home, projects, modelUrl, cache });
     Object.assign(env, setup.env);
     for (const [name, content] of Object.entries(setup.files)) {
       const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;

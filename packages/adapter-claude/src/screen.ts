@@ -9,10 +9,14 @@ const promptBox: ScreenMatcher = { region: { from: PROMPT_BOX }, regex: "^─" }
 const footer = { below: PROMPT_BOX };
 /** The transcript's last entry, with its indented rows. */
 const lastEntry = { above: PROMPT_BOX, from: "^\\S" };
+/** The one row of the logo that starts in column 0. */
+const BANNER = "▝▜";
 const panel = { below: "^[─▔]" };
 
 /** Such as `✻ Baked for 2s`. */
 const turnEnded: ScreenMatcher = { region: lastEntry, regex: "^[✻*] \\S+ for \\d+[hms]" };
+const commandTyped: ScreenMatcher = { region: { from: PROMPT_BOX }, regex: "^.*\\n❯ /" };
+const titleSpinner: ScreenMatcher = { region: "title", regex: "^[◐◑◒◓⠁-⣿] " };
 const idleHint: ScreenMatcher = { region: footer, contains: "? for shortcuts" };
 
 /** A menu that the user opened. It looks like a dialog, but Claude waits for no answer. */
@@ -45,12 +49,12 @@ export const screen: readonly ScreenRule[] = [
     ],
   },
   {
-    // /clear shows the spinner while its hooks run. A turn has its prompt below the banner.
-    id: "spinner-before-any-prompt",
+    // /clear shows the spinner while its hooks run: below itself, then below a bare banner.
+    id: "clearing",
     state: "idle",
     hold: true,
-    region: { above: PROMPT_BOX, from: "^▝▜" },
-    regex: "^.*\\n(?: .*\\n)*[·✢✳✶✻✽*] ",
+    region: { above: PROMPT_BOX, from: `^❯ |^${BANNER}` },
+    regex: `^(?:❯ /(?:clear|new|reset)\\b|${BANNER}).*\\n(?: .*\\n)*[·✢✳✶✻✽*] `,
   },
   {
     id: "spinner",
@@ -81,7 +85,15 @@ export const screen: readonly ScreenRule[] = [
     regex: "^ +working · showing detailed",
     not: [promptBox],
   },
-  { id: "title-spinner", state: "working", region: "title", regex: "^[◐◑◒◓⠁-⣿] " },
+  {
+    // The title is a frame ahead of the screen or behind it, also for a command that is no turn.
+    id: "title-spinner-at-rest",
+    state: "idle",
+    hold: true,
+    ...titleSpinner,
+    any: [turnEnded, commandTyped, { region: lastEntry, regex: `^${BANNER}` }],
+  },
+  { id: "title-spinner", state: "working", ...titleSpinner },
   {
     id: "viewer",
     state: "idle",
@@ -96,10 +108,7 @@ export const screen: readonly ScreenRule[] = [
     state: "idle",
     hold: true,
     region: { above: PROMPT_BOX, last: 8 },
-    any: [
-      { line: "  jump to bottom \\(" },
-      { line: "^  ❯ /\\S", all: [{ region: { from: PROMPT_BOX }, regex: "^.*\\n❯ /" }] },
-    ],
+    any: [{ line: "  jump to bottom \\(" }, { line: "^  ❯ /\\S", all: [commandTyped] }],
     not: [idleHint],
   },
   {

@@ -1,4 +1,6 @@
-import { describeScreens } from "@nagi/adapter-testkit";
+import { describeScreens, readScreens } from "@nagi/adapter-testkit";
+import { expect, it } from "vitest";
+import claude from "../src/index.js";
 import { screen } from "../src/screen.js";
 
 const rule = "─".repeat(80);
@@ -27,3 +29,11 @@ ${rule}
 ${rule}
   ⏸ manual mode on`,
 });
+
+it.each(readScreens(new URL("fixtures/clearing", import.meta.url)))(
+  "begins no turn at /clear, though the title spins: $name",
+  ({ text }) => {
+    const verdict = claude.classifyScreen({ text, title: "◐ Claude Code" });
+    expect(verdict).toMatchObject({ state: "idle", hold: true });
+  },
+);

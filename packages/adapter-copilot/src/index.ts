@@ -6,6 +6,8 @@ const script = hookScript({
   path: "hooks/nagi-agent-state.sh",
   events: {
     sessionId: ["session_id", "sessionId"],
+    // A subagent's prompt comes under a session id of its own.
+    foreign: [[{ field: "parent_agent_id", present: true }]],
     // Going back to an earlier session of the same process starts none: only a prompt shows it.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },

@@ -28,3 +28,10 @@ it.each(WAYS)(
     expect(lines).toEqual([2, 3, 5, 11, 15, 16, 23, 24]);
   },
 );
+
+it.each(WAYS)("does not take a subagent's id for the session, by the %s", async (way) => {
+  const hook = await installHook(copilot, { way });
+  const [, parent, child] = readCapture(new URL("fixtures/subagent.jsonl", import.meta.url));
+  expect(summarise(await hook.fire(parent))).toEqual([`session ${parent.session_id}`]);
+  expect(await hook.fire(child)).toEqual([]);
+});

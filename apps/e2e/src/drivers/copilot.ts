@@ -5,9 +5,10 @@ export const copilot: Driver = {
   displayName: "Copilot",
   package: { name: "@github/copilot", version: "1.0.102" },
   command: ["copilot"],
-  setup: ({ modelUrl }) => ({
+  setup: ({ modelUrl, cache }) => ({
     files: { ".copilot/settings.json": {} },
     env: {
+      COPILOT_PKG_CACHE_HOME: `${cache}/copilot`,
       COPILOT_OFFLINE: "true",
       COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
       COPILOT_MODEL: "gpt-4.1",

@@ -57,7 +57,8 @@ export class AgentPane {
   /** Types a line, and presses Enter once it shows. */
   async type(line: string): Promise<void> {
     await this.#nagi.run("pane", "send-text", this.id, line);
-    await this.waitForText(line);
+    // An agent may set a command's slash apart.
+    await this.waitForText(line.replace(/^\//, "/ ?"));
     await this.press(["enter"]);
   }
 

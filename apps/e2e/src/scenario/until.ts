@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Only bounds a failure: an agent can take half a minute to start on a busy machine. */
-const PATIENCE_MS = Number(process.env.NAGI_E2E_PATIENCE_MS ?? 90_000);
+/** Only bounds a failure: an agent can take over a minute to start on a busy machine. */
+const PATIENCE_MS = Number(process.env.NAGI_E2E_PATIENCE_MS ?? 180_000);
 const INTERVAL_MS = 100;
 
 type Truthy<T> = Exclude<NonNullable<T>, false>;
