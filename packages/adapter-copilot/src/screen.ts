@@ -45,11 +45,14 @@ export const screen: readonly ScreenRule[] = [
     visible: true,
     any: [
       { region: { last: 5 }, any: [{ contains: "esc to cancel" }, { contains: "esc cancel" }] },
-      // Any frame that ends the screen and holds a selected choice, whatever its hints.
+      // Any frame that ends the screen and holds a numbered choice or key hints, in any words.
       {
         region: { last: 1 },
         regex: `${START}[╰─]─`,
-        all: [{ region: { last: 14 }, line: "^[ │]+❯ \\d+\\. " }],
+        any: [
+          { region: { last: 14 }, line: "^[ │]+❯ \\d+\\. " },
+          { region: { last: 3 }, line: "· (?:enter|esc) \\w" },
+        ],
       },
     ],
     not: [input],

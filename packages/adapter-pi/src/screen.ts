@@ -10,7 +10,7 @@ const editor = { above: RULE, below: RULE };
 const dialog: ScreenMatcher = {
   region: { ...editor, last: 3 },
   regex: "\\b(?:enter|navigate)\\b",
-  contains: "cancel",
+  any: [{ contains: "cancel" }, { regex: "\\besc(?:ape)?\\b" }],
   not: [{ region: editor, line: "^[^\\s→>─]" }, { regex: "(?:^|\\n)\\S.*$" }],
 };
 

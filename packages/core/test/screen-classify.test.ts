@@ -34,6 +34,12 @@ describe("regions", () => {
     expect(match({ region, regex: "^[^]*" })).toBe(rows);
   });
 
+  it("takes a rule that the terminal has wrapped for one rule", () => {
+    const rule = `${"─".repeat(50)}\n${"─".repeat(50)}\n──`;
+    const screen = { text: `${rule}\n❯ typed\n${rule}\nfooter` };
+    expect(match({ region: "prompt_box", regex: "^[^]*" }, screen)).toBe("❯ typed");
+  });
+
   it("matches nothing in a region that the screen lacks", () => {
     expect(match({ region: { below: "absent" }, regex: "^" })).toBeUndefined();
     expect(match({ region: "title", regex: "^" }, { text })).toBeUndefined();

@@ -26,6 +26,9 @@ export function squeeze(text: string): string {
 /** Cuts a region out of a screen; `undefined` if the screen has no such part. */
 export type RegionCutter = (screen: Screen) => string | undefined;
 
+/** When a pane narrows, the terminal wraps each horizontal rule until the agent draws again. */
+const WRAPPED_RULE = /^ ?[─╭╰].{20,}─(?:\n─*[─╮╯]$)+/gm;
+
 /** Removes what differs between two captures of one picture. Cutters expect the result. */
 export function tidyScreen({ text, title, progress }: Screen): Screen {
   const rows = text
@@ -33,6 +36,9 @@ export function tidyScreen({ text, title, progress }: Screen): Screen {
     .replaceAll("\u00A0", " ")
     .split("\n")
     .map((row) => row.trimEnd())
+    .join("\n")
+    .replace(WRAPPED_RULE, (rule) => rule.replaceAll("\n", ""))
+    .split("\n")
     .filter((row) => row !== "");
   return { text: rows.join("\n"), title: title?.trim(), progress };
 }
