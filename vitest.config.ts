@@ -18,7 +18,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.{ts,tsx}"],
+    include: ["{packages,apps,examples}/*/test/**/*.test.{ts,tsx}"],
     // Tests wait on conditions, so these only bound a failure on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+import quick from "../../vitest.config.js";
+
+/** The slow checks, which use the registry for third-party packages. `npm test` runs only test/. */
+export default defineConfig({
+  ...quick,
+  root: import.meta.dirname,
+  test: {
+    ...quick.test,
+    include: ["checks/*.test.ts"],
+    // Most of the time goes to npm's downloads, so even two cores have room for two files.
+    maxWorkers: 2,
+    testTimeout: 600_000,
+    hookTimeout: 900_000,
+  },
+});
