@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { loadScreenDetector } from "../src/host.js";
 import type { ScreenRule } from "../src/index.js";
 
@@ -104,6 +104,16 @@ describe("a user's screen rules", () => {
     expect(detector.classify(stuck).state).toBe("working");
     expect(detector.source).toBe("built-in");
     expect(warnings).toEqual([expect.stringContaining("a pattern needs over")]);
+  });
+
+  it("give way when a pattern finishes, but is costly on most screens", async () => {
+    const detector = await load(`${RULE}line = "busy"`);
+    const cost = vi.spyOn(process, "cpuUsage").mockReturnValue({ user: 10_000, system: 0 });
+    onTestFinished(() => cost.mockRestore());
+    for (let screens = 1; screens < 20; screens++) detector.classify({ text: "busy" });
+    expect(detector.source).toBe(file);
+    detector.classify({ text: "busy" });
+    expect([detector.source, warnings]).toEqual(["built-in", [expect.stringContaining("5 ms")]]);
   });
 
   it("work as the manual's example says", async () => {

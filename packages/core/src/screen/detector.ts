@@ -9,6 +9,10 @@ import type { Screen, ScreenRule, ScreenVerdict } from "./rule.js";
 const TIME_LIMIT_MS = 30;
 /** A busy machine can stall any one attempt; only a slow pattern stalls them all. */
 const ATTEMPTS = 3;
+/** Rules just inside that limit would still take all the server's time, given a few busy panes. */
+const USUAL_CPU_MS = 5;
+const COSTLY_SCREENS = 20;
+const TOO_SLOW = `a pattern needs over ${TIME_LIMIT_MS} ms for one screen, or ${USUAL_CPU_MS} ms for most`;
 
 /** The screen's share of an `agent.explain` result, under its wire names. */
 export interface ScreenExplanation {
@@ -67,17 +71,15 @@ export async function loadScreenDetector(
   function classify(screen: Screen): ScreenVerdict {
     const rules = userRules;
     if (rules) {
-      const verdict = withinTimeLimit(() => classifyScreen(rules, screen));
+      const verdict = classifyWithinLimits(rules, screen);
       if (verdict) return verdict;
-      setAside(
-        `${file}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen (look for nested repeats, as in (a+)+)`,
-      );
+      setAside(`${file}: ${TOO_SLOW} (look for nested repeats, as in (a+)+)`);
     }
     if (adapter.addedFrom !== undefined) {
-      const verdict = withinTimeLimit(() => classifyScreen(builtIn, screen));
+      const verdict = classifyWithinLimits(builtIn, screen);
       if (verdict) return verdict;
       builtIn = [];
-      warning = `Skipped the screen rules of ${adapter.id}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen. Tell the author of ${adapter.addedFrom}.`;
+      warning = `Skipped the screen rules of ${adapter.id}: ${TOO_SLOW}. Tell the author of ${adapter.addedFrom}.`;
       onWarning?.(warning);
     }
     return classifyScreen(builtIn, screen);
@@ -113,6 +115,23 @@ export async function loadScreenDetector(
       };
     },
   };
+}
+
+/** By how many each set of rules' costly screens outnumber its cheap ones of late. */
+const costlyScreens = new WeakMap<readonly ScreenRule[], number>();
+
+function classifyWithinLimits(
+  rules: readonly ScreenRule[],
+  screen: Screen,
+): ScreenVerdict | undefined {
+  // Processor time, so that a busy machine is not held against the rules.
+  const before = process.cpuUsage();
+  const verdict = withinTimeLimit(() => classifyScreen(rules, screen));
+  const { user, system } = process.cpuUsage(before);
+  const change = user + system > USUAL_CPU_MS * 1000 ? 1 : -1;
+  const count = Math.max(0, (costlyScreens.get(rules) ?? 0) + change);
+  costlyScreens.set(rules, count);
+  return count < COSTLY_SCREENS ? verdict : undefined;
 }
 
 let runner: { script: Script; context: Context } | undefined;
