@@ -24,10 +24,21 @@ function runWithFault(verb, { adapter, context }, fault, step) {
   return run(argv, { ...context.env, FAULT: fault, FAULT_AT: `${step}` });
 }
 
-test.for(["install", "uninstall"])(
-  "an %s killed at any write leaves whole files, and can be finished",
-  async (verb) => {
-    const home = await homeWith(CASE);
+const HOOK = { name: CASE, config: "hooks.json", mention: SCRIPT, needs: [SCRIPT] };
+const PLUGIN = {
+  name: "hermes/flow-list",
+  config: "config.yaml",
+  mention: "nagi-agent-state",
+  needs: ["__init__.py", "plugin.yaml"].map((file) => `plugins/nagi-agent-state/${file}`),
+};
+
+test.for(
+  [HOOK, PLUGIN].flatMap((each) => ["install", "uninstall"].map((verb) => ({ ...each, verb }))),
+)(
+  "an $verb killed at any write leaves whole files, and can be finished: $name",
+  { timeout: 300_000 },
+  async ({ verb, name, config, mention, needs }) => {
+    const home = await homeWith(name);
     const { adapter, context, dir, files } = home;
     const prepare = async () => {
       home.reset();
@@ -45,10 +56,10 @@ test.for(["install", "uninstall"])(
       if (outcome === 0) break;
       expect(outcome).toBe("SIGKILL");
       const left = files();
-      for (const name of [SCRIPT, "hooks.json", "config.toml"]) {
-        expect([before[name], after[name]]).toContain(left[name]);
+      for (const file of Object.keys({ ...before, ...after })) {
+        expect([before[file], after[file]]).toContain(left[file]);
       }
-      if (left["hooks.json"].includes(SCRIPT)) expect(left[SCRIPT]).toBeDefined();
+      if (left[config].includes(mention)) expect(needs.filter((file) => !left[file])).toEqual([]);
 
       // Spares the test the wait for the lock to expire.
       utimesSync(join(dir, ".nagi.lock"), 0, 0);

@@ -183,6 +183,7 @@ export class Saver {
       this.#log.withdraw("session:live");
     } catch (error) {
       this.#log.warn("session:live", `Cannot write ${this.#files.live}: ${messageOf(error)}.`);
+      this.#liveAlarm.setBy(performance.now() + RETRY_MS);
     }
   }
 }
