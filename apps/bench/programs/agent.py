@@ -62,8 +62,10 @@ def flood(ms):
     return written
 
 
-def variable(name):
-    return os.environ[name]
+def host():
+    """The process that started the pane."""
+    with open(f"/proc/{os.getsid(0)}/stat") as stat:
+        return int(stat.read().rpartition(")")[2].split()[1])
 
 
 control = socket.socket(socket.AF_UNIX)
@@ -77,5 +79,5 @@ while True:
     if not line:
         break
     name, arguments = json.loads(line)
-    answer = {"hook": hook, "draw": draw, "flood": flood, "variable": variable}[name](**arguments)
+    answer = {"hook": hook, "draw": draw, "flood": flood, "host": host}[name](**arguments)
     control.sendall(json.dumps(answer).encode() + b"\n")

@@ -104,7 +104,6 @@ export class Server {
   /** The server's pid, followed on tmux by that of the tmux server in which `agent` runs. */
   async pids(agent: StandIn): Promise<[number, ...number[]]> {
     const { pid } = (await this.client.request("server.info", {})).server;
-    if (this.engine === "embedded") return [pid];
-    return [pid, Number((await agent.variable("TMUX")).split(",")[1])];
+    return this.engine === "embedded" ? [pid] : [pid, await agent.host()];
   }
 }

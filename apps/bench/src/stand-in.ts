@@ -52,8 +52,9 @@ export class StandIn {
     return this.order("flood", { ms });
   }
 
-  variable(name: string): Promise<string> {
-    return this.order("variable", { name });
+  /** The pid of the process that started its pane. */
+  host(): Promise<number> {
+    return this.order("host", {});
   }
 
   private async order<Answer>(name: string, params: object): Promise<Answer> {

@@ -40,6 +40,7 @@ describe("seq", () => {
     ['"message":"\\"seq\\":5 \\\\","seq":1798200000123456789', 1798200000123456789n],
     ['"x":{"seq":1},"seq":1798200000123456789,"y":[{"params":{"seq":2}}]', 1798200000123456789n],
     ['"x":{"seq":1798200000123456789}', undefined],
+    ['"x":{"seq":1798200000123456781},"s\\u0065q":1798200000123456782', 1798200000123456782n],
     ['"seq":null', undefined],
   ])("is read exactly from %s", (extra, seq) => {
     expect(parseRequest(report(extra)).params.seq).toBe(seq);

@@ -182,6 +182,19 @@ describe("what the user sees", () => {
     await user.shows("a ● testing");
   });
 
+  test("the last of a burst of states is the one that stays", async () => {
+    const nagi = await startEngine("tmux");
+    const { paneId } = await nagi.spawn();
+    const user = await attach(nagi, paneId, { columns: 100, rows: 20 });
+    for (let step = 1; step <= 200; step++) {
+      nagi.engine.decoratePane(paneId, { name: `step ${step}`, status: "working" });
+      nagi.engine.decorateWorkspace("w1", { name: `tab ${step}` });
+      await new Promise(setImmediate);
+    }
+    await user.shows("step 200 ● working");
+    await user.shows("1 tab 200");
+  });
+
   test("the main keys fit 60 columns, and the rest are one key away", async () => {
     const bindings = ["agents", "settings", "next"].map((hint) => ({
       key: hint[0],

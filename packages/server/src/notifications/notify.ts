@@ -45,6 +45,7 @@ function notify(services: Services, pane: Pane, agent: string, status: keyof typ
     data: { type: "pane_notification", ...ids, agent_status: status, title, body, bell, terminal },
   }));
 
+  if (!desktop && command.trim() === "") return;
   // The server may have been started in a pane, and the command is in none.
   const env = { ...services.env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined };
   if (desktop) {

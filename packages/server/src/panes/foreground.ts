@@ -9,16 +9,18 @@ import { publishPane } from "./publish.js";
 /** Reads which program has the pane's keyboard, and tells the state model if that is news. */
 export async function readForeground(services: Services, pane: Pane): Promise<void> {
   const { inspector } = services;
-  const group = await inspector.foreground(pane.pid);
-  // With no foreground the whole pane is on its way out, which is no choice of the agent's.
-  if (!group) return;
-
   const { run } = pane.state;
-  const present = run && group.processes.some(({ pid }) => pid === run.pid);
-  if (run && !present && (await inspector.state(run.pid)) === "gone" && pane.watcher) {
-    pane.dispatch({ type: "exit" });
+  let job: Job | undefined;
+  // An agent at work draws all the time, so this is what nearly every look finds.
+  if (run && !run.hidden && (await inspector.inForeground(pane.pid, run.pid))) {
+    job = { pid: run.pid, agent: run.agent };
+  } else {
+    const group = await inspector.foreground(pane.pid);
+    // With no foreground the whole pane is on its way out, which is no choice of the agent's.
+    if (!group) return;
+    await noticeExit(services, pane, group);
+    job = await jobOf(services, pane, group);
   }
-  const job = await jobOf(services, pane, group);
   const shellCwd = await inspector.cwd(pane.pid);
   const foregroundCwd = job ? await inspector.cwd(job.pid) : shellCwd;
   if (!pane.watcher) return;
@@ -34,6 +36,16 @@ export async function readForeground(services: Services, pane: Pane): Promise<vo
   if (job?.pid !== known?.pid || job?.agent !== known?.agent) {
     pane.dispatch({ type: "foreground", job });
   }
+}
+
+async function noticeExit(
+  { inspector }: Services,
+  pane: Pane,
+  { processes }: ForegroundGroup,
+): Promise<void> {
+  const { run } = pane.state;
+  if (!run || processes.some(({ pid }) => pid === run.pid)) return;
+  if ((await inspector.state(run.pid)) === "gone" && pane.watcher) pane.dispatch({ type: "exit" });
 }
 
 async function jobOf(

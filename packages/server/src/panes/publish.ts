@@ -1,5 +1,6 @@
 import { notifyOfChanges } from "../notifications/notify.js";
 import type { Services } from "../services.js";
+import { NOTHING_VISIBLE, type VisibleMetadata } from "../state/metadata.js";
 import type { PaneState, Shown } from "../state/pane-state.js";
 import { describePane, describeStatus, describeWorkspace } from "./describe.js";
 import type { Pane } from "./pane.js";
@@ -14,9 +15,7 @@ export function publishChange(
 ): void {
   const { events, saver } = services;
   const { state } = pane;
-  const { tokens: shownTokens, ...shownPresentation } = pane.presentation();
-  const presentation = JSON.stringify(shownPresentation);
-  const tokens = JSON.stringify(shownTokens) ?? "";
+  const { presentation, tokens } = comparable(pane.presentation());
   const restyled = presentation !== pane.published.presentation;
   const updated =
     changes.length > 0 ||
@@ -53,6 +52,12 @@ export function publishChange(
     saver.liveChanged();
   }
   pane.watcher?.stateChanged(before);
+}
+
+function comparable(visible: VisibleMetadata): Pane["published"] {
+  if (visible === NOTHING_VISIBLE) return { presentation: "{}", tokens: "" };
+  const { tokens, ...presentation } = visible;
+  return { presentation: JSON.stringify(presentation), tokens: JSON.stringify(tokens) ?? "" };
 }
 
 export function publishPane(services: Services, pane: Pane): void {

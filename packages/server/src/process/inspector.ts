@@ -43,6 +43,13 @@ export function createProcessInspector(
       return { pgid: pane.foregroundPgid, processes };
     },
 
+    async inForeground(panePid: number, pid: number): Promise<boolean> {
+      const table = await source.table();
+      const row = table.row(pid);
+      if (!row || row.state === "gone") return false;
+      return row.pgid === table.row(panePid)?.foregroundPgid;
+    },
+
     async state(pid: number): Promise<ProcessState> {
       return (await source.table()).row(pid)?.state ?? "gone";
     },

@@ -29,6 +29,8 @@ export type ProcessState = "running" | "stopped" | "gone";
 export interface ProcessInspector {
   /** The foreground group of the terminal whose session `panePid` leads. */
   foreground(panePid: number): Promise<ForegroundGroup | undefined>;
+  /** Whether `pid` is in that group. Far cheaper than listing it. */
+  inForeground(panePid: number, pid: number): Promise<boolean>;
   state(pid: number): Promise<ProcessState>;
   /** Its parent, that one's parent, and so on. */
   ancestors(pid: number): Promise<number[]>;

@@ -43,6 +43,7 @@ export interface Responder {
 
 /** Serves one client's requests in order, and drops it if it stalls or does not read. */
 export class ClientConnection implements Client {
+  static readonly #unflushed: ClientConnection[] = [];
   readonly #socket: Socket;
   readonly #responder: Responder;
   readonly #splitter = new LineSplitter();
@@ -140,11 +141,25 @@ export class ClientConnection implements Client {
     if (this.#splitter.midLine) this.#awaitedSince ??= this.#activeAt;
     this.#lines = this.#lines.length === 0 ? lines : this.#lines.concat(lines);
     this.#queuedBytes += chunk.length;
-    this.#serve();
+    this.#serveLines();
+    this.#flushSoon();
     if (this.#queuedBytes > MAX_QUEUED_BYTES) this.#socket.pause();
   }
 
+  /** Each answer wakes its client, so all the requests that are there get served before any does. */
+  #flushSoon(): void {
+    if (ClientConnection.#unflushed.push(this) > 1) return;
+    setImmediate(() => {
+      for (const connection of ClientConnection.#unflushed.splice(0)) connection.#flush();
+    });
+  }
+
   #serve(): void {
+    this.#serveLines();
+    this.#flush();
+  }
+
+  #serveLines(): void {
     while (!this.#serving && this.#unreadSince === undefined && !this.#socket.destroyed) {
       const line = this.#lines[this.#nextLine++];
       if (line === undefined) {
@@ -154,7 +169,6 @@ export class ClientConnection implements Client {
       this.#serveLine(line);
       if (this.#output.length > BATCH_LENGTH) this.#flush();
     }
-    this.#flush();
   }
 
   #rest(): void {

@@ -190,13 +190,16 @@ export function expireMetadata(metadata: Metadata, now: number): Metadata {
   };
 }
 
+/** What most panes show. */
+export const NOTHING_VISIBLE: VisibleMetadata = Object.freeze({});
+
 /** Guards are checked here and not on arrival, so that a record can hide and return. */
 export function visibleMetadata(
   { records, tokens }: Metadata,
   agent: string | undefined,
   sources: readonly (string | undefined)[],
 ): VisibleMetadata {
-  if (records.size === 0 && tokens.size === 0) return {};
+  if (records.size === 0 && tokens.size === 0) return NOTHING_VISIBLE;
   const applying = [...records.values()].filter(
     (record) =>
       (record.agent === undefined || record.agent === agent) &&

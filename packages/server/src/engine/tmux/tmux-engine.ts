@@ -16,7 +16,6 @@ import type {
   WorkspaceDecoration,
 } from "../pane-engine.js";
 import { StatusFiles } from "../status-files.js";
-import { BORDER_OPTION, borderText, TAB_OPTION, tabText } from "./appearance.js";
 import { TmuxRefusal } from "./control-client.js";
 import { applyLayout, saveLayout } from "./layout.js";
 import * as io from "./pane-io.js";
@@ -32,9 +31,6 @@ export class TmuxEngine implements PaneEngine {
   readonly kind = "tmux";
   private readonly inspector = createProcessInspector();
   private readonly statusFiles: StatusFiles;
-  /** What each pane's border, and its workspace's tab, was last set to. */
-  private readonly borders = new WeakMap<TmuxPane, string>();
-  private readonly tabs = new WeakMap<TmuxPane, string>();
   private readonly closing = new Set<Promise<void>>();
   private connected: TmuxLink | undefined;
   private stopping: Promise<void> | undefined;
@@ -153,19 +149,11 @@ export class TmuxEngine implements PaneEngine {
   }
 
   decoratePane(paneId: string, decoration: PaneDecoration): void {
-    const pane = this.connected?.roster.get(paneId);
-    const text = borderText(decoration);
-    if (!pane || this.borders.get(pane) === text) return;
-    this.borders.set(pane, text);
-    void this.link.server.client.attempt(["set", "-p", "-t", pane.id, BORDER_OPTION, text]);
+    this.connected?.decorations.setPane(paneId, decoration);
   }
 
   decorateWorkspace(workspaceId: string, decoration: WorkspaceDecoration): void {
-    const [pane] = this.connected?.roster.inWorkspace(workspaceId) ?? [];
-    const text = tabText(decoration);
-    if (!pane || this.tabs.get(pane) === text) return;
-    this.tabs.set(pane, text);
-    void this.link.server.client.attempt(["set", "-w", "-t", pane.window, "--", TAB_OPTION, text]);
+    this.connected?.decorations.setWorkspace(workspaceId, decoration);
   }
 
   setPrefix(prefix: string): Promise<void> {

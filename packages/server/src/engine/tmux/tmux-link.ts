@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import type { ProcessInspector } from "../../process/process-info.js";
 import type { EngineHost, EngineOptions } from "../pane-engine.js";
+import { Decorations } from "./decorations.js";
 import { OutputFeed } from "./output-feed.js";
 import { Roster } from "./roster.js";
 import { type Snapshot, takeSnapshot } from "./snapshot.js";
@@ -21,6 +22,7 @@ const DEAD_PANES = "dead::#{W:#{P:#{?pane_dead,#{pane_id},}}}";
 export class TmuxLink {
   readonly roster: Roster;
   readonly feed: OutputFeed;
+  readonly decorations: Decorations;
   /** Set from `reportTo` until the link ends. */
   host: EngineHost | undefined;
   private turn: Promise<unknown> = Promise.resolve();
@@ -54,6 +56,7 @@ export class TmuxLink {
     private readonly inspector: ProcessInspector,
   ) {
     this.roster = new Roster(server, inspector, () => this.host);
+    this.decorations = new Decorations(server.client, this.roster);
     this.feed = new OutputFeed(tmux, {
       notification: (name) => this.heard(name),
       output: (id) => {
@@ -92,6 +95,7 @@ export class TmuxLink {
     await this.turn;
     const pids = this.roster.all().map(({ info }) => info.pid);
     if (panes === "keep" && pids.length > 0) {
+      await this.decorations.flush();
       await this.server.ensureSocket().catch(() => {});
       await this.disconnect();
       return;
