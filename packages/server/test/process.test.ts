@@ -107,6 +107,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
     const { pid, ...found } = await agent();
     expect(found).toMatchObject({ agent: "owl", args: ["--fast"] });
     expect(await inspector.environment(pid, ["OWL_HOME", "UNSET"])).toEqual({ OWL_HOME: "/a b" });
+    expect(await inspector.inForeground(pane.pid, pid)).toBe(true);
     expect((await inspector.ancestors(pid)).slice(0, 2)).toEqual([pane.pid, process.pid]);
     expect(await inspector.terminalProcesses([pane.pid])).toEqual(
       expect.arrayContaining([pane.pid, pid]),
@@ -115,6 +116,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
     await engine.sendKeys(pane.paneId, ["ctrl+z"]);
     await expect.poll(agent).toBeUndefined();
     expect(await inspector.state(pid)).toBe("stopped");
+    expect(await inspector.inForeground(pane.pid, pid)).toBe(false);
 
     await engine.close(pane.paneId);
     expect(await inspector.state(pid)).toBe("gone");

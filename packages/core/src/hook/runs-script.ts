@@ -5,6 +5,8 @@ import { type ParseEntry, parse } from "shell-quote";
 const LAUNCHERS = /^(?:(?:ba|da|z|k|a)?sh|env|exec|command|nohup|source|\.|then|else|\{)$/;
 const OPTION_OR_ASSIGNMENT = /^-|^\w+=/;
 const REDIRECTION = /^[<>]/;
+/** How the lines that Nagi itself registers begin, unless the path needs escapes. */
+const PLAIN_RUN = /^sh (?:(\/[\w./-]*)|'(\/[^'\n]*)') /;
 
 function tokens(command: string): ParseEntry[] {
   try {
@@ -18,6 +20,9 @@ function tokens(command: string): ParseEntry[] {
 /** Whether a shell line runs a file called `name`, in any directory. Merely naming it does not count. */
 export function runsScript(command: string, name: string): boolean {
   if (!command.includes(name)) return false;
+  // Status asks this of every entry, and splitting a line into words is slow.
+  const [, bare, quoted] = PLAIN_RUN.exec(command) ?? [];
+  if ((bare ?? quoted)?.endsWith(`/${name}`)) return true;
   let expectsProgram = true;
   let previous = "";
   for (const token of tokens(command)) {

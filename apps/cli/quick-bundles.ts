@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { relative } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
+
+/**
+ * What scripts and shell start-up files wait for. Each is one CommonJS file with its static
+ * imports, which `src/boot` runs from V8's code cache. None may use `import.meta` or top-level await.
+ */
+const QUICK: Record<string, string> = {
+  main: "src/nagi.ts",
+  "commands-integration-status": "src/commands/integration/status.ts",
+  "commands-views-result": "src/commands/views/result.ts",
+};
+/** Too small to be worth a file. They still run only when imported. */
+const INLINE = /^output-/;
+
+const COMMON_JS: BuildOptions = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  minifyWhitespace: true,
+  lineLimit: 200,
+};
+
+export interface QuickBundles {
+  /** The text of `nagi.js` and of each quick bundle, by file name. */
+  files: Record<string, string>;
+  /** The source of all else that they load with `import()`, by name. */
+  lazyEntries: Record<string, string>;
+}
+
+async function bundle(entry: string, options: BuildOptions): Promise<string> {
+  const result = await build({ ...COMMON_JS, ...options, entryPoints: [entry], write: false });
+  return result.outputFiles[0].text;
+}
+
+export async function buildQuickBundles(): Promise<QuickBundles> {
+  const { files, lazyEntries }: QuickBundles = { files: {}, lazyEntries: {} };
+  const hashes: Record<string, string> = {};
+  const plugins = [leaveLazyImports(lazyEntries), bundleTextForEsbuild];
+  for (const [name, entry] of Object.entries(QUICK)) {
+    // `import()` does not work in code that comes from the cache.
+    const body = (await bundle(entry, { plugins })).replace(/\bimport\(\s*"lazy:/g, '__load("');
+    const text = `(function (module, require, __load) {${body}})\n`;
+    files[`${name}.cjs`] = text;
+    hashes[name] = createHash("sha256").update(text).digest("hex");
+  }
+  const define = { QUICK_BUNDLES: JSON.stringify(hashes) };
+  files["nagi.js"] = await bundle("src/boot/boot.ts", { define });
+  return { files, lazyEntries };
+}
+
+/** Points each `import()` at a file of its own, and adds its source to `entries`. */
+function leaveLazyImports(entries: Record<string, string>): Plugin {
+  return {
+    name: "leave-lazy-imports",
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, async ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const source = (await bundler.resolve(path, { kind: "import-statement", resolveDir })).path;
+        const name = (path.startsWith(".") ? relative("src", source) : path)
+          .replace(/^[./]+|\.tsx?$/g, "")
+          .replaceAll("/", "-");
+        if (INLINE.test(name)) return undefined;
+        if (!QUICK[name]) entries[name] = source;
+        return { path: `lazy:${name}`, external: true };
+      });
+    },
+  };
+}
