@@ -13,8 +13,12 @@ const CASE = "codex/codex-hooks-and-trusted-hook";
 
 function run([command, ...args], env) {
   return new Promise((resolve) => {
-    execFile(command, args, { env }, (error, _stdout, stderr) =>
-      resolve({ outcome: error?.signal ?? error?.code ?? 0, stderr }),
+    // The code cache would take the faults that are meant for the configs.
+    execFile(
+      command,
+      args,
+      { env: { ...env, NODE_DISABLE_COMPILE_CACHE: "1" } },
+      (error, _stdout, stderr) => resolve({ outcome: error?.signal ?? error?.code ?? 0, stderr }),
     );
   });
 }

@@ -43,12 +43,13 @@ it("stays quiet when its reader has left", async () => {
   expect(await finished).toMatchObject({ code: 0, stderr: "" });
 });
 
-it("lists agents and reports with the entry file alone, so those load no adapter or schema", async () => {
+it("lists agents and reports with the main bundle alone, so those load no adapter or schema", async () => {
   const box = sandbox();
   await box.start();
   await box.openPane();
   const alone = join(box.home, "nagi.cjs");
   copyFileSync(CLI, alone);
+  copyFileSync(join(CLI, "../main.cjs"), join(box.home, "main.cjs"));
   for (const line of [`${REPORT} --state idle`, "agent list"]) {
     const { finished } = box.spawn([process.execPath, alone, ...line.split(" ")]);
     expect(await finished).toMatchObject({ code: 0, stderr: "" });
