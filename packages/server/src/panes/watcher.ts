@@ -18,6 +18,7 @@ const LOOK_GAP_MS = { shell: 40, agent: 250 };
  */
 const FOLLOW_UP_LOOKS_MS = [25, 60, 150, 500, 1500];
 const TITLE_GAP_MS = 1000;
+const RETRY_MS = 1000;
 /** Until then, a screen that matches no rule is one that has not been drawn yet. */
 const START_UP_MS = 1500;
 
@@ -36,8 +37,10 @@ export class PaneWatcher {
   readonly #services: Services;
   readonly #pane: Pane;
   readonly #lookAlarm = new Alarm(() => this.#lookInTurn());
-  readonly #scanAlarm = new Alarm(() => this.#guard(this.#scan()));
+  readonly #scanAlarm = new Alarm(() => this.#guard(this.#scanAlone()));
   #lastScanAt = -Infinity;
+  #scanning = false;
+  #scanAgain = false;
   #moving: { evidence: string | undefined; until: number } | undefined;
 
   constructor(services: Services, pane: Pane) {
@@ -80,6 +83,23 @@ export class PaneWatcher {
     const next = followUps.find((delay) => delay > quietFor + 1);
     if (next !== undefined) this.#lookAlarm.setBy(this.lastOutputAt + next);
     this.#guard(this.#pane.inTurn(() => this.look()));
+  }
+
+  /** One at a time, so that a slow tmux is asked less often instead of falling ever further behind. */
+  async #scanAlone(): Promise<void> {
+    this.#scanAgain = this.#scanning;
+    if (this.#scanning) return;
+    this.#scanning = true;
+    try {
+      await this.#scan();
+    } catch (error) {
+      // The screen that was missed may be the last one that the agent draws.
+      this.#scanAlarm.setBy(performance.now() + RETRY_MS);
+      throw error;
+    } finally {
+      this.#scanning = false;
+    }
+    if (this.#scanAgain) this.#scanAlarm.setBy(performance.now());
   }
 
   async #scan(): Promise<void> {
