@@ -1,6 +1,6 @@
 export type Engine = "embedded" | "tmux";
 
-export type Unit = "ms" | "/s" | "MB" | "%";
+export type Unit = "ms" | "/s" | "MB" | "MB/s" | "%";
 
 /** `limit` is a multiple of the baseline for the first three kinds, and in the unit for `under`. */
 export interface Goal {
@@ -13,7 +13,7 @@ export interface Figure {
   name: string;
   unit: Unit;
   value: number;
-  /** Only an `under` goal can do without one. */
+  /** A goal that is a multiple needs one. */
   baseline?: { name: string; value: number };
   /** Absent from a figure that is only for information. */
   goal?: Goal;

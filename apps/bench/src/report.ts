@@ -11,7 +11,7 @@ const FIGURES = /(?<=<!-- figures -->\n)[\s\S]*?(?=<!-- \/figures -->)/;
 
 function amount(value: number, unit: Unit | "x"): string {
   const digits = value.toLocaleString("en", { maximumSignificantDigits: 3 });
-  return unit === "ms" || unit === "MB" ? `${digits} ${unit}` : `${digits}${unit}`;
+  return /^m/i.test(unit) ? `${digits} ${unit}` : `${digits}${unit}`;
 }
 
 function describeGoal({ goal, unit }: Figure): string {
@@ -28,7 +28,7 @@ function cells(row: Row): string[] {
     engine,
     amount(value, unit),
     baseline ? `${amount(baseline.value, unit)} (${baseline.name})` : "",
-    goal?.kind === "under" ? "" : ratio,
+    baseline && goal?.kind !== "under" ? ratio : "",
     describeGoal(row),
     goal ? (isMet(row) ? "met" : "**missed**") : "",
   ];

@@ -69,14 +69,17 @@ class Crowd {
     });
   }
 
-  /** From a stopped server until every agent runs again. */
-  restore(): Promise<number> {
-    const { home, standIns } = this.server;
-    home.nagi("server", "stop");
-    return timed(async () => {
-      home.nagi("server", "start");
-      for (const { paneId } of this.agents) await standIns.arrival(paneId);
-    });
+  stop(): void {
+    this.server.home.nagi("server", "stop");
+  }
+
+  /** Starts the stopped server, which answers once every pane is back, and stops it again. */
+  async restore(): Promise<number> {
+    const { ms } = this.server.home.nagi("server", "start");
+    const { agents } = await this.server.client.request("agent.list", {});
+    assert.equal(agents.filter(({ resumable }) => resumable).length, this.agents.length);
+    this.stop();
+    return ms;
   }
 }
 
@@ -104,7 +107,8 @@ export async function crowd(engine: Engine, { count }: Settings): Promise<Figure
   const list = await medians({ rounds: count(100), warmUp: 20 }, (each) => each.list());
   const open = await medians({ rounds: count(15), warmUp: 1 }, (each) => each.openAndClose());
   const working = await medians({ rounds: count(3), warmUp: 0 }, (each) => each.workingCpu(2000));
-  const restore = await medians({ rounds: 1, warmUp: 0 }, (each) => each.restore());
+  for (const each of [few, many]) each.stop();
+  const restore = await medians({ rounds: count(3), warmUp: 0 }, (each) => each.restore());
   return [
     figure("idle CPU", "%", idle, engine === "embedded" ? { kind: "under", limit: 2 } : LINEAR),
     figure("server memory", "MB", resident, { kind: "under", limit: 80 + MANY }),
@@ -117,6 +121,6 @@ export async function crowd(engine: Engine, { count }: Settings): Promise<Figure
     figure("CPU while all work", "%", working, LINEAR),
     figure("`agent.list`", "ms", list, LINEAR),
     figure("open and close one more", "ms", open, LINEAR),
-    figure("restore all", "ms", restore, LINEAR),
+    figure("`server start`, restoring all", "ms", restore, LINEAR),
   ];
 }

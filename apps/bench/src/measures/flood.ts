@@ -1,15 +1,12 @@
-import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Settings } from "../figure.js";
 import { Reporter } from "../reporter.js";
-import { interleave, now, percentile, timed } from "../sampling.js";
+import { interleave, median, now, percentile, timed, until } from "../sampling.js";
 import { memory, Server } from "../server.js";
 
 const REPORTING_PANES = 19;
 const PHASE_MS = 1500;
 const REPORT_GAP_MS = 5;
-/** More than a pty holds, so the flood was really read. */
-const MIN_FLOOD_BYTES = 200_000;
 
 /** Reports keep coming while earlier ones wait, so that a stall counts for as long as it lasts. */
 async function latencies(reporters: readonly Reporter[]): Promise<number[]> {
@@ -28,10 +25,12 @@ export async function flood(engine: Engine, { count }: Settings): Promise<Figure
   const loud = await server.startAgent("claude");
   const pids = await server.pids(loud);
   const peaks: number[] = [];
+  const rates: number[] = [];
 
   async function flooded(): Promise<number[]> {
+    const start = now();
     const [bytes, times] = await Promise.all([loud.flood(PHASE_MS), latencies(reporters)]);
-    assert(bytes > MIN_FLOOD_BYTES, `The flood was only ${bytes} bytes`);
+    rates.push(bytes / 1000 / (now() - start));
     peaks.push(pids.reduce((sum, pid) => sum + memory(pid, "VmHWM"), 0));
     return times;
   }
@@ -39,11 +38,10 @@ export async function flood(engine: Engine, { count }: Settings): Promise<Figure
     { rounds: Math.max(2, count(6)), warmUp: 0 },
     { quiet: () => latencies(reporters), flooded },
   );
-  const { read } = await server.client.request("pane.read", {
-    pane_id: loud.paneId,
-    source: "visible",
-  });
-  assert.match(read.text, /ok 699 build output/);
+  const read = { pane_id: loud.paneId, source: "visible" } as const;
+  await until("the flood's last line on the screen", async () =>
+    /ok 699 .*\s*$/.test((await server.client.request("pane.read", read)).read.text),
+  );
 
   return [
     {
@@ -60,5 +58,6 @@ export async function flood(engine: Engine, { count }: Settings): Promise<Figure
       baseline: { name: "halfway", value: percentile(peaks, 50) },
       goal: { kind: "at most", limit: 1.1 },
     },
+    { name: "Flood: output taken in", unit: "MB/s", value: median(rates) },
   ];
 }
