@@ -99,6 +99,8 @@ export interface Driver {
   records: SessionRecords;
   /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
   controls: Controls | "headless";
+  /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */
+  heavy?: boolean;
   /** False if its adapter has no screen rules. Default: true. */
   screenRules?: boolean;
 }

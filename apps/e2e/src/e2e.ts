@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
+import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { driverFor, drivers } from "./drivers/index.js";
 import { isolationPrefix } from "./isolation.js";
-import { planPass, SUITES, type Suite } from "./plan.js";
+import { leanPass, planPass, type Selection, SUITES, type Suite } from "./plan.js";
 import { describeResult, renderTables, writeCompatibility } from "./report.js";
 import { Runner, type RunResult } from "./runner.js";
 import type { Engine } from "./scenario/nagi.js";
@@ -14,6 +14,7 @@ interface Options {
   suite?: Suite[];
   latest?: boolean;
   repeat: number;
+  lean?: boolean;
   jobs: number;
   writeDocs?: boolean;
   cache: string;
@@ -28,18 +29,20 @@ function prepare(agents: string[], options: Options): Promise<Runner> {
 }
 
 async function test(options: Options): Promise<void> {
-  const pass = planPass({
+  const selection: Selection = {
     drivers: options.agent?.map(driverFor) ?? drivers,
     engines: options.engine ? [options.engine] : ["embedded", "tmux"],
     suites: options.suite ?? SUITES,
-  });
+  };
+  const pass = planPass(selection);
+  const laterPass = options.lean ? leanPass(pass, selection) : pass;
   const runner = await prepare(
     pass.flatMap(({ agents }) => agents),
     options,
   );
 
   const started = Date.now();
-  const queue = Array.from({ length: options.repeat }, () => pass)
+  const queue = Array.from({ length: options.repeat }, (_, index) => (index ? laterPass : pass))
     .flat()
     .entries();
   const results: RunResult[] = [];
@@ -60,7 +63,7 @@ async function test(options: Options): Promise<void> {
     `\n${tables}${count("passed")} passed, ${count("failed")} failed, ` +
       `${count("skipped")} skipped, in ${minutes} min`,
   );
-  if (options.writeDocs) await writeCompatibility(tables, options.repeat);
+  if (options.writeDocs) await writeCompatibility(tables, minutes);
   process.exitCode = count("failed") === 0 && count("passed") > 0 ? 0 : 1;
 }
 
@@ -79,7 +82,9 @@ const program: Command = new Command("e2e")
   .addOption(new Option("--suite <name...>", "only these suites").choices(SUITES))
   .option("--latest", "use each agent's newest release in place of the pinned one")
   .option("--repeat <count>", "passes to run", positive, 1)
-  .option("--jobs <count>", "runs at a time", positive, 2)
+  .option("--lean", "repeat only the integration suite, and heavy agents on one engine")
+  // A run waits about half of its time.
+  .option("--jobs <count>", "runs at a time", positive, 2 * availableParallelism())
   .option("--write-docs", "put the results into docs/compatibility.md")
   .addOption(
     new Option("--cache <directory>", "where agents are installed")

@@ -42,6 +42,17 @@ export function planPass({ drivers, engines, suites }: Selection): TestTask[] {
   return tasks;
 }
 
+/** The runs of a pass that `--lean` repeats. */
+export function leanPass(pass: TestTask[], { drivers, engines }: Selection): TestTask[] {
+  const heavy = drivers.filter((driver) => driver.heavy).map(({ id }) => id);
+  return pass.filter(
+    (task) =>
+      task.kind === "scenario" &&
+      task.integration &&
+      (task.engine === engines.at(-1) || !heavy.includes(task.agents[0])),
+  );
+}
+
 /** A run in a few words, different for each run of a pass. */
 export function describeTask(task: TestTask): string {
   if (task.kind === "case") return `${task.id} (${task.engine})`;

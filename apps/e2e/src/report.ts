@@ -1,4 +1,5 @@
 import { readFile, writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { driverFor } from "./drivers/index.js";
 import type { StepResult } from "./job.js";
@@ -49,6 +50,8 @@ export function renderTables(
       Object.entries(MARKS).find(([outcome]) => outcomes.includes(outcome as never))?.[1] ?? ""
     );
   };
+  const passCount = (task: RunResult["task"] | undefined): string =>
+    String(results.filter((result) => result.task === task).length);
   const agentOf = (id: string): string => `${driverFor(id).displayName} ${versionOf(id) ?? ""}`;
 
   const scenarioTable = (integration: boolean): string => {
@@ -58,10 +61,11 @@ export function renderTables(
     const names = stepNames().filter((name) => tasks.some((task) => cell(task, name) !== "n/a"));
     return table(
       integration ? "With the integration" : "With no integration",
-      ["Agent", integration ? "Engine" : "Engine, columns", ...names],
+      ["Agent", integration ? "Engine" : "Engine, columns", "Runs", ...names],
       tasks.map((task) => [
         agentOf(task.agents[0]),
         integration ? task.engine : `${task.engine}, ${task.columns}`,
+        passCount(task),
         ...names.map((name) => cell(task, name)),
       ]),
     );
@@ -70,10 +74,11 @@ export function renderTables(
   const cases = runs.filter((task) => task.kind === "case");
   const caseTable = table(
     "Hard cases",
-    ["Case", ...new Set(cases.map(({ engine }) => engine))],
+    ["Case", "Runs", ...new Set(cases.map(({ engine }) => engine))],
     hardCases.flatMap(({ id, title }) => {
-      const cells = cases.filter((task) => task.id === id).map((task) => cell(task, id));
-      return cells.length > 0 ? [[title, ...cells]] : [];
+      const tasks = cases.filter((task) => task.id === id);
+      const cells = tasks.map((task) => cell(task, id));
+      return cells.length > 0 ? [[title, passCount(tasks[0]), ...cells]] : [];
     }),
   );
   return scenarioTable(true) + scenarioTable(false) + caseTable;
@@ -86,10 +91,10 @@ function table(heading: string, head: string[], rows: string[][]): string {
 }
 
 /** Replaces the generated part of `docs/compatibility.md`. */
-export async function writeCompatibility(tables: string, passes: number): Promise<void> {
+export async function writeCompatibility(tables: string, minutes: string): Promise<void> {
   const date = new Date().toISOString().slice(0, 10);
-  const count = passes === 1 ? "One pass" : `${passes} passes in a row`;
-  const text = `${count} on ${date}, ${process.platform} ${process.arch}.\n\n${tables}`;
+  const machine = `${process.platform} ${process.arch}, ${availableParallelism()} cores`;
+  const text = `Run on ${date} (${machine}), in ${minutes} minutes.\n\n${tables}`;
   await writeFile(
     DOCUMENT,
     (await readFile(DOCUMENT, "utf8")).replace(GENERATED, () => text),

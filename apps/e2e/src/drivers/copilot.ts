@@ -5,6 +5,7 @@ export const copilot: Driver = {
   displayName: "Copilot",
   package: { name: "@github/copilot", version: "1.0.102" },
   command: ["copilot"],
+  heavy: true,
   setup: ({ modelUrl, cache }) => ({
     files: { ".copilot/settings.json": {} },
     env: {

@@ -6,6 +6,7 @@ export const kilo: Driver = {
   displayName: "Kilo",
   package: { name: "@kilocode/cli", version: "7.7.7", needsInstallScript: true },
   command: ["kilo"],
+  heavy: true,
   setup: ({ modelUrl }) => ({
     files: { ".config/kilo/kilo.json": openCodeConfig(modelUrl) },
     env: {

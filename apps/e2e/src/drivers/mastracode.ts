@@ -8,6 +8,7 @@ export const mastracode: Driver = {
   displayName: "MastraCode",
   package: { name: "mastracode", version: "0.32.1" },
   command: ["mastracode"],
+  heavy: true,
   screenRules: false,
   setup: ({ modelUrl }) => ({
     files: {

@@ -23,6 +23,7 @@ export const opencode = {
   displayName: "OpenCode",
   package: { name: "opencode-ai", version: "1.19.5", needsInstallScript: true },
   command: ["opencode"],
+  heavy: true,
   setup: ({ modelUrl }) => ({
     files: { ".config/opencode/opencode.json": openCodeConfig(modelUrl) },
     env: {
