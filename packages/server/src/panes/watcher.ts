@@ -7,6 +7,7 @@ import { isBusy } from "../state/status.js";
 import { Alarm } from "./alarm.js";
 import { readForeground } from "./foreground.js";
 import type { Pane } from "./pane.js";
+import { publishPane } from "./publish.js";
 
 /** Lets the rest of a frame arrive. */
 const FRAME_MS = 5;
@@ -106,7 +107,10 @@ export class PaneWatcher {
     const pane = this.#pane;
     this.#lastScanAt = performance.now();
     const screen = await this.#services.engine.screen(pane.id);
+    const lastTitle = pane.terminalTitle;
     pane.terminalTitle = optionalLabel(screen.title);
+    if (pane.watcher && !sameWords(lastTitle, pane.terminalTitle))
+      publishPane(this.#services, pane);
 
     const { run, screen: last } = pane.state;
     const detector = this.#services.catalog.find(run?.agent)?.detector;
@@ -155,4 +159,9 @@ export class PaneWatcher {
       );
     });
   }
+}
+
+/** A spinner or a clock in a title is not worth an event. */
+function sameWords(a = "", b = ""): boolean {
+  return a === b || a.replace(/\P{L}/gu, "") === b.replace(/\P{L}/gu, "");
 }

@@ -55,7 +55,7 @@ export async function streamPane(
   const goToNext = async (): Promise<void> => {
     const { agent } = await client.request("agent.focus_next", {});
     if (agent && agent.pane_id !== paneId) return leave({ to: "pane", paneId: agent.pane_id });
-    flash = "Nobody else needs you.";
+    flash = "No agent needs attention.";
     drawBar();
     clearTimeout(flashTimer);
     flashTimer = setTimeout(() => {

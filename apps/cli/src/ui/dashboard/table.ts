@@ -15,6 +15,7 @@ import {
 import { ACCENT, BAD, BOLD, FAINT, listRow, MUTED } from "../theme.js";
 
 const GAP = 2;
+const STATE_WIDTH = " ▲ blocked ".length;
 /** Narrower than this, the directory gives way to the title. The selected pane still shows its own. */
 const WIDTH_FOR_DIRECTORY = 76;
 const WIDTH_FOR_RESUME_WORD = 100;
@@ -25,6 +26,9 @@ interface Column {
   title: string;
   /** The share of the width that it may take. The last column has the rest. */
   share: number;
+  least?: number;
+  /** The space after it. */
+  gap?: number;
   cell(pane: PaneInfo, limit: number): Line;
 }
 
@@ -55,12 +59,14 @@ function columnsFor(
     {
       title: "AGENT",
       share: 0.2,
+      gap: 1,
       cell(pane): Line {
         if (pane.agent === undefined) return [span(nameOf(pane), MUTED)];
         return [span(nameOf(pane), pane.agent_status === "blocked" ? { ...BAD, ...BOLD } : BOLD)];
       },
     },
-    { title: " STATE", share: 0.2, cell: stateOf },
+    // It has a cell of space on each side, and keeps its width while states come and go.
+    { title: " STATE", share: 0.2, least: STATE_WIDTH, gap: 1, cell: stateOf },
     {
       title: "FOR",
       share: 0.1,
@@ -93,11 +99,13 @@ export function paneTable(
   const shown = panes.slice(start, start + room);
   let rest = width - 3;
   const laidOut = columnsFor({ panes, workspaces }, width, now, shown[0]).map((column) => {
-    const limit = Math.max(0, Math.min(rest, Math.max(11, Math.floor(width * column.share))));
+    const limit = Math.max(
+      0,
+      Math.min(rest, Math.max(STATE_WIDTH, Math.floor(width * column.share))),
+    );
     const cells = [[span(column.title, FAINT)], ...shown.map((pane) => column.cell(pane, limit))];
-    const used = Math.min(limit, Math.max(...cells.map(widthOf)));
-    // The state brings a cell of space on each side.
-    const after = column.title === "AGENT" || column.title === " STATE" ? 1 : GAP;
+    const used = Math.min(limit, Math.max(column.least ?? 0, ...cells.map(widthOf)));
+    const after = column.gap ?? GAP;
     rest -= used + after;
     return cells.map((cell) => [...fit(cell, used), gap(after)]);
   });

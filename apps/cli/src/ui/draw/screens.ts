@@ -1,5 +1,6 @@
 import { Dashboard } from "../dashboard/dashboard.js";
 import type { Context, Place } from "../place.js";
+import { WARNING } from "../theme.js";
 import { show } from "./show.js";
 
 /** Runs the screen of a place that draws, and says where to go next. */
@@ -13,7 +14,11 @@ export async function draw(
     import("../settings/settings.js"),
     import("../settings/welcome.js"),
   ]);
-  const entries = await loadEntries();
+  const skipped: string[] = [];
+  const entries = await loadEntries((message) => skipped.push(message));
   const Kind = place.to === "welcome" ? Welcome : Settings;
-  return show(context, (stage) => new Kind(stage, entries, place.back));
+  return show(context, (stage) => {
+    stage.say(skipped.join(" "), WARNING);
+    return new Kind(stage, entries, place.back);
+  });
 }

@@ -1,12 +1,8 @@
-import { Writable } from "node:stream";
-import chalk from "chalk";
-import { render } from "ink";
-import { createElement } from "react";
 import { type Context, messageOf, type Place } from "../place.js";
-import type { Terminal } from "../terminal.js";
 import { tilde } from "../text.js";
 import { BAD } from "../theme.js";
-import { Frame } from "./frame.js";
+import { frame } from "./frame.js";
+import { Painter } from "./painter.js";
 import { readKeys } from "./read-keys.js";
 import type { Notice, Screen, Stage } from "./screen.js";
 
@@ -17,45 +13,10 @@ const FRAME_MS = 30;
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[H\x1b[2J";
 const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
-// Chalk's own guess is no colour at all wherever CI is set.
-chalk.level = process.env.TERM_PROGRAM === "Apple_Terminal" ? 2 : 3;
-
-/**
- * Takes whole frames from ink and writes the rows that changed. Left to itself, ink clears the
- * terminal and its scrollback for each full-screen frame, and draws nothing where CI is set.
- */
-class Painter extends Writable {
-  #rows: string[] = [];
-
-  constructor(private readonly terminal: Terminal) {
-    super({ decodeStrings: false });
-  }
-
-  get columns(): number {
-    return this.terminal.size.columns;
-  }
-
-  forget(): void {
-    this.#rows = [];
-  }
-
-  override _write(frame: string, _encoding: string, done: () => void): void {
-    const rows = frame === "" ? this.#rows : frame.split("\n");
-    const changes = rows
-      .map((row, index) =>
-        row === this.#rows[index] ? "" : `\x1b[${index + 1}H\x1b[0m\x1b[2K${row}`,
-      )
-      .join("");
-    this.#rows = rows;
-    this.terminal.write(changes && `\x1b[?2026h${changes}\x1b[?2026l`);
-    done();
-  }
-}
-
 /** Runs a screen until it leaves. */
 export async function show(context: Context, open: (stage: Stage) => Screen): Promise<Place> {
   const { board, terminal } = context;
-  const painter = new Painter(terminal);
+  const painter = new Painter();
   let notice: Notice | undefined;
   let frameTimer: NodeJS.Timeout | undefined;
   let left = false;
@@ -69,17 +30,11 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
     };
   });
 
-  const ink = render(null, {
-    stdout: painter as unknown as NodeJS.WriteStream,
-    debug: true,
-    patchConsole: false,
-    exitOnCtrlC: false,
-  });
   const paint = (): void => {
     frameTimer = undefined;
+    if (left) return;
     const { size } = terminal;
-    if (!left)
-      ink.rerender(createElement(Frame, { page: screen.view(size.columns), notice, size }));
+    terminal.write(painter.paint(frame(screen.view(size.columns), notice, size), size.columns));
   };
   const redraw = (delay = FRAME_MS): void => {
     if (delay === 0) clearTimeout(frameTimer);
@@ -123,15 +78,13 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
   try {
     refresh();
     paint();
-    // Ink ends by itself only when drawing fails.
-    const place = await Promise.race([next, ink.waitUntilExit().then(() => next)]);
+    const place = await next;
     if (place.to !== "exit") await keys;
     return place;
   } finally {
     left = true;
     board.off("change", changed);
     clearInterval(ticker);
-    ink.unmount();
     terminal.hold(unread);
   }
 }

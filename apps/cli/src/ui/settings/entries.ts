@@ -20,8 +20,8 @@ export function isRecommended({ found, status }: Entry): boolean {
 }
 
 /** Recommended ones first, then the others on PATH, then what is installed, then the rest. */
-export async function loadEntries(): Promise<Entry[]> {
-  const entries = await Promise.all((await loadAdapters()).map(readEntry));
+export async function loadEntries(warn: (message: string) => void = () => {}): Promise<Entry[]> {
+  const entries = await Promise.all((await loadAdapters(warn)).map(readEntry));
   const rank = (entry: Entry): number => {
     if (entry.found) return isRecommended(entry) ? 0 : 1;
     return entry.status.state === "not-installed" ? 3 : 2;
