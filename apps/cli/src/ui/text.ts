@@ -126,5 +126,5 @@ export function withoutLastCharacter(text: string): string {
 export function tilde(text: string, home: string = homedir()): string {
   if (home.length < 2) return text;
   const escaped = home.replace(/[^\w/]/g, "\\$&");
-  return text.replace(new RegExp(`(?<=^|[\\s("'])${escaped}(?=/|$)`, "g"), "~");
+  return text.replace(new RegExp(`(?<=^|[\\s("'])${escaped}(?=[/\\s)"']|$)`, "g"), "~");
 }

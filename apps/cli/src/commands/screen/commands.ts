@@ -46,9 +46,7 @@ export function addScreenCommands(program: Command): void {
     .action(async (target: string, _options: unknown, command: Command) => {
       const paths = onTerminal(command, "nagi pane read and nagi pane run");
       await (await import("../server/manage.js")).startOnDemand(paths);
-      // Unlike `agent.get`, this also finds a pane that has only a shell.
-      const { explain } = await request(command, "agent.explain", { target });
-      await (await loadUi()).openPane(paths, explain.pane_id ?? target);
+      await (await loadUi()).openPane(paths, await findPane(command, target));
     });
 
   serverCommand(program, "dashboard", "see every agent, and jump to the one that needs you")
@@ -64,6 +62,16 @@ export function addScreenCommands(program: Command): void {
       const paths = onTerminal(command, "nagi integration status, or edit config.toml");
       await (await loadUi()).openSettings(paths, options);
     });
+}
+
+/** As `agent.get` finds its target, which leaves out the panes that have only a shell. */
+async function findPane(command: Command, target: string): Promise<string> {
+  const { panes } = await request(command, "pane.list", {});
+  const [pane, ...others] = panes.filter(({ pane_id, terminal_id, label, name, agent }) =>
+    [pane_id, terminal_id, label, name, agent].includes(target),
+  );
+  if (pane && others.length === 0) return pane.pane_id;
+  return (await request(command, "agent.get", { target })).agent.pane_id;
 }
 
 /** Refuses before anything is started. */
