@@ -11,7 +11,7 @@ export const mastracode = defineAdapter({
   aliases: ["mastra", "mastra-code"],
   packageVersion: manifest.version,
   authority: "lifecycle",
-  process: { executables: ["mastracode"], scriptPaths: ["/mastracode/dist/"] },
+  process: { executables: ["mastracode"], scriptPaths: ["/mastracode/dist/"], noVersionFlag: true },
   configDir: { default: "~/.mastracode", create: true },
   changes: [
     script,

@@ -1,4 +1,11 @@
-import { describeAdapter, installHook, readCapture, summarise, WAYS } from "@nagi/adapter-testkit";
+import {
+  describeAdapter,
+  installHook,
+  readCapture,
+  scratchHome,
+  summarise,
+  WAYS,
+} from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
 import mastracode from "../src/index.js";
 
@@ -56,4 +63,14 @@ it("ignores events of a run that the next one has overtaken", async () => {
   expect(await fire("AgentEnd", "one")).toBe("-");
   expect(await fire("AgentEnd", "two")).toBe("idle");
   expect(await fire("PreToolUse", "two")).toBe("-");
+});
+
+it("is not started by doctor, since --version would open its UI", async () => {
+  const home = scratchHome({ "bin/mastracode": "#!/bin/sh\necho 1.2.3\n" });
+  const [finding] = await mastracode.diagnose(home);
+  expect(finding).toEqual({
+    check: "executable",
+    level: "ok",
+    message: home.path("bin/mastracode"),
+  });
 });

@@ -98,6 +98,8 @@ export interface ProcessFacts {
   paneEnv?: Readonly<Record<string, string>>;
   /** Variables that it sets for its children, which must not leak from a server into panes. */
   childMarkers?: readonly string[];
+  /** It would start as usual if given `--version`, so doctor does not run it. */
+  noVersionFlag?: boolean;
   /** Its hooks may run in a daemon that has another pane's environment. */
   sharedDaemon?: boolean;
   /**

@@ -25,6 +25,7 @@ function checkExecutable(
       fix: `Install ${displayName}, or add its folder to PATH.`,
     };
   }
+  if (process.noVersionFlag) return { check, level: "ok", message: executable };
   if (!version) {
     return {
       check,
@@ -130,7 +131,8 @@ async function checkTraps({ checks = [] }: Integration, place: Place): Promise<F
 /** Follows the way from the agent to a socket, and says where it breaks. */
 export async function diagnose(integration: Integration, place: Place): Promise<Finding[]> {
   const executable = findExecutable(integration.process, place.env);
-  const version = executable && (await readAgentVersion(executable, place));
+  const asked = integration.process.noVersionFlag ? undefined : executable;
+  const version = asked && (await readAgentVersion(asked, place));
   const status = await readStatus(integration, place, version ? [version] : undefined);
   const installed = status.state !== "not-installed";
   const probe = integration.probe ?? integration.changes[0].probe;
