@@ -20,7 +20,6 @@ export class PaneOutput {
   /** The program has saved its cursor, and a terminal has only one place for that. */
   cursorSaved = false;
   #held = "";
-  #margins = "";
 
   constructor(public rows: number | undefined) {}
 
@@ -59,11 +58,9 @@ export class PaneOutput {
       case "d":
         return Number(first) > rows ? sequence.replace(first, String(rows)) : sequence;
       case "r":
-        this.#margins = `${Number(first) || 1};${Math.min(Number(second) || rows, rows)}`;
-        return `\x1b[${this.#margins}r`;
+        return `\x1b[${Number(first) || 1};${Math.min(Number(second) || rows, rows)}r`;
       case "c":
       case "p":
-        this.#margins = "";
         return sequence + this.#startOver(rows);
       case "?h":
       case "?l":
@@ -77,6 +74,6 @@ export class PaneOutput {
   #startOver(rows: number): string {
     this.damaged = true;
     this.cursorSaved = false;
-    return `\x1b7\x1b[${this.#margins || `1;${rows}`}r\x1b8`;
+    return `\x1b7\x1b[1;${rows}r\x1b8`;
   }
 }

@@ -18,7 +18,6 @@ import { Pty, type PtyOptions } from "./pty.js";
 const MAX_UNPARSED_BYTES = 32 * 1024;
 const MAX_TERMINAL_SIDE = 1000;
 const MAX_OSC_TEXT = 1024;
-const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
 
 /** Cancels a half-sent sequence, undoes the modes that a repaint sets, and clears the screen. */
 const BLANK_SLATE =
@@ -125,8 +124,8 @@ export class EmbeddedPane {
       input: (data) => {
         if (this.viewer !== viewer) return;
         // The client may ask its terminal for focus reports that the program did not ask for.
-        const unasked = !this.terminal.modes.sendFocusMode && FOCUS_REPORTS.includes(`${data}`);
-        if (!unasked) this.pty.write(data);
+        const asked = this.terminal.modes.sendFocusMode || typeof data !== "string";
+        this.pty.write(asked ? data : data.replaceAll("\x1b[I", "").replaceAll("\x1b[O", ""));
         // Any other input ends a loss of focus.
         const focused = !data.toString().endsWith("\x1b[O");
         if (focused === viewer.focused) return;
