@@ -15,7 +15,7 @@ const PAUSE_MS = 1500;
 
 const [folder = "."] = process.argv.slice(2);
 const client = new NagiClient({ timeoutMs: 60_000 });
-const user = new UserTerminal(["nagi"], 104, 28);
+const user = new UserTerminal(["nagi"], 104, 30);
 
 async function press(keys: string, then: RegExp): Promise<void> {
   user.pty.write(keys);
