@@ -1,4 +1,5 @@
 import type { NagiPaths } from "@nagi/protocol";
+import which from "which";
 import { Catalog } from "./agents/catalog.js";
 import { readConfig } from "./config/index.js";
 import type { Log } from "./log.js";
@@ -18,6 +19,12 @@ export async function loadSettings(
   const { config, warnings } = await readConfig(paths.configFile);
   const adapters =
     typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
+  const { shell } = config.server;
+  if (shell !== undefined && which.sync(shell, { nothrow: true }) === null) {
+    warnings.push(
+      `server.shell in ${paths.configFile} is no program, so panes get /bin/sh: ${shell}`,
+    );
+  }
   log.withdraw("config:");
   for (const warning of warnings) log.warn(`config:${warning}`, warning);
   return { config, catalog: await Catalog.load(adapters, config, paths.configDir, log) };

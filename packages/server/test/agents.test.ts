@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { traceLineage } from "../src/reports/origin.js";
 import { findDaemonClient } from "../src/reports/shared-daemon.js";
@@ -36,6 +38,22 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       .poll(() => statuses(events))
       .toEqual(["working", "blocked", "done", "idle", "unknown"]);
     expect((await host.call("agent.list")).agents).toEqual([]);
+  });
+
+  it("does not take an agent that is still loading for an idle one", async () => {
+    const host = scratchHost(engine);
+    await host.start();
+    const loading = "for (const end = Date.now() + 2500; Date.now() < end; );";
+    const script = `#!${process.execPath}\n${loading} console.log("allow it?"); process.stdin.resume();`;
+    writeFileSync(join(host.home, "bin/drawn"), script);
+    const events = await host.client.subscribe([{ type: "pane.agent_status_changed" }]);
+    await host.call("agent.start", { name: "slow", argv: ["drawn"] });
+    const seen = [];
+    for await (const { data } of events) {
+      seen.push(data.agent_status);
+      if (data.agent_status === "blocked") break;
+    }
+    expect(seen).not.toContain("idle");
   });
 
   it("turns the screen off for a reporting integration, and explains that", async () => {

@@ -20,8 +20,11 @@ const LOOK_GAP_MS = { shell: 40, agent: 250 };
 const FOLLOW_UP_LOOKS_MS = [25, 60, 150, 500, 1500];
 const TITLE_GAP_MS = 1000;
 const RETRY_MS = 1000;
-/** Until then, a screen that matches no rule is one that has not been drawn yet. */
-const START_UP_MS = 1500;
+/**
+ * A new agent's screen that matches no rule has not been drawn yet, until its processes have been
+ * at rest for a while: on a busy machine a start takes many seconds.
+ */
+const START_UP_MS = { rest: 1500, poll: 250, limit: 30_000 };
 
 function readsScreen({ run, reporter }: PaneState): boolean {
   return run !== undefined && !run.suspended && !reporter?.official;
@@ -42,6 +45,7 @@ export class PaneWatcher {
   #lastScanAt = -Infinity;
   #scanning = false;
   #scanAgain = false;
+  #lastBusyAt = -Infinity;
   #moving: { evidence: string | undefined; until: number } | undefined;
 
   constructor(services: Services, pane: Pane) {
@@ -118,16 +122,26 @@ export class PaneWatcher {
     const verdict = detector.classify(screen);
     const { state, visible, hold, matchedRule } = verdict;
     if (this.#stillMoving(verdict)) return;
-    if (!last && !matchedRule && performance.now() < run.since + START_UP_MS) {
-      this.#scanAlarm.setBy(run.since + START_UP_MS);
-      return;
-    }
+    if (!last && !matchedRule && (await this.#startingUp(run.since))) return;
     if (last && (hold || (last.state === state && last.visible === visible))) return;
     // A turn's first frames can flicker through idle, and must still count as one turn.
     if (state === "working" && !isBusy(pane.state.shown.status)) {
       this.turnBeganAt = performance.now();
     }
     pane.dispatch({ type: "screen", state, visible });
+  }
+
+  async #startingUp(since: number): Promise<boolean> {
+    const { state, pid } = this.#pane;
+    const group = await this.#services.inspector.foreground(pid);
+    const now = performance.now();
+    if (group?.busy) this.#lastBusyAt = now;
+    const rested = now >= Math.max(since, this.#lastBusyAt) + START_UP_MS.rest;
+    const over = rested || now >= since + START_UP_MS.limit;
+    // The verdict is out of date if anything has happened meanwhile.
+    if (over && this.#pane.state === state) return false;
+    this.#scanAlarm.setBy(now + START_UP_MS.poll);
+    return true;
   }
 
   /** Some agents show no sign of work while an answer streams in, except that the text grows. */

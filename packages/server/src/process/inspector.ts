@@ -40,7 +40,7 @@ export function createProcessInspector(
       if (!pane || pane.foregroundPgid <= 0) return undefined;
       const members = foregroundMembers(pane, table);
       const processes = await Promise.all(members.map((row) => describe(row, table)));
-      return { pgid: pane.foregroundPgid, processes };
+      return { pgid: pane.foregroundPgid, processes, busy: members.some(({ busy }) => busy) };
     },
 
     async inForeground(panePid: number, pid: number): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import {
+  isBusyState,
   type ProcessRow,
   type ProcessSource,
   type ProcessTable,
@@ -60,6 +61,7 @@ function row(pid: number): ProcessRow | undefined {
     foregroundPgid: Number(foreground),
     session,
     state: stateOf(state),
+    busy: isBusyState(state),
     comm: stat.slice(stat.indexOf("(") + 1, nameEnd),
   };
 }

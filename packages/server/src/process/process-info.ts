@@ -20,6 +20,8 @@ export interface ForegroundGroup {
   pgid: number;
   /** The leader first, then parents before their children. */
   processes: ProcessInfo[];
+  /** One of them is computing, or waits for a processor or the disk. */
+  busy: boolean;
 }
 
 /** `stopped` is what Ctrl-Z leaves. A zombie is `gone`. */

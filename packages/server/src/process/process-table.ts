@@ -9,6 +9,8 @@ export interface ProcessRow {
   /** Equal for the processes of one terminal session. */
   session: string;
   state: ProcessState;
+  /** It is computing, or waits for a processor or the disk. */
+  busy: boolean;
   comm: string;
 }
 
@@ -27,6 +29,10 @@ export interface ProcessTable {
 export interface ProcessSource {
   table(): Promise<ProcessTable>;
   cwd(pid: number): Promise<string | undefined>;
+}
+
+export function isBusyState(code: string): boolean {
+  return /^[RDU]/.test(code);
 }
 
 /** Reads the first letter of a state as both `/proc` and `ps` print it. */

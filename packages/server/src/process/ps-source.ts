@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { basename } from "node:path";
 import {
+  isBusyState,
   type ProcessRow,
   type ProcessSource,
   type ProcessTable,
@@ -56,6 +57,7 @@ function parse(output: string): Listing {
       // `ps` on macOS prints no session ids, but a terminal belongs to one session.
       session: tty.startsWith("?") ? `none:${pid}` : tty,
       state: stateOf(state),
+      busy: isBusyState(state),
       comm: basename(command.split(" ", 1)[0] ?? ""),
       command: command.trimEnd(),
     });
