@@ -266,6 +266,24 @@ describe("layouts", () => {
 });
 
 describe("outliving the server", () => {
+  test("output is heard again after a stall in which tmux paused every pane", async () => {
+    const { engine, home, events, spawn } = await startEngine("tmux");
+    const script = `until [ -e go ]; do sleep 0.1; done; printf %50000s; exec cat`;
+    const ids = [];
+    for (let n = 1; n <= 10; n++) {
+      ids.push((await spawn({ workspaceId: `w${n}`, argv: ["sh", "-c", script] })).paneId);
+    }
+    writeFileSync(join(home, "go"), "");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000);
+
+    // More than what was on its way.
+    for (let round = 0; round < 5; round++) {
+      events.output.length = 0;
+      await Promise.all(ids.map((id) => engine.sendText(id, "x")));
+      await expect.poll(() => new Set(events.output)).toEqual(new Set(ids));
+    }
+  });
+
   test("the next server adopts the panes and learns what happened meanwhile", async () => {
     const first = await startEngine("tmux");
     const resumed = await first.spawn({

@@ -5,6 +5,11 @@ import type { TmuxProgram } from "./tmux-program.js";
 /** A pane that prints more than this within one window is not listened to for the next. */
 const FLOOD_BYTES = 64 * 1024;
 const WINDOW_MS = 100;
+/**
+ * After a stall of a second, tmux pauses the panes whose output waited. 3.3a then holds back word
+ * of that until it has something else to say, such as a reply, and those panes would stay unheard.
+ */
+const NUDGE_MS = 1000;
 
 /** OSC 9;4 as tmux escapes it. */
 const PROGRESS = /\\033\]9;(4;[\d;]{0,16})\\(?:007|033)/g;
@@ -42,6 +47,8 @@ export class OutputFeed {
   ) {
     const attach = ["attach", "-t", `=${CONTROL_SESSION}`, "-f", "ignore-size,pause-after=1"];
     this.client = new ControlClient(tmux, attach, (messages) => this.receive(messages));
+    const nudge = setInterval(() => this.client.attempt(["display", "-p", ""]), NUDGE_MS).unref();
+    void this.client.closed.then(() => clearInterval(nudge));
   }
 
   progress(id: string): string {
