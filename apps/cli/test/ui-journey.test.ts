@@ -174,3 +174,21 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     if (engine === "embedded") expect(await box.text(pane)).toMatch("press ^Space, then a");
   });
 });
+
+it.runIf(ENGINES.includes("tmux"))("panes split by key come back in their places", async () => {
+  const box = skipOffer(sandbox({ engine: "tmux" }));
+  const me = user(box);
+  await me.sees("w1:p1");
+  await me.press(`${PREFIX}-`, "w1:p2");
+  await me.press(`${PREFIX}|`, "w1:p3");
+  // A restore has the first workspace running for a while before it starts the last.
+  for (let count = 0; count < 4; count++) await box.openPane();
+  const places = /^.*w1:p1[^:]*\n.*w1:p2.*w1:p3/;
+  await me.sees(places);
+  await expect.poll(() => readFileSync(box.paths.sessionFile, "utf8")).toMatch("w1:p1 w1:p2 w1:p3");
+
+  await box.run("server stop");
+  await me.sees("not answering");
+  await me.press("\r", "d detach");
+  await me.sees(places);
+});

@@ -195,6 +195,12 @@ describe("what the user sees", () => {
     await user.shows("1 tab 200");
   });
 
+  test("a query for graphics is not taken for a title", async () => {
+    const nagi = await startEngine("tmux");
+    const pane = await nagi.recorder("\x1b_Gi=31,s=1,a=q;AAAA\x1b\\");
+    expect((await nagi.engine.screen(pane.paneId)).title).toBe("");
+  });
+
   test("the main keys fit 60 columns, and the rest are one key away", async () => {
     const bindings = ["agents", "settings", "next"].map((hint) => ({
       key: hint[0],

@@ -69,8 +69,10 @@ export async function restore(services: Services, input: RestoreInput): Promise<
       );
     });
   }
-  for (const { id, layout } of new Set(missing.map((pane) => pane.workspace))) {
-    if (layout !== undefined) await engine.restoreLayout(id, layout);
+  // As saved: by now the registry may hold the arrangement in which the panes were started.
+  const rebuilt = new Set(missing.map((pane) => pane.workspace.id));
+  for (const { id, layout } of saved.workspaces) {
+    if (layout !== undefined && rebuilt.has(id)) await engine.restoreLayout(id, layout);
   }
   const { focusedPane } = registry;
   if (focusedPane && missing.length > 0) {

@@ -59,6 +59,7 @@ export class Dashboard implements Screen {
       };
     }
     const pane = this.#selected();
+    const notes = pane && this.#reopenAt ? ["Reconnecting to the pane…"] : this.#warnings;
     const forPane: Hint[] = [
       ["↑↓", "select", "optional"],
       ["Enter", "open"],
@@ -71,7 +72,7 @@ export class Dashboard implements Screen {
     return {
       header: this.#header(width),
       body: (height) => (pane ? this.#body(pane, width, height) : firstSteps(width, height)),
-      footer: this.#warnings.flatMap((text) => paragraph(tilde(text), width, WARNING)),
+      footer: notes.flatMap((text) => paragraph(tilde(text), width, WARNING)),
       hints: [
         ...(pane ? forPane : []),
         ["c", "new"],

@@ -66,5 +66,6 @@ export async function screen(
     read(server, id, { source: "detection" }),
     server.client.run(["display", "-p", "-t", id, format]),
   ]);
-  return { text, title };
+  // tmux also takes a command of the kitty graphics protocol, such as a query, for a title.
+  return { text, title: /^G\w=\w+[,;]/.test(title) ? "" : title };
 }
