@@ -26,17 +26,12 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
   const others = board.panes.filter((each) => each !== pane);
   const news = state.flash ? [span(` ${state.flash}`)] : tally(others, ["blocked", "done"]);
   const room = width - widthOf(keys);
-  const workspace = pane && board.workspaceOf(pane);
-  const own = pane
-    ? [
-        span(` ${workspace?.label ?? ""} › `, MUTED),
-        span(nameOf(pane), BOLD),
-        gap(1),
-        ...stateOf(pane),
-      ]
-    : [];
-  const ownRoom = room - widthOf(news) - 1;
-  const left = spread(ownRoom < 10 ? [] : clip(own, ownRoom), clip(news, room), room);
+  const place = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
+  const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
+  const own = [name, gap(1), ...(pane ? stateOf(pane) : [])];
+  const forms: Line[] = pane ? [[place, ...own], own, [name]] : [];
+  const fitting = forms.find((form) => widthOf(form) + widthOf(news) < room) ?? [];
+  const left = spread(fitting, clip(news, room), room);
   return onBand(clip([...left, ...keys], width), 235);
 }
 

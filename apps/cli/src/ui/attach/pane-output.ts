@@ -6,6 +6,8 @@ const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|[\]P_^X][^\x07\x18\x1b]*\x1b?|[ -/]*)$
 const MAX_HELD = 256 * 1024;
 const OF_INTEREST = /\x1b(?:[78c]|\[!p|\[(\??)([\d;]*)([HJdfhlrsu]))/g;
 const OTHER_SCREEN = ["47", "1047", "1049"];
+/** A cursor that is not restored within this is taken for abandoned. */
+const SAVED_MS = 3000;
 
 const REPORT_FOCUS = "\x1b[?1004h";
 
@@ -17,11 +19,16 @@ const REPORT_FOCUS = "\x1b[?1004h";
 export class PaneOutput {
   /** Whether the program may have erased Nagi's row. The caller resets it. */
   damaged = true;
-  /** The program has saved its cursor, and a terminal has only one place for that. */
-  cursorSaved = false;
   #held = "";
+  #savedUntil = 0;
+  #justRestored = false;
 
   constructor(public rows: number | undefined) {}
+
+  /** The program will want its saved cursor back, and drawing Nagi's row would overwrite that. */
+  get cursorSaved(): boolean {
+    return performance.now() < this.#savedUntil;
+  }
 
   pass(chunk: string): string {
     const text = this.#held + chunk;
@@ -42,15 +49,18 @@ export class PaneOutput {
     const { rows } = this;
     if (rows === undefined) return sequence;
     const [first = "", second = ""] = numbers;
+    const afterRestore = this.#justRestored;
+    this.#justRestored = command === "8" || command === "u";
+    if (this.#justRestored) this.#savedUntil = 0;
     switch (command) {
       case "7":
       case "s":
-      case "8":
-      case "u":
-        this.cursorSaved = command === "7" || command === "s";
+        this.#savedUntil = performance.now() + SAVED_MS;
         return sequence;
       case "J":
       case "?J":
+        // A progress display saves once, then restores and erases again and again.
+        if (afterRestore) this.#savedUntil = performance.now() + SAVED_MS;
         this.damaged = true;
         return sequence;
       case "H":
@@ -73,7 +83,7 @@ export class PaneOutput {
 
   #startOver(rows: number): string {
     this.damaged = true;
-    this.cursorSaved = false;
+    this.#savedUntil = 0;
     return `\x1b7\x1b[1;${rows}r\x1b8`;
   }
 }

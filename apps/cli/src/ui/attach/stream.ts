@@ -7,6 +7,8 @@ import { PaneOutput } from "./pane-output.js";
 import { PrefixReader } from "./prefix-reader.js";
 
 const FLASH_MS = 2500;
+/** How often to try again for a bar that could not be drawn. */
+const REDRAW_MS = 500;
 /** Well within the limit of a request line, however the text is escaped. */
 const INPUT_PIECE = /.{1,16384}/gsu;
 /** A server that is busy is not lost, and typing must not be dropped. */
@@ -93,6 +95,7 @@ export async function streamPane(
     undo: `${RESET_MODES}${RESTORE_TITLE}\x1b[H\x1b[J`,
   });
   board.on("change", drawBar);
+  const redrawTimer = setInterval(() => output.damaged && drawBar(), REDRAW_MS);
   try {
     for await (const { event, data } of connection) {
       if (event === "pane_closed") break;
@@ -104,6 +107,7 @@ export async function streamPane(
   } finally {
     outcome ??= "ended";
     clearTimeout(flashTimer);
+    clearInterval(redrawTimer);
     board.off("change", drawBar);
     terminal.hold(unread);
     terminal.reset();

@@ -1,8 +1,8 @@
-import { fit, gap, type Line, span, widthOf } from "../text.js";
+import { gap, type Line, span, widthOf } from "../text.js";
 import { BAD, BOLD, KEY, MUTED } from "../theme.js";
 
 function step(key: string, does: string): Line {
-  return [...fit([span(key, KEY)], 7), span(does)];
+  return [span(key, KEY), gap(2), span(does)];
 }
 
 /** A block of left-aligned lines in the middle of the body. */
@@ -18,7 +18,7 @@ export function firstSteps(width: number, height: number): Line[] {
     [],
     step("c", "Start an agent or a shell."),
     step("s", "Install integrations, so that"),
-    step("", "conversations resume after a restart."),
+    step(" ", "conversations resume after a restart."),
     [],
     [span("From any directory: ", MUTED), span("nagi run -- COMMAND")],
   ];
