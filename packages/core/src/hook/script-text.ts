@@ -8,8 +8,8 @@ export const TRACE_ARGUMENT = "session";
 
 /**
  * The hook script of one agent. Its common path starts one process, `cat`: a second would cost
- * more than everything else in it. A shell reads a script as it goes, so the Node program at the
- * end costs that path nothing.
+ * more than everything else in it, and loading a locale would add a tenth. A shell reads a script
+ * as it goes, so the Node program at the end costs that path nothing.
  */
 export function scriptText(agent: string, table: EventTable): string {
   const variables = tableVariables(table);
@@ -20,7 +20,7 @@ export function scriptText(agent: string, table: EventTable): string {
 exec >/dev/null 2>&1
 
 if [ "\${NAGI_ENV-}" != 1 ] || [ -z "\${NAGI_SOCKET_PATH-}" ] || [ -z "\${NAGI_PANE_ID-}" ]; then
-  cat
+  LC_ALL=C cat
   exit 0
 fi
 
@@ -47,7 +47,7 @@ if [ "\${NAGI_DROP_DIR-}" = "$NAGI_SOCKET_PATH.drop" ] && has_room; then
     printf '${format}\\000'${values}
     [ "\${1-}" != ${TRACE_ARGUMENT} ] || parents
     printf '\\000'
-    cat
+    LC_ALL=C cat
     printf '\\000end\\000'
   } >>"$NAGI_DROP_DIR/$NAGI_PANE_ID.$$" && exit 0
 fi
