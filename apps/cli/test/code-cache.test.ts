@@ -19,6 +19,9 @@ test("a second run uses the owner-only cache of the first, and says the same", a
   const inodes = () => files.map((file) => statSync(file).ino);
   const before = inodes();
   expect(await box.run(STATUS)).toEqual(first);
+  expect(await box.run(STATUS, { env: { NODE_OPTIONS: "--max-old-space-size=999" } })).toEqual(
+    first,
+  );
   expect(inodes()).toEqual(before);
   expect([folder, ...files].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0, 0]);
 });
@@ -30,10 +33,10 @@ test.each([
   ["is another Node's", (bytes) => Buffer.from(bytes).fill(0, 64, 80)],
 ])("a cache that %s is replaced", async (_, damage) => {
   const { box, first, files } = await withCache();
-  for (const file of files) writeFileSync(file, damage(readFileSync(file)));
-  const damaged = files.map((file) => statSync(file).ino);
-  expect(await box.run(STATUS)).toEqual(first);
-  for (const [index, file] of files.entries()) expect(statSync(file).ino).not.toBe(damaged[index]);
+  const damaged = files.map((file) => Buffer.from(damage(readFileSync(file))));
+  for (const [index, file] of files.entries()) writeFileSync(file, damaged[index]);
+  for (let run = 0; run < 2; run++) expect(await box.run(STATUS)).toEqual(first);
+  expect(files.filter((file, index) => readFileSync(file).equals(damaged[index]))).toEqual([]);
 });
 
 test("a command works where no cache can be written", async () => {

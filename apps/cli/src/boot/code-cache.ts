@@ -16,11 +16,15 @@ interface Bundle {
 export function compileWithCache(source: string, { filename, name, hash }: Bundle): Script {
   const folder = attempt(cacheFolder);
   if (!folder) return new Script(source, { filename });
-  const file = join(folder, `${name}-${process.version}-${process.arch}.v8`);
+  // V8 rejects bytecode made under other flags, and some callers set them while others do not.
+  const flags = process.env.NODE_OPTIONS || process.execArgv.length > 0 ? "-flags" : "";
+  const file = join(folder, `${name}-${process.version}-${process.arch}${flags}.v8`);
   const stored = attempt(() => readFileSync(file));
   if (stored?.toString("latin1", 0, hash.length) === hash) {
     const script = new Script(source, { filename, cachedData: stored.subarray(hash.length) });
-    if (!script.cachedDataRejected) return script;
+    // The next run renews it. This one would get V8's copy of the script just made, not a whole one.
+    if (script.cachedDataRejected) attempt(() => rmSync(file));
+    return script;
   }
 
   const draft = `${file}.${process.pid}`;
