@@ -3,6 +3,7 @@ import type { Engine, Figure, Settings } from "../figure.js";
 import { Home } from "../home.js";
 import { interleave, median } from "../sampling.js";
 import { Server } from "../server.js";
+import { StandIns } from "../stand-in.js";
 
 const PANES = 20;
 const AGENTS = 14;
@@ -43,6 +44,8 @@ export async function commands(engine: Engine, { count }: Settings): Promise<Fig
 
 export async function status({ count }: Settings): Promise<Figure[]> {
   const home = new Home();
+  // With an agent to ask for its version, Kimi gets the hooks that a user would have.
+  new StandIns(home);
   const agents: { id: string }[] = JSON.parse(home.nagi("integration", "status", "--json").stdout);
   home.nagi("integration", "install", "--create-dir", ...agents.map(({ id }) => id));
 
