@@ -33,6 +33,8 @@ export class TmuxEngine implements PaneEngine {
   private readonly statusFiles: StatusFiles;
   private readonly closing = new Set<Promise<void>>();
   private connected: TmuxLink | undefined;
+  /** The pane that is being spawned. Any other that the roster lacks has gone. */
+  private starting: string | undefined;
   private stopping: Promise<void> | undefined;
 
   constructor(
@@ -41,8 +43,8 @@ export class TmuxEngine implements PaneEngine {
   ) {
     this.statusFiles = new StatusFiles(options.directory, (paneId, status) => {
       const host = this.connected?.host;
-      if (!host || !this.link.roster.get(paneId)) return false;
-      host.commandEnded(paneId, status);
+      if (!host || paneId === this.starting) return false;
+      if (this.link.roster.get(paneId)) host.commandEnded(paneId, status);
       return true;
     });
   }
@@ -64,6 +66,7 @@ export class TmuxEngine implements PaneEngine {
     const { paneId, workspaceId, cwd } = request;
     const { server, roster } = this.link;
     return this.link.inTurn(async () => {
+      this.starting = paneId;
       const { id, window, pid } = await this.place(request).catch((error: unknown) => {
         if (!(error instanceof TmuxRefusal)) throw error;
         throw new EngineError("spawn_failed", `tmux cannot start the pane: ${error.message}`);
@@ -71,6 +74,7 @@ export class TmuxEngine implements PaneEngine {
       const info = { paneId, workspaceId, pid, cwd };
       await Promise.all(tagCommands(id, info).map((command) => server.client.attempt(command)));
       roster.add({ id, window, info });
+      this.starting = undefined;
       // The program may have printed, or ended, before it was known as this pane.
       setImmediate(() => {
         if (roster.get(paneId)) this.link.host?.output(paneId);

@@ -94,7 +94,13 @@ export class TmuxLink {
     this.host = undefined;
     await this.turn;
     const pids = this.roster.all().map(({ info }) => info.pid);
-    if (panes === "keep" && pids.length > 0) {
+    // A successor cuts our connections when it takes tmux over, and may have opened panes there.
+    const cutOff = (): Promise<boolean> =>
+      this.server.client.run(["has-session"]).then(
+        () => false,
+        () => true,
+      );
+    if (panes === "keep" && (pids.length > 0 || (await cutOff()))) {
       await this.decorations.flush();
       await this.server.ensureSocket().catch(() => {});
       await this.disconnect();
