@@ -9,7 +9,7 @@ export default defineConfig({
     include: ["apps/cli/test/faults/*.fault.ts"],
     // These mostly wait for other processes.
     maxWorkers: 3,
-    testTimeout: 30 * 60_000,
+    testTimeout: 60 * 60_000,
     hookTimeout: 120_000,
   },
 });

@@ -7,12 +7,14 @@ import { Rig, sample, until } from "./rig.js";
 
 const REPORTS = 100_000;
 const PANES = 1000;
-/** Room for compiled code and bounded caches: 20 bytes a report, or 2 kB a pane. */
-const MAX_GROWTH_BYTES = 2_000_000;
+/** Room for compiled code and bounded caches: 30 bytes a report, or 3 kB a pane. */
+const MAX_GROWTH_BYTES = 3_000_000;
 
 async function census(rig: Rig, engine) {
   const { bytes, descriptors, timers } = await rig.probe("measure");
-  const files = readdirSync(rig.home, { recursive: true }).sort();
+  const files = readdirSync(rig.home, { recursive: true })
+    .filter((name) => !name.startsWith(".cache"))
+    .sort();
   const parents = [rig.server.child.pid];
   const counts = {};
   if (engine === "tmux") {

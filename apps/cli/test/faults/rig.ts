@@ -164,6 +164,7 @@ export class Rig extends Sandbox {
 
   /** Waits until each pane's last start resumed this session, and checks that none ran twice. */
   async expectResumed(sessions: Record<string, string>) {
+    expect(await this.sessions(), this.server.output.stderr).toEqual(sessions);
     for (const [paneId, session] of Object.entries(sessions)) {
       await until(() => {
         const last = this.starts(paneId).at(-1);
@@ -172,7 +173,6 @@ export class Rig extends Sandbox {
       });
       expect(this.starts(paneId).filter(({ twice }) => twice)).toEqual([]);
     }
-    expect(await this.sessions()).toEqual(sessions);
   }
 
   tmux(...command: string[]) {

@@ -138,15 +138,17 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       ms: fc.nat(150),
     });
     for (const [round, { order, name, ms }] of sample(shutdown, 6).entries()) {
-      const { child } = rig.server;
       const targets = order
         .map((each) => each.split(" "))
         .map(([paneId, which]) => rig.starts(paneId).at(-1)[which]);
       const tmux = engine === "tmux" && Number(rig.tmux("display", "-p", "#{pid}"));
-      // One program sends them all, so that a stalled test cannot stretch the shutdown.
-      const script = `kill -s $0 "$@"; sleep ${ms / 1000}; kill -s ${round % 2 ? "KILL" : "TERM"} ${child.pid}`;
-      await rig.spawn(["/bin/sh", "-c", script, name.slice(3), ...targets.map(String)]).finished;
-      await rig.server.finished;
+      await rig.probe("linger");
+      for (const pid of targets) signal(pid, name);
+      // The server has either seen them go, or is still finding out.
+      const noticed = async () => (await rig.call("agent.list")).agents;
+      if (round % 3 === 0) await until(async () => expect(await noticed()).toEqual([]));
+      await sleep(ms);
+      await rig.kill(round % 2 ? "SIGKILL" : "SIGTERM");
       if (tmux && round % 2) signal(tmux, "SIGKILL");
       await rig.boot();
       await rig.expectResumed(sessions);
