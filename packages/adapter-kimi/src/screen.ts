@@ -31,5 +31,20 @@ export const screen: readonly ScreenRule[] = [
     region: { above: INPUT_BOX, from: `^ [●✨✗]|${SPINNER}` },
     regex: SPINNER,
   },
+  {
+    id: "background-subagent",
+    state: "working",
+    visible: true,
+    region: { below: "^ ?╰─" },
+    line: "^ ?\\S.*  \\[\\d+ agents? running\\]",
+  },
+  {
+    // A new turn takes its answer, a moment later.
+    id: "background-subagent-completed",
+    state: "idle",
+    settle: 3,
+    region: { above: INPUT_BOX, from: "^ [●✨✗]" },
+    regex: "^ ● \\S+ agent completed in background",
+  },
   { id: "input-box", state: "idle", region: { from: INPUT_BOX }, regex: "╭" },
 ];
