@@ -67,7 +67,7 @@ export class ClientConnection implements Client {
     socket.on("end", () => {
       this.#inputEnded = true;
       this.#awaitedSince = undefined;
-      this.#lines.push(...this.#splitter.end());
+      if (this.#splitter.midLine) this.#lines.push(...this.#splitter.end());
       this.#serve();
       this.#probe();
     });
@@ -104,7 +104,9 @@ export class ClientConnection implements Client {
   end(): void {
     this.#flush();
     this.#unreadSince ??= performance.now();
-    this.#socket.destroySoon();
+    // With nothing left in either direction, an orderly shutdown only costs time.
+    if (this.#inputEnded && this.#socket.writableLength === 0) this.#socket.destroy();
+    else this.#socket.destroySoon();
   }
 
   /** Called about once a second. One sweep costs less than a timer for each connection. */
