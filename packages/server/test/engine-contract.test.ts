@@ -175,9 +175,9 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
     test("follows the modes that the program asked for", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder("\x1b[?2004h\x1b[?1h");
-      await engine.paste(pane.paneId, "one\x1b[201~\ntwo");
+      await engine.paste(pane.paneId, "one\x1b[201~\ntwo\x1b\0\x1b[201~");
       await engine.sendKeys(pane.paneId, ["up"]);
-      await received(pane).toBe("\x1b[200~one[201~\ntwo\x1b[201~\x1bOA");
+      await received(pane).toBe("\x1b[200~one[201~\ntwo[201~\x1b[201~\x1bOA");
     });
 
     test("sends no key if one is unknown", async () => {

@@ -13,7 +13,8 @@ export function printable(text: string): string {
 
 /** Pasted text must not be able to end the paste, or its remainder would count as typed. */
 export function pasteable(text: string): string {
-  return text.replaceAll("\0", "").replaceAll(PASTE_END, PASTE_END.slice(1));
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the end of a paste
+  return text.replaceAll("\0", "").replace(/(?<!\x1b)\x1b+(?=\[201~)/g, "");
 }
 
 /** How many of the last lines a read returns. Undefined for the whole screenful. */
