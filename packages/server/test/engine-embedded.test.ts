@@ -93,6 +93,16 @@ describe("attaching a terminal", () => {
     expect(events.viewed).toEqual([[pane.paneId], [], [pane.paneId], []]);
   });
 
+  test("a terminal that has lost the focus is not viewed again by answering a query", async () => {
+    const { engine, events, spawn } = await startEngine("embedded");
+    const pane = await spawn({ argv: ["cat"] });
+    const user = await attach(engine, pane);
+    for (const input of ["\x1b[O\x1b[1;1R", "\x1b[5;1R", "\x1b[<35;1;1M"]) user.session.input(input);
+    expect(events.viewed).toEqual([[pane.paneId], []]);
+    user.session.input("x");
+    expect(events.viewed.at(-1)).toEqual([pane.paneId]);
+  });
+
   test("a query is answered once, by the attached terminal", async () => {
     const { engine, home, spawn } = await startEngine("embedded");
     const file = `${home}/answers`;

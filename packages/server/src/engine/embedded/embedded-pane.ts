@@ -126,8 +126,7 @@ export class EmbeddedPane {
         // The client may ask its terminal for focus reports that the program did not ask for.
         const asked = this.terminal.modes.sendFocusMode || typeof data !== "string";
         this.pty.write(asked ? data : data.replaceAll("\x1b[I", "").replaceAll("\x1b[O", ""));
-        // Any other input ends a loss of focus.
-        const focused = !data.toString().endsWith("\x1b[O");
+        const focused = hasFocusAfter(data.toString(), viewer.focused);
         if (focused === viewer.focused) return;
         viewer.focused = focused;
         this.options.onViewerChange();
@@ -208,4 +207,11 @@ export class EmbeddedPane {
     this.pty.resize({ columns, rows });
     this.options.onOutput();
   }
+}
+
+/** Typing shows that the user is back. Answers to queries and mouse motion come without them. */
+function hasFocusAfter(input: string, before: boolean): boolean {
+  const [gained, lost] = [input.lastIndexOf("\x1b[I"), input.lastIndexOf("\x1b[O")];
+  if (gained !== lost) return gained > lost;
+  return before || !input.startsWith("\x1b");
 }
