@@ -111,6 +111,16 @@ describe("authority", () => {
     expect(pane.report("linter", "blocked", custom)).toBe(IGNORED.officialReporter);
   });
 
+  it("shows no state for an agent that is suspended in a subshell", () => {
+    const pane = model();
+    pane.start("hooked");
+    pane.report("hooked", "working");
+    pane.send({ type: "foreground", job: { pid: 5 } });
+    expect(pane.status).toBe("unknown");
+    pane.start("hooked");
+    expect(pane.status).toBe("working");
+  });
+
   it("keeps a custom label through an agent's exit", () => {
     const pane = model();
     pane.start("drawn");

@@ -45,7 +45,7 @@ export interface Run extends Job {
   since: number;
   /** Known only from its reports: `pid` is the job that was in the foreground at the time. */
   hidden?: boolean;
-  /** Alive, with the shell back in the foreground (Ctrl-Z). */
+  /** Alive, with a shell or another job in the foreground (Ctrl-Z). */
   suspended?: boolean;
   /** Started by a restore, so the pane's session is its own even before it says so. */
   resumed?: boolean;

@@ -58,6 +58,9 @@ export function changeForeground(draft: PaneState, job: Job | undefined, now: nu
     // A wrapper that reported first may turn out to hold the agent itself.
     if (run?.hidden && !run.suspended && run.agent === job.agent) draft.run = undefined;
     startRun(draft, { ...job, agent: job.agent, since: now });
+  } else if (run) {
+    // Ctrl-Z returns to whichever shell started the agent, and that may be a job itself.
+    draft.run = { ...run, suspended: true };
   }
 }
 
