@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { keptFlags } from "../src/agents/kept-flags.js";
+import { beforeProse, keptFlags } from "../src/agents/kept-flags.js";
 import { readConfig } from "../src/config/index.js";
 import { scratchDirectory } from "./engine-harness.js";
 
@@ -55,4 +55,14 @@ it.each([
   [["--", "--fast"], []],
 ])("keeps only the safe flags of %j", (args, kept) => {
   expect(keptFlags(args, { "--model": "value", "--fast": "switch" })).toEqual(kept);
+});
+
+it.each([
+  ["--model m never use --fast here", "--model m"],
+  ["--model=m try --fast", "--model=m"],
+  ["--fast try --model m", "--fast"],
+  ["--dir d --model m --fast", "--model m --fast"],
+])("takes no flag from a prompt that ps has split: %s", (line, kept) => {
+  const keep = { "--model": "value", "--fast": "switch" };
+  expect(keptFlags(beforeProse(line.split(" "), keep), keep).join(" ")).toBe(kept);
 });

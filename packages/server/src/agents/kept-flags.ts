@@ -8,6 +8,17 @@ function isValue(text: string | undefined): text is string {
   );
 }
 
+/**
+ * For arguments that were split at every space, where a prompt that mentions a flag would look like
+ * that flag. Returns those before the first word that is neither a flag nor may be its value.
+ */
+export function beforeProse(words: readonly string[], keep: RestoreFacts["keepFlags"]): string[] {
+  const mayTakeValue = (word = ""): boolean =>
+    word.startsWith("-") && !word.includes("=") && keep[word] !== "switch";
+  const end = words.findIndex((word, at) => !word.startsWith("-") && !mayTakeValue(words[at - 1]));
+  return words.slice(0, end === -1 ? undefined : end);
+}
+
 /** The arguments that an adapter lists as safe to repeat. Prompts and all other flags are dropped. */
 export function keptFlags(args: readonly string[], keep: RestoreFacts["keepFlags"]): string[] {
   const end = args.indexOf("--");

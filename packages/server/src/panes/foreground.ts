@@ -1,4 +1,4 @@
-import { keptFlags } from "../agents/kept-flags.js";
+import { beforeProse, keptFlags } from "../agents/kept-flags.js";
 import { identifyAgent } from "../process/identify-agent.js";
 import type { ForegroundGroup } from "../process/process-info.js";
 import type { Services } from "../services.js";
@@ -84,8 +84,9 @@ async function readLaunch(
   const found = await inspector.environment(pid, ["NAGI_ENV", ...restore.keepEnv]);
   // Without the pane's own variable, the environment is out of sight and a gap in it means nothing.
   const names = restore.keepEnv.filter((name) => found.NAGI_ENV !== undefined || name in found);
+  const options = inspector.splitsArguments ? beforeProse(args, restore.keepFlags) : args;
   return {
-    flags: keptFlags(args, restore.keepFlags),
+    flags: keptFlags(options, restore.keepFlags),
     env: Object.fromEntries(names.map((name) => [name, found[name] ?? null])),
     cwd: await inspector.cwd(pid),
   };

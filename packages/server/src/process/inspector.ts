@@ -34,6 +34,8 @@ export function createProcessInspector(
   }
 
   return {
+    splitsArguments: source.splitsArguments,
+
     async foreground(panePid: number): Promise<ForegroundGroup | undefined> {
       const table = await source.table();
       const pane = table.row(panePid);

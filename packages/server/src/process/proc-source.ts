@@ -25,6 +25,7 @@ export function procSource(): ProcessSource {
   }
 
   return {
+    splitsArguments: false,
     async table(): Promise<ProcessTable> {
       return {
         row,

@@ -29,6 +29,8 @@ export type ProcessState = "running" | "stopped" | "gone";
 
 /** Reads the process table. A process that has ended gives an empty answer, never an error. */
 export interface ProcessInspector {
+  /** Whether an argument with spaces arrives in pieces. */
+  readonly splitsArguments: boolean;
   /** The foreground group of the terminal whose session `panePid` leads. */
   foreground(panePid: number): Promise<ForegroundGroup | undefined>;
   /** Whether `pid` is in that group. Far cheaper than listing it. */

@@ -27,6 +27,7 @@ export interface ProcessTable {
 
 /** How one operating system shows its processes. */
 export interface ProcessSource {
+  readonly splitsArguments: boolean;
   table(): Promise<ProcessTable>;
   cwd(pid: number): Promise<string | undefined>;
 }

@@ -31,6 +31,7 @@ export function psSource(showEnvironment = "-E"): ProcessSource {
   }
 
   return {
+    splitsArguments: true,
     table(): Promise<ProcessTable> {
       next ??= gather();
       return next;
