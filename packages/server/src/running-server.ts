@@ -7,7 +7,7 @@ import type { DropFolder } from "./drop-folder.js";
 import { openEngine } from "./engine/open-engine.js";
 import type { EngineKind, PaneEngine } from "./engine/pane-engine.js";
 import { createEngineHost } from "./panes/engine-host.js";
-import { publishPane } from "./panes/publish.js";
+import { publishAll } from "./panes/publish.js";
 import { followDrops } from "./reports/hook-drops.js";
 import { ReportIntake } from "./reports/intake.js";
 import type { ServerHandle, ServerOptions, StopOptions } from "./server-handle.js";
@@ -145,7 +145,7 @@ export class RunningServer implements ServerHandle {
       for (const pane of [...registry.panes.values()]) registry.removePane(pane);
       services.engine = await engineFor(services, this.#options);
       await this.#bringBack(saved);
-      for (const pane of registry.listPanes()) publishPane(services, pane);
+      publishAll(services);
     } catch (error) {
       log.error("restoring the panes", error);
       void this.stop();

@@ -227,6 +227,18 @@ describe.runIf(HAS_TMUX)("under tmux", () => {
     expect(host.starts(paneId)).toHaveLength(1);
   });
 
+  it("tells subscribers that a blocked agent is idle once tmux was killed", async () => {
+    const { host, paneId, pid } = await withSession("tmux", "hooked");
+    await host.report(paneId, "hooked", "blocked");
+    const statuses = await host.follow({ type: "pane.agent_status_changed" });
+    const rollups = await host.follow({ type: "workspace.updated" });
+    const [, tmux] = await inspector.ancestors(pid);
+    process.kill(tmux, "SIGKILL");
+    await started(host, paneId, 2);
+    await expect.poll(() => statuses.at(-1)?.data.agent_status).toBe("idle");
+    await expect.poll(() => rollups.at(-1)?.data.workspace.agent_status).toBe("idle");
+  });
+
   it("resumes every session after the tmux server was killed", async () => {
     const { host, paneId, pid } = await withSession("tmux");
     const [, tmux] = await inspector.ancestors(pid);

@@ -60,6 +60,16 @@ function comparable(visible: VisibleMetadata): Pane["published"] {
   return { presentation: JSON.stringify(presentation), tokens: JSON.stringify(tokens) ?? "" };
 }
 
+/** For panes that were replaced while clients stayed connected, and may differ in anything. */
+export function publishAll(services: Services): void {
+  const { events, registry } = services;
+  for (const pane of registry.listPanes()) {
+    events.emit(pane.id, () => ({ event: "pane.agent_status_changed", data: describeStatus(pane) }));
+    publishPane(services, pane);
+  }
+  for (const workspace of registry.workspaces.values()) publishWorkspace(services, workspace);
+}
+
 export function publishPane(services: Services, pane: Pane): void {
   pane.revision++;
   decoratePane(services, pane);
