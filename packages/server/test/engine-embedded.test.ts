@@ -97,7 +97,8 @@ describe("attaching a terminal", () => {
     const { engine, events, spawn } = await startEngine("embedded");
     const pane = await spawn({ argv: ["cat"] });
     const user = await attach(engine, pane);
-    for (const input of ["\x1b[O\x1b[1;1R", "\x1b[5;1R", "\x1b[<35;1;1M"]) user.session.input(input);
+    for (const input of ["\x1b[O\x1b[1;1R", "\x1b[5;1R", "\x1b[<35;1;1M"])
+      user.session.input(input);
     expect(events.viewed).toEqual([[pane.paneId], []]);
     user.session.input("x");
     expect(events.viewed.at(-1)).toEqual([pane.paneId]);

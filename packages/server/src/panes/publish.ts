@@ -64,7 +64,10 @@ function comparable(visible: VisibleMetadata): Pane["published"] {
 export function publishAll(services: Services): void {
   const { events, registry } = services;
   for (const pane of registry.listPanes()) {
-    events.emit(pane.id, () => ({ event: "pane.agent_status_changed", data: describeStatus(pane) }));
+    events.emit(pane.id, () => ({
+      event: "pane.agent_status_changed",
+      data: describeStatus(pane),
+    }));
     publishPane(services, pane);
   }
   for (const workspace of registry.workspaces.values()) publishWorkspace(services, workspace);
