@@ -25,7 +25,7 @@ it("scaffolds, tests and adds an adapter, by the first lines of the guide", asyn
 });
 
 it("builds, tests and adds the example adapter, with only what the CLI ships", async () => {
-  const { box, nagi } = homeWith(prefix);
+  const { box, nagi, onTerminal } = homeWith(prefix);
   const project = join(box.home, "project");
   cpSync(join(ROOT, "examples/adapter-qwen"), project, { recursive: true });
   cpSync(join(prefix, "lib/node_modules/@nagi/cli/kit"), join(project, "vendor"), {
@@ -35,4 +35,5 @@ it("builds, tests and adds the example adapter, with only what the CLI ships", a
   await nagi("adapter", "add", "qwen.tgz");
   await nagi("integration", "install", "qwen", "--create-dir");
   expect(await nagi("integration", "status")).toContain("qwen: current (v1)");
+  await expect.poll(onTerminal("settings")).toMatch(/qwen/i);
 });

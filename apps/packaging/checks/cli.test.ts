@@ -33,8 +33,8 @@ describe.each(Object.entries(SOURCES))("installed from %s", (_, { name, prepare 
     expect(await homeWith(prefix).nagi("--version")).toBe(`${cli.version}\n`);
   });
 
-  it.each(ENGINES)("installs an integration, and hears it from a %s pane", async (engine) => {
-    const { box, nagi } = homeWith(prefix, { engine });
+  it.each(ENGINES)("installs an integration, starts a pane and shows it (%s)", async (engine) => {
+    const { box, nagi, onTerminal } = homeWith(prefix, { engine });
     await nagi("integration", "install", "claude", "--create-dir");
     expect(await nagi("integration", "status")).toContain("claude: current");
     box.program(
@@ -47,6 +47,7 @@ describe.each(Object.entries(SOURCES))("installed from %s", (_, { name, prepare 
     await expect
       .poll(() => box.pane("w1:p1"))
       .toMatchObject({ agent: "claude", agent_session: { value: "s-1" } });
+    await expect.poll(onTerminal("dashboard")).toMatch(/idle.*review|review.*idle/);
   });
 
   it("has its completions and its adapter kit", async () => {

@@ -2,8 +2,9 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { afterAll } from "vitest";
+import { promisify, stripVTControlCharacters } from "node:util";
+import { spawn as spawnPty } from "@lydell/node-pty";
+import { afterAll, onTestFinished } from "vitest";
 import { sandbox } from "../../cli/test/harness.js";
 import { ROOT } from "../src/workspace.js";
 
@@ -60,7 +61,17 @@ export function homeWith(prefix: string, options?) {
     if (code !== 0 || stderr) throw new Error(`nagi ${args.join(" ")} gave ${code}: ${stderr}`);
     return stdout;
   };
-  return { box, nagi };
+  /** Runs it on a terminal. The result gives all that it has drawn so far. */
+  const onTerminal = (...args: string[]) => {
+    const pty = spawnPty(bin, args, { cols: 120, rows: 40, cwd: box.home, env: box.env });
+    onTestFinished(() => pty.kill("SIGKILL"));
+    let drawn = "";
+    pty.onData((data) => {
+      drawn += data;
+    });
+    return () => stripVTControlCharacters(drawn);
+  };
+  return { box, nagi, onTerminal };
 }
 
 /** The fenced blocks of one language in a Markdown file. */

@@ -9,6 +9,7 @@ import { mastracode } from "./mastracode.js";
 import { omp } from "./omp.js";
 import { opencode } from "./opencode.js";
 import { pi } from "./pi.js";
+import { qwen } from "./qwen.js";
 
 export const drivers: readonly Driver[] = [
   claude,
@@ -21,6 +22,7 @@ export const drivers: readonly Driver[] = [
   kilo,
   mastracode,
   droid,
+  qwen,
 ];
 
 export function driverFor(id: string): Driver {

@@ -1,0 +1,36 @@
+import type { ScreenRule } from "@nagi/core";
+
+export const screen: readonly ScreenRule[] = [
+  // Every dialog of a tool takes the place of the input box, and has this below it.
+  {
+    id: "confirmation",
+    state: "blocked",
+    visible: true,
+    any: [
+      { region: { last: 1 }, line: "^\\s*\\S+ Waiting for user confirmation" },
+      { region: "title", regex: "^✳" },
+    ],
+  },
+  // A command such as /clear looks like a turn for a moment, and must not end as `done`.
+  {
+    id: "first-second",
+    state: "working",
+    hold: true,
+    all: [
+      { region: "below_rule", contains: "Enter to steer" },
+      { region: { above: "^─+\\n>", last: 2 }, line: "\\(0(\\.\\d)?s ·" },
+    ],
+  },
+  // The title says it in any language, but users can turn it off.
+  {
+    id: "turn",
+    state: "working",
+    visible: true,
+    any: [
+      { region: "below_rule", contains: "Enter to steer" },
+      { region: "title", regex: "^◐" },
+    ],
+  },
+  // Subagents outlast the turn that starts them, and another turn takes their answer.
+  { id: "subagent", state: "working", region: "below_rule", line: "^\\s*○.* ▶ \\d" },
+];
