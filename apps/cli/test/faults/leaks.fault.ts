@@ -91,12 +91,13 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       for (let n = 0; n < 900; n++) answers.push(report(connection));
       for (let n = 0; n < 45; n++) answers.push(report(rig.client));
       for (let n = 0; n < 5; n++) answers.push(rig.report(claude, `c${++count}`));
+      // First, since writing files would keep these requests from being sent in time.
+      await Promise.all(answers);
       for (let n = 0; n < 50; n++) {
         const hook_event_name = ["UserPromptSubmit", "PermissionRequest", "Stop"][n % 3];
         const payload = { hook_event_name, session_id: "k", tool_call_id: `call ${++count}` };
         rig.drop(`${kimi}.${count}`, "kimi", payload);
       }
-      await Promise.all(answers);
       connection.close();
       subscriber.close();
     };

@@ -151,9 +151,10 @@ export class Saver {
   }
 
   async #writeSession(): Promise<string | undefined> {
-    if (this.#paused) return undefined;
     // Whoever finds a session on disk must also find the process that has it open.
     if (this.#liveUnsaved) await this.#live.run();
+    // Nothing may be awaited from here to the snapshot: a pause lets go of the departed panes.
+    if (this.#paused) return undefined;
     if (!this.#files.owned()) return "Another server has taken over the saved session.";
     for (const [pane, until] of this.#departed) {
       if (until <= performance.now()) this.#departed.delete(pane);
