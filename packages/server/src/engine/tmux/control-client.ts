@@ -72,7 +72,13 @@ export class ControlClient {
   /** @throws TmuxRefusal, or EngineError when tmux is gone or hung. */
   run(command: Command): Promise<string[]> {
     if (this.failure) return Promise.reject(this.failure);
-    this.child.stdin.write(`${commandLine(command)}\n`);
+    const { stdin } = this.child;
+    // Each time that tmux wakes it goes over every pane, so a turn's commands travel together.
+    if (!stdin.writableCorked) {
+      stdin.cork();
+      setImmediate(() => stdin.uncork());
+    }
+    stdin.write(`${commandLine(command)}\n`);
     return expectReply((pending) => this.pending.push(pending));
   }
 
