@@ -106,7 +106,7 @@ export async function crowd(engine: Engine, { count }: Settings): Promise<Figure
   const resident: [number, number] = [few.memory(), many.memory()];
   const list = await medians({ rounds: count(100), warmUp: 20 }, (each) => each.list());
   const open = await medians({ rounds: count(15), warmUp: 1 }, (each) => each.openAndClose());
-  const working = await medians({ rounds: count(3), warmUp: 0 }, (each) => each.workingCpu(2000));
+  const working = await medians({ rounds: count(3), warmUp: 1 }, (each) => each.workingCpu(1000));
   for (const each of [few, many]) each.stop();
   const restore = await medians({ rounds: count(3), warmUp: 0 }, (each) => each.restore());
   return [

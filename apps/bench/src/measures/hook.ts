@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Goal, Settings } from "../figure.js";
 import { repositoryFile } from "../repository.js";
 import { interleave, median, percentile } from "../sampling.js";
@@ -48,15 +49,23 @@ class HookPane {
     };
   }
 
-  /** Ends the turn, so that the next report must change the state to be seen. */
-  async reset(): Promise<void> {
-    await this.agent.hook(this.installed("Interrupt"), this.payload("Interrupt"));
-    await this.server.reaches(this.agent.paneId, "idle");
+  /** Sets a state that the next hook must change to be seen. Not `idle`, which takes time to settle. */
+  async reset(state: "working" | "blocked"): Promise<void> {
+    // Hooks take their `seq` from the clock, in whole milliseconds.
+    await sleep(2);
+    const seq = BigInt(Date.now()) * 1_000_000n;
+    const report = { pane_id: this.agent.paneId, source: "nagi:kimi", agent: "kimi", state, seq };
+    assert.deepEqual(await this.server.client.request("pane.report_agent", report), { type: "ok" });
+    await sleep(2);
   }
 
   /** The time of a hook before a tool call, which must leave the pane in the state `then`. */
-  async toolCall(command: string, then: "working" | "idle", without?: string[]): Promise<number> {
-    await this.reset();
+  async toolCall(
+    command: string,
+    then: "working" | "blocked",
+    without?: string[],
+  ): Promise<number> {
+    await this.reset("blocked");
     const { start, end } = await this.agent.hook(command, this.payload("PreToolUse"), without);
     await this.server.reaches(this.agent.paneId, then);
     return end - start;
@@ -64,7 +73,7 @@ class HookPane {
 
   /** From the start of a hook for a permission request to the answer that a waiter gets. */
   async wake(command: string): Promise<number> {
-    await this.reset();
+    await this.reset("working");
     const { woken } = await this.server.awaitBlocked(this.agent.paneId);
     const { start } = await this.agent.hook(command, this.payload("PermissionRequest"));
     return (await woken) - start;
@@ -83,7 +92,7 @@ export async function hook(engine: Engine, { count }: Settings): Promise<Figure[
     { rounds: count(200), warmUp: 10 },
     {
       ours: () => pane.toolCall(command, "working"),
-      bare: () => pane.toolCall(pane.bare, "idle"),
+      bare: () => pane.toolCall(pane.bare, "blocked"),
       python: () => pane.toolCall(pane.python("working"), "working"),
     },
   );
@@ -93,7 +102,7 @@ export async function hook(engine: Engine, { count }: Settings): Promise<Figure[
     { rounds: count(200) },
     {
       ours: () => pane.toolCall(prompt, "working"),
-      bare: () => pane.toolCall(pane.bare, "idle"),
+      bare: () => pane.toolCall(pane.bare, "blocked"),
     },
   );
   assert.notEqual(prompt, command, "A prompt's hook should record its parent processes");
@@ -112,8 +121,8 @@ export async function hookElsewhere({ count }: Settings): Promise<Figure[]> {
   const outside = await interleave(
     { rounds: count(300), warmUp: 10 },
     {
-      ours: () => pane.toolCall(command, "idle", PANE_VARIABLES),
-      bare: () => pane.toolCall(pane.bare, "idle", PANE_VARIABLES),
+      ours: () => pane.toolCall(command, "blocked", PANE_VARIABLES),
+      bare: () => pane.toolCall(pane.bare, "blocked", PANE_VARIABLES),
     },
   );
   const socket = await interleave(
