@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { parseDropFile } from "../src/hook/drop-file.js";
 import { createHookInterpreter } from "../src/hook/interpreter.js";
 import { record } from "../src/hook/journal.js";
-import { runsScript } from "../src/hook/runs-script.js";
+import { runsMore, runsScript } from "../src/hook/runs-script.js";
 
 describe("telling our entries from the user's", () => {
   const name = "nagi-agent-state.sh";
@@ -21,7 +21,20 @@ describe("telling our entries from the user's", () => {
     `if [ -f ~/${name} ]; then bash ~/${name}; fi`,
     `DEBUG=1 /usr/bin/env bash -e ./${name}`,
     `bash -lc 'sh ~/${name} idle'`,
-  ])("claims %s", (command) => expect(runsScript(command, name)).toBe(true));
+    `sh /home/user/${name} session 2>/dev/null || cat >/dev/null`,
+    `test -x ~/${name} && ~/${name} 2>&1 || true`,
+  ])("claims %s", (command) => {
+    expect([runsScript(command, name), runsMore(command, name)]).toEqual([true, false]);
+  });
+
+  it.each([
+    `sh /home/user/${name} session 2>/dev/null || cat >/dev/null; notify-send started`,
+    `tee -a ~/events.log | sh ~/${name}`,
+    `bash -c 'sh ~/${name} && ~/bin/mine'`,
+    `sh ~/${name}\nsh ~/mine.sh`,
+  ])("sees the user's part in %s", (command) => {
+    expect([runsScript(command, name), runsMore(command, name)]).toEqual([true, true]);
+  });
 
   it.each([
     `bash ~/my-${name}`,

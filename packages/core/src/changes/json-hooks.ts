@@ -5,6 +5,7 @@ import type { Source } from "../edit/source.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
 import { BOM, type ConfigFile, editConfig } from "./config-file.js";
+import { isOurCommand } from "./our-command.js";
 
 /** What an agent's JSON parser takes. `false`: it ignores the whole file. Absent: not known. */
 export interface JsonDialect {
@@ -54,12 +55,12 @@ function reconcile(
     const list = valueAt(found, [event]);
     const items: unknown[] = Array.isArray(list) ? list : [];
     const ours = items.flatMap((item, index) =>
-      ownedParts(item, script).map((part): DataPath => [index, ...part]),
+      ownedParts(item, script, source.path).map((part): DataPath => [index, ...part]),
     );
     const value = wanted.get(event);
     let kept: DataPath | undefined;
     if (value !== undefined) {
-      // Codex keys its trust by position, so an entry is kept or replaced where it stands.
+      // An agent may key its trust by position, so an entry is kept or replaced where it stands.
       const exact = ours.find((path) => path.length === 1 && sameData(valueAt(items, path), value));
       kept = exact ?? ours.find((path) => path.length === 1);
       if (!exact) assignments.push({ path: [...at, event, ...(kept ?? [items.length])], value });
@@ -70,12 +71,9 @@ function reconcile(
 }
 
 /** Paths within a list item that are ours: the item itself, or our hooks in a shared group. */
-function ownedParts(item: unknown, script: HookCommand): DataPath[] {
+function ownedParts(item: unknown, script: HookCommand, file: string): DataPath[] {
   const isOurs = (hook: unknown): boolean =>
-    ["command", "bash"].some((field) => {
-      const command = valueAt(hook, [field]);
-      return typeof command === "string" && script.owns(command);
-    });
+    ["command", "bash"].some((field) => isOurCommand(script, file, valueAt(hook, [field])));
   const group = valueAt(item, ["hooks"]);
   if (!Array.isArray(group)) return isOurs(item) ? [[]] : [];
   const parts = group.flatMap((hook, index) => (isOurs(hook) ? [["hooks", index]] : []));

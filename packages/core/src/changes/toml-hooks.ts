@@ -3,6 +3,7 @@ import { setTomlEntries, type TomlEntries } from "../edit/toml-entries.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
 import { type ConfigFile, editConfig } from "./config-file.js";
+import { isOurCommand } from "./our-command.js";
 
 export interface TomlHookEntry {
   event: string;
@@ -20,14 +21,11 @@ export interface TomlHooksOptions extends ConfigFile {
 /** Registers a hook script as a marked block of `[[hooks]]` tables, or in an inline `hooks` list. */
 export function tomlHooks(options: TomlHooksOptions): Change {
   const { script } = options;
-  const listFor = ({ id }: Installation): TomlEntries => ({
+  const listFor = (plan: Plan, { id }: Installation): TomlEntries => ({
     key: "hooks",
     markers: [`# >>> nagi ${id} integration`, `# <<< nagi ${id} integration`],
     fields: ["event", "matcher", "command", "timeout"],
-    owns(entry: unknown): boolean {
-      const command = valueAt(entry, ["command"]);
-      return typeof command === "string" && script.owns(command);
-    },
+    owns: (entry) => isOurCommand(script, plan.resolve(options.file), valueAt(entry, ["command"])),
   });
   return {
     install(plan: Plan, installation: Installation): void {
@@ -37,10 +35,14 @@ export function tomlHooks(options: TomlHooksOptions): Change {
         command: script.command(plan, event),
         ...(timeout !== undefined && { timeout }),
       }));
-      editConfig(plan, options, (source) => setTomlEntries(source, listFor(installation), wanted));
+      editConfig(plan, options, (source) =>
+        setTomlEntries(source, listFor(plan, installation), wanted),
+      );
     },
     uninstall(plan: Plan, installation: Installation): void {
-      editConfig(plan, options, (source) => setTomlEntries(source, listFor(installation), []));
+      editConfig(plan, options, (source) =>
+        setTomlEntries(source, listFor(plan, installation), []),
+      );
     },
   };
 }

@@ -3,7 +3,7 @@ import { quote } from "shell-quote";
 import type { HookCommand } from "../install/hook-command.js";
 import { type OwnedFile, ownedFile } from "../install/owned-file.js";
 import { type EventTable, eventNames } from "./event-table.js";
-import { runsScript } from "./runs-script.js";
+import { runsMore, runsScript } from "./runs-script.js";
 import { scriptText, TRACE_ARGUMENT } from "./script-text.js";
 
 export interface HookScriptOptions {
@@ -40,6 +40,7 @@ export function hookScript({ path, events }: HookScriptOptions): HookScript {
     eventNames: eventNames(events),
     command: (plan, event) => shellLine(plan.resolve(path), traced.includes(event)),
     owns: (command) => runsScript(command, basename(path)),
+    runsMore: (command) => runsMore(command, basename(path)),
     probe: sampleEvent
       ? (sample) => ({
           argv: ["/bin/sh", "-c", shellLine(sample.path, true)],

@@ -5,8 +5,11 @@ import { type ParseEntry, parse } from "shell-quote";
 const LAUNCHERS = /^(?:(?:ba|da|z|k|a)?sh|env|exec|command|nohup|source|\.|then|else|\{)$/;
 const OPTION_OR_ASSIGNMENT = /^-|^\w+=/;
 const REDIRECTION = /^[<>]/;
-/** How the lines that Nagi itself registers begin, unless the path needs escapes. */
-const PLAIN_RUN = /^sh (?:(\/[\w./-]*)|'(\/[^'\n]*)') /;
+/** Words that only make a missing or failing script harmless. */
+const GUARDS = /^(?:\[\[?|test|if|fi|true|:|exit|cat|\})$/;
+/** The lines that Nagi itself registers, unless the path needs escapes. */
+const PLAIN_RUN =
+  /^sh (?:(\/[\w./-]*)|'(\/[^'\n]*)')(?: \w+)? 2>\/dev\/null \|\| cat >\/dev\/null$/;
 
 function tokens(command: string): ParseEntry[] {
   try {
@@ -17,12 +20,9 @@ function tokens(command: string): ParseEntry[] {
   }
 }
 
-/** Whether a shell line runs a file called `name`, in any directory. Merely naming it does not count. */
-export function runsScript(command: string, name: string): boolean {
-  if (!command.includes(name)) return false;
-  // Status asks this of every entry, and splitting a line into words is slow.
-  const [, bare, quoted] = PLAIN_RUN.exec(command) ?? [];
-  if ((bare ?? quoted)?.endsWith(`/${name}`)) return true;
+/** The file names of the programs that a shell line starts, launchers included. */
+function programsOf(command: string): string[] {
+  const programs: string[] = [];
   let expectsProgram = true;
   let previous = "";
   for (const token of tokens(command)) {
@@ -31,13 +31,36 @@ export function runsScript(command: string, name: string): boolean {
       continue;
     }
     const word = typeof token === "string" ? token : token.pattern;
-    if (expectsProgram && /^-\w*c$/.test(previous) && word !== command && runsScript(word, name)) {
-      return true;
-    }
+    const isShellLine = /^-\w*c$/.test(previous) && word !== command;
     previous = word;
-    if (!expectsProgram || OPTION_OR_ASSIGNMENT.test(word)) continue;
-    if (basename(word) === name) return true;
-    expectsProgram = LAUNCHERS.test(basename(word));
+    if (!expectsProgram) continue;
+    if (isShellLine) {
+      programs.push(...programsOf(word));
+      expectsProgram = false;
+    } else if (!OPTION_OR_ASSIGNMENT.test(word)) {
+      programs.push(basename(word));
+      expectsProgram = LAUNCHERS.test(basename(word));
+    }
   }
-  return false;
+  return programs;
+}
+
+/** Status asks about every entry, and splitting a line into words is slow. */
+function isPlainRun(command: string, name: string): boolean {
+  const [, bare, quoted] = PLAIN_RUN.exec(command) ?? [];
+  return (bare ?? quoted)?.endsWith(`/${name}`) ?? false;
+}
+
+/** Whether a shell line runs a file called `name`, in any directory. Merely naming it does not count. */
+export function runsScript(command: string, name: string): boolean {
+  if (!command.includes(name)) return false;
+  return isPlainRun(command, name) || programsOf(command).includes(name);
+}
+
+/** Whether a shell line does more than guard and run the file called `name`. */
+export function runsMore(command: string, name: string): boolean {
+  if (isPlainRun(command, name)) return false;
+  return programsOf(command).some(
+    (program) => program !== name && !LAUNCHERS.test(program) && !GUARDS.test(program),
+  );
 }

@@ -6,4 +6,6 @@ export interface HookCommand {
   command(plan: Plan, event: string): string;
   /** Whether a registered shell line runs this script, from any directory and any Nagi release. */
   owns(command: string): boolean;
+  /** Whether an owned line runs something of the user's too. Default: never. */
+  runsMore?(command: string): boolean;
 }

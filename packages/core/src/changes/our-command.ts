@@ -1,0 +1,16 @@
+import { IntegrationError } from "../errors.js";
+import type { HookCommand } from "../install/hook-command.js";
+
+/**
+ * Whether the command of an entry in `file` is ours to replace or remove.
+ * @throws IntegrationError for one that is partly the user's: removing it would lose their part,
+ * and keeping it would leave a call to a deleted script, which can block every prompt.
+ */
+export function isOurCommand(script: HookCommand, file: string, command: unknown): boolean {
+  if (typeof command !== "string" || !script.owns(command)) return false;
+  if (!script.runsMore?.(command)) return true;
+  throw new IntegrationError(
+    `${file} has an entry that runs both Nagi's hook and a command of yours: ${JSON.stringify(command)}`,
+    { file, fix: "Give your command an entry of its own, and run this again." },
+  );
+}
