@@ -228,3 +228,11 @@ describe("removeFolder", () => {
     expect(tree()).toEqual(["plugin", "plugin/notes.txt"]);
   });
 });
+
+test("leaves another install's unfinished file in a shared dotfiles folder", async () => {
+  fs.mkdirSync(at("dotfiles"));
+  fs.writeFileSync(at("dotfiles/.other.123.nagi-tmp"), "theirs");
+  fs.symlinkSync(at("dotfiles/config"), at("config"));
+  await runPlan({ dir }, install);
+  expect(fs.readdirSync(at("dotfiles")).sort()).toEqual([".other.123.nagi-tmp", "config"]);
+});

@@ -22,7 +22,7 @@ import { errorCode, onDisk, readText, realTarget } from "./disk.js";
 import type { Draft } from "./draft.js";
 import type { FileOutcome } from "./plan.js";
 
-const TEMPORARY = /^\..+\.\d+\.nagi-tmp$/;
+const TEMPORARY = /^\.(.+)\.\d+\.nagi-tmp$/;
 
 /** Steps that take back what has been done so far, oldest first. */
 export type Undo = Array<() => void>;
@@ -154,14 +154,18 @@ function temporaryFor(path: string): string {
   return join(dirname(path), `.${basename(path)}.${process.pid}.nagi-tmp`);
 }
 
-/** Clears away removed files, and whatever a killed run left. */
+/**
+ * Clears away removed files, and whatever a killed run left. Only the draft's own: links can lead
+ * several agents' files into one folder, where another install may be at work under its own lock.
+ */
 function removeTemporaries(draft: Draft): void {
   const paths = draft.files.flatMap(({ path }) => [path, realTarget(path)]);
   for (const folder of new Set(paths.map((path) => dirname(path)))) {
     if (!existsSync(folder)) continue;
     onDisk("cleaned up", folder, () => {
       for (const name of readdirSync(folder)) {
-        if (TEMPORARY.test(name)) rmSync(join(folder, name), { force: true });
+        const file = TEMPORARY.exec(name)?.[1];
+        if (file && paths.includes(join(folder, file))) rmSync(join(folder, name), { force: true });
       }
     });
   }
