@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { chownSync, readFileSync, rmSync } from "node:fs";
+import { chownSync, closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { recordingSocket, scratchHome } from "@nagi/adapter-testkit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { builtInAdapters } from "../src/registry.js";
 import { sandbox } from "./harness.js";
 
@@ -38,6 +38,12 @@ describe("a broken set-up is named, with its fix", () => {
       "directory",
       "from CLAUDE_CONFIG_DIR",
       (h) => Object.assign(h.env, { CLAUDE_CONFIG_DIR: h.home }),
+    ],
+    [
+      "pi",
+      "directory",
+      "extensions does not exist",
+      (h) => rmSync(h.path(".pi/agent/extensions"), { recursive: true }),
     ],
     ["claude", "config", "line 1", (h) => h.edit(SETTINGS, "{", "{,")],
     ["claude", "config", "a comment", (h) => h.edit(SETTINGS, "{", "// mine\n{")],
@@ -105,6 +111,22 @@ describe("a broken set-up is named, with its fix", () => {
     chownSync(home.path(".claude"), 1234, 1234);
     expect(await home.diagnose()).toContainEqual(
       expect.objectContaining({ check: "account", level: "error" }),
+    );
+  });
+
+  it.runIf(process.platform === "linux")("claude, executable: being updated", async () => {
+    const home = await installed("claude");
+    const updater = openSync(home.path("bin/claude"), "a");
+    onTestFinished(() => closeSync(updater));
+    expect((await home.diagnose())[0]).toMatchObject({ check: "executable", level: "warning" });
+  });
+
+  it("claude, delivery: no temp folder", async () => {
+    const home = await installed("claude");
+    vi.stubEnv("TMPDIR", home.path("gone"));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(await home.diagnose()).toContainEqual(
+      expect.objectContaining({ check: "delivery", level: "warning" }),
     );
   });
 

@@ -39,7 +39,7 @@ export function findExecutable(
 
 /** What `executable --version` says, if it succeeds and names a version. */
 export function readAgentVersion(executable: string, place: Place): Promise<string | undefined> {
-  return new Promise((resolve) => {
+  const version = new Promise<string | undefined>((resolve) => {
     const child = execFile(
       executable,
       ["--version"],
@@ -56,6 +56,8 @@ export function readAgentVersion(executable: string, place: Place): Promise<stri
     );
     child.stdin?.end();
   });
+  // `execFile` throws for a program that is being updated, or was built for another processor.
+  return version.catch(() => undefined);
 }
 
 /** @throws IntegrationError if the agent is older than the integration needs. */

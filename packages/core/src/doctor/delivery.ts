@@ -1,11 +1,8 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { dirname } from "node:path";
+import { listenForReports, NagiClient } from "@nagi/protocol";
 import type { Environment, Finding, Probe, ProbeCommand } from "../adapter.js";
 import type { Place } from "../install/config-dir.js";
 
@@ -39,46 +36,44 @@ export async function checkDelivery(
   path: string,
   place: Place,
 ): Promise<Finding> {
-  const folder = await mkdtemp(join(tmpdir(), "nagi-"));
-  const socketPath = join(folder, "s");
+  const check = "delivery";
   const sessionId = randomUUID();
   let arrived = false;
-  const server = createServer((socket) => {
-    createInterface(socket)
-      .on("error", () => socket.destroy())
-      .on("line", (line) => {
-        arrived ||= [sessionId, PANE_ID, `nagi:${id}`].every((part) => line.includes(`"${part}"`));
-        socket.end('{"id":"","result":{"type":"ok"}}\n');
-      });
-  });
+  const host = await listenForReports(({ params }) => {
+    arrived ||=
+      params.pane_id === PANE_ID &&
+      params.source === `nagi:${id}` &&
+      Object.values(params).includes(sessionId);
+  }).catch(() => undefined);
+  if (!host) {
+    return {
+      check,
+      level: "warning",
+      message: `No sample event was fired, because no socket can be opened in ${tmpdir()}.`,
+      fix: "Set TMPDIR to a writable folder with a short path, and run this again.",
+    };
+  }
   try {
-    await once(server.listen(socketPath), "listening");
     // Only what a pane adds: doctor may itself be run by an agent, whose markers would mute the hook.
     const complaint = await run(probe({ path, sessionId }), {
+      ...host.envFor(PANE_ID),
       PATH: [place.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":"),
       HOME: place.home,
-      TMPDIR: folder,
-      NAGI_ENV: "1",
-      NAGI_SOCKET_PATH: socketPath,
-      NAGI_PANE_ID: PANE_ID,
+      TMPDIR: dirname(host.socketPath),
       NAGI_NODE: process.execPath,
     });
+    // On a busy machine a hook leaves before its report is read. Any answer to this comes after.
+    await new NagiClient({ socketPath: host.socketPath }).request("ping", {}).catch(() => {});
     const fault = complaint ?? (arrived ? undefined : "no report arrived");
-    if (!fault) {
-      return {
-        check: "delivery",
-        level: "ok",
-        message: "A sample session arrived at a test socket.",
-      };
-    }
+    if (!fault)
+      return { check, level: "ok", message: "A sample session arrived at a test socket." };
     return {
-      check: "delivery",
+      check,
       level: "error",
       message: `A sample event was fired through ${path}, and ${fault}.`,
       fix: `Run \`nagi integration install ${id}\` to write the file again.`,
     };
   } finally {
-    server.close();
-    await rm(folder, { recursive: true, force: true });
+    await host.close();
   }
 }

@@ -59,11 +59,12 @@ function checkDirectory(integration: Integration, place: Place): Finding {
       fix: `Run ${installCommand(integration)} with ${override} set as it is for the agent.`,
     };
   }
-  if (!existsSync(dir)) {
+  const required = join(dir, integration.configDir.requires ?? "");
+  if (!existsSync(required)) {
     return {
       check,
       level: "error",
-      message: `${where} does not exist.`,
+      message: `${existsSync(dir) ? required : where} does not exist.`,
       fix: `Run \`nagi integration install ${integration.id} --create-dir\`.`,
     };
   }
