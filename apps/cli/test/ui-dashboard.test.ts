@@ -27,6 +27,11 @@ it("names an unknown command, target or program", async () => {
   await user(box, ["run", "--", "no-such"]).sees(/cannot run "no-such"[\s\S]*\[exit 1, sane\]/);
 });
 
+it("runs a command in a directory whose tilde the shell left alone", async () => {
+  const box = sandbox();
+  await user(box, ["run", "--cwd=~/bin", "--", "sh", "-c", "pwd; read _"]).sees(`${box.home}/bin`);
+});
+
 it("shows what is reported as text, in columns that stay aligned, also where CI is set", async () => {
   const box = sandbox();
   await box.start();

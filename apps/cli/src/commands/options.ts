@@ -3,7 +3,7 @@ import { MAX_SEQ } from "@nagi/protocol/client";
 import { type Command, Option } from "commander";
 import { CliError, UsageError } from "../output/failure.js";
 
-// A bad value exits 1 and not 2, as in the original, so these do not throw commander's own error.
+// A bad value exits 1 and not 2, so these do not throw commander's own error.
 
 export function sessionOption(): Option {
   return new Option("--session <name>", "use a separate, named server");
@@ -25,13 +25,23 @@ export interface LaunchOptions {
   focus?: boolean;
 }
 
+export function cwdOption(defaultDirectory: string): Option {
+  const description = `directory to start in (default: ${defaultDirectory})`;
+  // A shell leaves the tilde of `--cwd=~/src` as it is, and the server expands it.
+  return new Option("--cwd <dir>", description).argParser((path) =>
+    /^~(\/|$)/.test(path) ? path : resolve(path),
+  );
+}
+
+/** With this, a command means what it means in the caller's shell, whichever one started the server. */
+export function callerPath(): Record<string, string> {
+  return process.env.PATH ? { PATH: process.env.PATH } : {};
+}
+
 /** Adds the options of every command that creates a pane. */
 export function withLaunchOptions(command: Command, defaultDirectory: string): Command {
   return command
-    .option("--cwd <dir>", `directory to start in (default: ${defaultDirectory})`, (path) =>
-      // A shell leaves the tilde of `--cwd=~/src` as it is, and the server expands it.
-      /^~(\/|$)/.test(path) ? path : resolve(path),
-    )
+    .addOption(cwdOption(defaultDirectory))
     .addOption(pairsOption("--env <KEY=VALUE>", "set a variable in the pane; repeatable"))
     .option("--focus", "focus the new pane")
     .option("--no-focus", "leave the focus where it is (default)");

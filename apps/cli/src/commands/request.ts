@@ -12,6 +12,7 @@ import {
 } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, complain } from "../output/failure.js";
+import { printJson } from "../output/json.js";
 
 /** These start a server when none is running. */
 const CREATES_A_PANE: readonly Method[] = ["workspace.create", "pane.split", "agent.start"];
@@ -86,15 +87,6 @@ export async function send<M extends Method>(
 async function printResult(command: Command, result: Result<Method>): Promise<void> {
   if (wantsJson(command)) printJson({ id: requestId(command), result });
   else process.stdout.write((await import("./views/result.js")).viewResult(result));
-}
-
-/** One line. JSON itself leaves DEL and the C1 controls bare, and a terminal acts on those. */
-export function printJson(value: unknown): void {
-  const line = JSON.stringify(value).replace(
-    /[\x7f-\x9f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
-  );
-  process.stdout.write(`${line}\n`);
 }
 
 /** Gives a fault of the client the form in which the command reports it. */

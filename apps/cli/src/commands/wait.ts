@@ -8,8 +8,9 @@ import {
 import type { Command } from "commander";
 import { CliError } from "../output/failure.js";
 import { examples } from "../output/help.js";
+import { printJson } from "../output/json.js";
 import { choicesOption, countOption, serverCommand } from "./options.js";
-import { clientFor, paneIdOf, printJson, requestId, showable } from "./request.js";
+import { clientFor, paneIdOf, requestId, showable } from "./request.js";
 
 interface WaitOptions {
   status: AgentStatus[];

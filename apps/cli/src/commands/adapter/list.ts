@@ -2,6 +2,7 @@ import { directoryOf, withList } from "../../added/list.js";
 import { loadRecords } from "../../added/load.js";
 import { colors } from "../../output/colors.js";
 import { complain } from "../../output/failure.js";
+import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { formatTable } from "../../output/table.js";
 import { builtInAdapters } from "../../registry.js";
@@ -43,7 +44,7 @@ export async function list({ json }: { json?: boolean }): Promise<void> {
       }),
     ),
   ];
-  if (json) return console.log(JSON.stringify(rows, undefined, 2));
+  if (json) return printJson(rows, 2);
 
   const paints = { "built-in": colors.dim, added: colors.green, skipped: colors.red };
   const cells = rows.map((row) => [

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
+  callerPath,
   choiceOption,
   type LaunchOptions,
   printingCommand,
@@ -59,8 +60,7 @@ export function addAgentCommands(program: Command): void {
     .action((name: string, argv: string[], options: StartOptions, command: Command) => {
       const { cwd = process.cwd(), workspace, tab, split, env, focus } = options;
       const place = { workspace_id: workspace, tab_id: tab, split };
-      // The command means what it means in the caller's shell, whichever one started the server.
-      const variables = { ...(process.env.PATH && { PATH: process.env.PATH }), ...env };
+      const variables = { ...callerPath(), ...env };
       return show(command, "agent.start", { name, argv, cwd, env: variables, focus, ...place });
     });
 

@@ -4,9 +4,10 @@ import { stripVTControlCharacters } from "node:util";
 import { loadScreenDetector } from "@nagi/core/host";
 import type { Command } from "commander";
 import { CliError, complain } from "../../output/failure.js";
+import { printJson } from "../../output/json.js";
 import { loadAdapters } from "../../registry.js";
 import { selectAdapter } from "../../select-adapters.js";
-import { pathsFor, printJson, wantsJson } from "../request.js";
+import { pathsFor, wantsJson } from "../request.js";
 import { viewExplanation } from "../views/explanation.js";
 
 const MAX_SCREEN_BYTES = 1024 * 1024;

@@ -1,5 +1,6 @@
 import type { Finding, IntegrationAdapter } from "@nagi/core";
 import { colors } from "../../output/colors.js";
+import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
 import { selectAdapter } from "../../select-adapters.js";
@@ -55,7 +56,7 @@ export async function doctor(ids: string[], { json, session }: DoctorOptions): P
   const broken = [...host, ...integrations.flatMap(({ findings }) => findings)].filter(
     ({ level }) => level === "error",
   ).length;
-  if (json) console.log(JSON.stringify({ ok: broken === 0, host, integrations }, undefined, 2));
+  if (json) printJson({ ok: broken === 0, host, integrations }, 2);
   else if (broken > 0) console.log(`${broken} ${broken === 1 ? "problem" : "problems"} found.`);
   else if (chosen.length === 0)
     console.log("No supported agent is on PATH, and no integration is installed.");

@@ -1,4 +1,5 @@
 import { complain } from "../../output/failure.js";
+import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
 import { describeState } from "./describe.js";
@@ -35,7 +36,7 @@ export async function status({ outdatedOnly, json }: StatusOptions): Promise<voi
   const all = await Promise.all((await loadAdapters()).map(readOverview));
   const stale = all.filter(({ state }) => state === "outdated" || state === "broken");
   if (json) {
-    console.log(JSON.stringify(outdatedOnly ? stale : all, undefined, 2));
+    printJson(outdatedOnly ? stale : all, 2);
   } else if (outdatedOnly) {
     // Made for shell start-up files: silent when all is well.
     const ids = stale.map(({ id }) => id).join(" ");

@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
 import type { NagiPaths } from "@nagi/protocol/client";
 import { type Command, Option } from "commander";
 import { CliError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import type { ScreenOptions } from "../../ui/open.js";
-import { serverCommand } from "../options.js";
+import { callerPath, cwdOption, serverCommand } from "../options.js";
 import { pathsFor, request } from "../request.js";
 
 const loadUi = (): Promise<typeof import("../../ui/open.js")> => import("../../ui/open.js");
@@ -29,14 +28,13 @@ export function addScreenCommands(program: Command): void {
   serverCommand(program, "run", "run a command in a new pane, and go there")
     .usage("[options] -- <command...>")
     .argument("<command...>", "the program and its arguments; no shell reads them")
-    .option("--cwd <dir>", "directory to start in (default: here)")
+    .addOption(cwdOption("here"))
     .passThroughOptions()
     .addHelpText("after", examples({ "nagi run --cwd ~/src/api -- AGENT": "" }))
-    .action(async (argv: string[], { cwd = "." }: { cwd?: string }, command: Command) => {
+    .action(async (argv: string[], { cwd = process.cwd() }: { cwd?: string }, command: Command) => {
       const paths = onTerminal(command, "nagi agent start NAME -- COMMAND");
-      // The command means what it means in the caller's shell, whichever one started the server.
-      const env = process.env.PATH ? { PATH: process.env.PATH } : undefined;
-      const created = await request(command, "workspace.create", { argv, cwd: resolve(cwd), env });
+      const env = callerPath();
+      const created = await request(command, "workspace.create", { argv, cwd, env });
       await (await loadUi()).openPane(paths, created.root_pane.pane_id);
     });
 
@@ -46,7 +44,8 @@ export function addScreenCommands(program: Command): void {
     .action(async (target: string, _options: unknown, command: Command) => {
       const paths = onTerminal(command, "nagi pane read and nagi pane run");
       await (await import("../server/manage.js")).startOnDemand(paths);
-      await (await loadUi()).openPane(paths, await findPane(command, target));
+      const { pane } = await request(command, "pane.get", { pane_id: target });
+      await (await loadUi()).openPane(paths, pane.pane_id);
     });
 
   serverCommand(program, "dashboard", "see every agent, and jump to the one that needs you")
@@ -62,16 +61,6 @@ export function addScreenCommands(program: Command): void {
       const paths = onTerminal(command, "nagi integration status, or edit config.toml");
       await (await loadUi()).openSettings(paths, options);
     });
-}
-
-/** As `agent.get` finds its target, which leaves out the panes that have only a shell. */
-async function findPane(command: Command, target: string): Promise<string> {
-  const { panes } = await request(command, "pane.list", {});
-  const [pane, ...others] = panes.filter(({ pane_id, terminal_id, label, name, agent }) =>
-    [pane_id, terminal_id, label, name, agent].includes(target),
-  );
-  if (pane && others.length === 0) return pane.pane_id;
-  return (await request(command, "agent.get", { target })).agent.pane_id;
 }
 
 /** Refuses before anything is started. */
