@@ -37,6 +37,30 @@ it.each([
   expect(stderr).toMatch(new RegExp(`^No Nagi server is running .*: ${start}\n$`));
 });
 
+it.each([
+  ["mkdir gone && cd gone && rmdir ../gone && nagi workspace create", "directory is gone"],
+  [": >file && XDG_STATE_HOME=$HOME/file nagi server start", "not a directory"],
+  ["nagi completion zsh 1</dev/null", "write"],
+])("names in one line what the system refuses: %s", async (line, cause) => {
+  const script = `nagi() { "$0" "$CLI" "$@"; }; ${line}`;
+  const argv = ["/bin/sh", "-c", script, process.execPath];
+  const { code, stderr } = await sandbox().spawn(argv, { env: { CLI } }).finished;
+  expect([code, ...stderr.trimEnd().split("\n")]).toEqual([1, expect.stringContaining(cause)]);
+});
+
+it.each(["status", "doctor claude"])(
+  "escapes C1 controls in integration %s --json",
+  async (line) => {
+    const box = sandbox();
+    const dir = join(box.home, "a\u009b2J");
+    const { stdout } = await box.run(`integration ${line} --json`, {
+      env: { CLAUDE_CONFIG_DIR: dir },
+    });
+    expect(stdout).toContain("a\\u009b2J");
+    expect(stdout).not.toContain("\u009b");
+  },
+);
+
 it("stays quiet when its reader has left", async () => {
   const { child, finished } = sandbox().spawn([process.execPath, CLI, "completion", "zsh"]);
   child.stdout.destroy();

@@ -3,6 +3,7 @@ import { printable } from "./printable.js";
 
 /** Errors whose message says it all. The bundle holds their classes twice, so names tell them. */
 const EXPLAINED = ["CliError", "PathError", "ConnectionError", "ApiError"];
+const DIRECTORY_GONE = "The current directory is gone. Change to another, and run this again.";
 
 /** A fault that the user can mend. It is shown as its message alone. */
 export class CliError extends Error {
@@ -23,12 +24,17 @@ export function complain(message: string): void {
 /** Sets the exit status for an error that ended a command, and explains it. */
 export function reportFailure(error: unknown): void {
   const { name = "", message = "", code, exitCode = 1 }: Partial<CommanderError> = Object(error);
+  const { syscall }: Partial<NodeJS.ErrnoException> = Object(error);
   if (String(code).startsWith("commander.")) {
     // Commander has printed it already.
     process.exitCode = exitCode === 0 ? 0 : 2;
   } else if (EXPLAINED.includes(name)) {
     complain(message);
     process.exitCode = exitCode;
+  } else if (syscall) {
+    // A refusal by the system is no bug of ours, so a stack would not help.
+    complain(syscall === "uv_cwd" ? DIRECTORY_GONE : `Nagi cannot go on: ${message}`);
+    process.exitCode = 1;
   } else {
     complain(`Nagi failed unexpectedly: ${error instanceof Error ? error.stack : error}`);
     process.exitCode = 1;
