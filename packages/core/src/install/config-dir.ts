@@ -10,7 +10,7 @@ export interface ConfigDir {
    * Variables that move the directory; the first that is set wins. Each has a template in which
    * `{}` stands for its value.
    *
-   * @example { CLAUDE_CONFIG_DIR: "{}", XDG_CONFIG_HOME: "{}/devin", PI_CONFIG_DIR: "~/{}/agent" }
+   * @example { ACME_HOME: "{}", XDG_CONFIG_HOME: "{}/acme", ACME_FOLDER: "~/{}/agent" }
    */
   overrides?: Readonly<Record<string, string>>;
   /** A folder inside it that must exist too. */

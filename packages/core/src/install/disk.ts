@@ -88,7 +88,7 @@ export function realTarget(path: string): string {
 }
 
 /** `path` if it exists, or else the closest folder above it that does. */
-export function nearestExisting(path: string): string {
+function nearestExisting(path: string): string {
   return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
