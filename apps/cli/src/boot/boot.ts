@@ -8,8 +8,11 @@ import { compileWithCache } from "./code-cache.js";
 /** The hash of each quick bundle's text, by name. The build fills it in. */
 declare const QUICK_BUNDLES: Record<string, string>;
 
-/** What the bundles import on every run and call on few. Together they take as long as a command. */
-const RARELY_USED = /^node:(child_process|crypto|fs\/promises|readline|worker_threads)$/;
+/**
+ * What the bundles import on every run and call on few. Together they take as long as a command.
+ * Import these by name: `import * as` would find nothing to copy.
+ */
+const RARELY_USED = /^node:(child_process|crypto|fs\/promises|os|readline|worker_threads)$/;
 
 function requireWhenUsed(id: string): unknown {
   // Loading it as a module reads all its properties, which opens standard input.
