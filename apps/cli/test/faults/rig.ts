@@ -113,7 +113,7 @@ export class Rig extends Sandbox {
     const { code, stderr } = await this.run(`integration install ${agent} --create-dir`, options);
     expect(code, stderr).toBe(0);
     const files = readdirSync(this.home, { recursive: true, encoding: "utf8" });
-    const installed = /nagi.agent.state(\.\w+|\/__init__\.py)$/;
+    const installed = /nagi-(omp-)?agent-state(\.\w+|\/__init__\.py)$/;
     return join(
       this.home,
       files.find((name) => installed.test(name)),
