@@ -8,10 +8,9 @@ import type {
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
+import { PATIENT } from "./patience.js";
 
 const RETRY_MS = 300;
-/** A server answers only once its panes are back. */
-const RESTORE_PATIENCE = { timeoutMs: 30_000 };
 
 const SUBSCRIPTIONS = [
   "workspace.created",
@@ -91,10 +90,10 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
   async #load(connection: Connection): Promise<void> {
     const subscriptions = SUBSCRIPTIONS.map((type) => ({ type }));
     const [, { server }, { workspaces }, { panes }] = await Promise.all([
-      connection.request("events.subscribe", { subscriptions }, RESTORE_PATIENCE),
-      connection.request("server.info", {}, RESTORE_PATIENCE),
-      connection.request("workspace.list", {}, RESTORE_PATIENCE),
-      connection.request("pane.list", {}, RESTORE_PATIENCE),
+      connection.request("events.subscribe", { subscriptions }, PATIENT),
+      connection.request("server.info", {}, PATIENT),
+      connection.request("workspace.list", {}, PATIENT),
+      connection.request("pane.list", {}, PATIENT),
     ]);
     this.server = server;
     this.engine = server.engine;

@@ -5,6 +5,7 @@ import { alertSequence } from "./alerts.js";
 import { attach } from "./attach/attach.js";
 import { Board } from "./board.js";
 import { hasOffer } from "./first-run.js";
+import { PATIENT } from "./patience.js";
 import type { Context, Place } from "./place.js";
 import { Terminal } from "./terminal.js";
 
@@ -19,7 +20,8 @@ export async function openHome(paths: NagiPaths): Promise<void> {
   await withServer(paths, {}, async (context) => {
     if (await hasOffer()) {
       const { draw } = await import("./draw/screens.js");
-      if (!(await draw(context, { to: "welcome", back: { to: "dashboard" } }).then(goesOn))) return;
+      const next = await draw(context, { to: "welcome", back: { to: "dashboard" } });
+      if (next.to === "exit") return;
     }
     const { board, client, within } = context;
     if (board.engine !== "tmux" || within === "pane") {
@@ -28,8 +30,7 @@ export async function openHome(paths: NagiPaths): Promise<void> {
     const pane =
       board.panes.find(({ focused }) => focused) ??
       board.panes[0] ??
-      (await client.request("workspace.create", { cwd: process.cwd() }, { timeoutMs: 30_000 }))
-        .root_pane;
+      (await client.request("workspace.create", { cwd: process.cwd() }, PATIENT)).root_pane;
     return visit(context, { to: "pane", paneId: pane.pane_id });
   });
 }
@@ -46,10 +47,6 @@ export function openSettings(paths: NagiPaths, options: ScreenOptions): Promise<
 /** Goes straight to a pane, and ends with it. */
 export function openPane(paths: NagiPaths, paneId: string): Promise<void> {
   return withContext(paths, {}, (context) => visit(context, { to: "pane", paneId }, "exit"));
-}
-
-function goesOn(place: Place): boolean {
-  return place.to !== "exit";
 }
 
 type Use = (context: Context) => Promise<void>;

@@ -39,7 +39,10 @@ export function addScreenCommands(program: Command): void {
     });
 
   serverCommand(program, "attach", "go to a pane")
-    .argument("<target>", "a pane id, a terminal id, or a name or agent that only one pane has")
+    .argument(
+      "<target>",
+      "a pane id, a terminal id, or a name, agent or label that only one pane has",
+    )
     .addHelpText("after", examples({ "nagi attach w1:p1": "", "nagi attach reviewer": "" }))
     .action(async (target: string, _options: unknown, command: Command) => {
       const paths = onTerminal(command, "nagi pane read and nagi pane run");

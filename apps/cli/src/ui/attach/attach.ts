@@ -1,11 +1,10 @@
 import { describePrefix } from "@nagi/server/config";
+import { PATIENT } from "../patience.js";
 import { type Context, type Place, uiSettings } from "../place.js";
 import { streamPane } from "./stream.js";
 import { runTmuxClient } from "./tmux-client.js";
 
-/** A server answers only once its panes are back. */
-const RESTORE_PATIENCE = { timeoutMs: 30_000 };
-const LOST = ["no_server", "closed", "no_answer", "server_stopping", "engine_unavailable"];
+const LOST = ["no_server", "closed", "no_answer", "server_stopping"];
 
 /** Puts a pane on screen, and says where to go afterwards. */
 export async function attach(
@@ -23,7 +22,7 @@ export async function attach(
     const settings = await uiSettings(paths);
     const { columns, rows } = terminal.size;
     const size = { cols: columns, rows: settings.key_bar ? Math.max(1, rows - 1) : rows };
-    const answer = await connection.request("pane.attach", { ...pane, ...size }, RESTORE_PATIENCE);
+    const answer = await connection.request("pane.attach", { ...pane, ...size }, PATIENT);
     const outcome =
       answer.type === "attach_command"
         ? await runTmuxClient(terminal, answer.argv)

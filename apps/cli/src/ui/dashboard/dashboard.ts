@@ -175,7 +175,7 @@ export class Dashboard implements Screen {
 }
 
 /** Blocked ones, then done ones, and round again. */
-export function nextInNeed(panes: readonly PaneInfo[], from: PaneInfo): PaneInfo | undefined {
+function nextInNeed(panes: readonly PaneInfo[], from: PaneInfo): PaneInfo | undefined {
   const needy = ["blocked", "done"].flatMap((status) =>
     panes.filter(({ agent_status }) => agent_status === status),
   );

@@ -2,11 +2,9 @@ import type { PaneInfo } from "@nagi/protocol/client";
 import type { Key, Page, Stage } from "../draw/screen.js";
 import { TextField } from "../draw/text-field.js";
 import { nameOf } from "../pane-facts.js";
+import { PATIENT } from "../patience.js";
 import { paragraph, span } from "../text.js";
 import { BOLD, MUTED, WARNING } from "../theme.js";
-
-/** These wait for processes to start or end. */
-export const PATIENT = { timeoutMs: 30_000 };
 
 /** Takes the keys, and replaces parts of the dashboard, until `press` gives true. */
 export interface Dialog {

@@ -66,7 +66,7 @@ function heading(pane: PaneInfo, width: number): Line {
 }
 
 /** The end of a screen. Where it does not fit, blank rows go first: gaps shrink, then vanish. */
-export function lastRows(screen: readonly Line[], height: number): readonly Line[] {
+function lastRows(screen: readonly Line[], height: number): readonly Line[] {
   const isBlank = (line: Line = []): boolean => line.every(({ text }) => /^[\s│┃]*$/.test(text));
   if (height <= 0) return [];
   if (screen.length <= height) return screen;

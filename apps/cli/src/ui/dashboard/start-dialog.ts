@@ -5,9 +5,10 @@ import type { PaneInfo } from "@nagi/protocol/client";
 import { type Key, move, type Page, type Stage } from "../draw/screen.js";
 import { TextField } from "../draw/text-field.js";
 import { directoryOf } from "../pane-facts.js";
+import { PATIENT } from "../patience.js";
 import { firstVisible, fit, gap, type Line, paragraph, span, tilde } from "../text.js";
 import { ACCENT, BOLD, KEY, listRow, MUTED } from "../theme.js";
-import { type Dialog, PATIENT } from "./dialogs.js";
+import type { Dialog } from "./dialogs.js";
 
 interface Choice {
   name: string;
@@ -113,7 +114,7 @@ function absolute(typed: string): string {
 }
 
 /** Extends a path as far as the directories that start with it agree. */
-export function completeDirectory(typed: string): string {
+function completeDirectory(typed: string): string {
   if (typed === "~") return "~/";
   const parent = typed.slice(0, typed.lastIndexOf("/") + 1);
   const begun = typed.slice(parent.length);
