@@ -18,6 +18,7 @@ import {
   parseDropFile,
 } from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
+import { messageOf } from "./server-error.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** How long a half-written event holds up the later ones of its pane. */
@@ -63,7 +64,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     try {
       action();
     } catch (error) {
-      log(`drop folder ${dir}: ${error instanceof Error ? error.message : error}`);
+      log(`drop folder ${dir}: ${messageOf(error)}`);
     }
   }
 

@@ -214,8 +214,10 @@ export interface KeyBinding {
   argv: readonly string[];
   /** Variables for the command, such as the server's socket. */
   env?: Readonly<Record<string, string>>;
-  /** Run it in a popup that covers the panes, which then do not count as viewed.
-   * Otherwise it runs unseen, and what it prints is flashed. */
+  /**
+   * Run it in a popup that covers the panes, which then do not count as viewed.
+   * Otherwise it runs unseen, and what it prints is flashed.
+   */
   popup?: boolean;
 }
 

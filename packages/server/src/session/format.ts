@@ -14,18 +14,18 @@ const label = v.optional(
 );
 const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 40));
 
+export const launchSchema = v.object({
+  flags: v.array(v.string()),
+  env: v.record(v.string(), v.nullable(v.string())),
+  cwd: v.optional(v.string()),
+});
+
 const sessionSchema = v.pipe(
   v.object({
     agent: v.string(),
     id: v.optional(v.pipe(v.string(), v.check(isSessionId))),
     path: v.optional(v.pipe(v.string(), v.check(isSessionPath))),
-    launch: v.optional(
-      v.object({
-        flags: v.array(v.string()),
-        env: v.record(v.string(), v.nullable(v.string())),
-        cwd: v.optional(v.string()),
-      }),
-    ),
+    launch: v.optional(launchSchema),
   }),
   v.check(({ id, path }) => id !== undefined || path !== undefined),
 );

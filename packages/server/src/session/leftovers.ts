@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PANE_PID_VARIABLE } from "../engine/launcher.js";
-import { endTerminalProcesses } from "../process/end-processes.js";
+import { endTerminalProcesses, signal } from "../process/end-processes.js";
 import type { Services } from "../services.js";
 import type { LivePane } from "./live-file.js";
 
@@ -56,21 +56,11 @@ async function endLeftover(services: Services, paneId: string, pid: number): Pro
   if (pid === process.pid) return;
 
   log.info(`Ending process ${pid}, which is left over from pane ${paneId}.`);
-  for (const signal of ["SIGHUP", "SIGKILL"] as const) {
-    signalJob(pid, signal);
+  for (const name of ["SIGHUP", "SIGKILL"] as const) {
+    signal([-pid, pid], name);
     for (let waited = 0; waited < GRACE_MS; waited += POLL_MS) {
       if ((await inspector.state(pid)) === "gone") return;
       await sleep(POLL_MS);
-    }
-  }
-}
-
-function signalJob(pid: number, signal: NodeJS.Signals): void {
-  for (const target of [-pid, pid]) {
-    try {
-      process.kill(target, signal);
-    } catch {
-      // It leads no group, or has ended by itself.
     }
   }
 }

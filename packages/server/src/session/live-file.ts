@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
 import * as v from "valibot";
 import type { Pane } from "../panes/pane.js";
+import { launchSchema } from "./format.js";
 
 const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
 const flag = v.optional(v.boolean());
@@ -20,13 +21,7 @@ const livePaneSchema = v.object({
         wrapped: flag,
         resumed: flag,
         hookParent: v.optional(v.number()),
-        launch: v.optional(
-          v.object({
-            flags: v.array(v.string()),
-            env: v.record(v.string(), v.nullable(v.string())),
-            cwd: v.optional(v.string()),
-          }),
-        ),
+        launch: v.optional(launchSchema),
       }),
     ),
     reporter: v.optional(

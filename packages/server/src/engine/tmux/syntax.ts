@@ -8,7 +8,7 @@ export const PANES_SESSION = "nagi";
  * The server attaches here, so tmux never counts it as someone looking at a pane.
  */
 export const CONTROL_SESSION = "nagi-control";
-export const KEEPER_WINDOW = `=${CONTROL_SESSION}:0`;
+const KEEPER_WINDOW = `=${CONTROL_SESSION}:0`;
 
 /** Control clients hear of every rename, which lets hooks and scripts wake the server. */
 export const DOORBELL: Command = ["rename-window", "-t", KEEPER_WINDOW, "keeper"];
