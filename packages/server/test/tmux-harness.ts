@@ -1,0 +1,15 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { userRuns } from "./user-terminal.js";
+
+export const PREFIX = "\0";
+export const tmuxOf = (home, ...command) =>
+  execFileSync("tmux", ["-S", join(home, "engine/tmux.sock"), ...command], {
+    encoding: "utf8",
+  }).trim();
+
+export async function attach({ engine, env }, paneId, size) {
+  const user = userRuns((await engine.attach(paneId)).argv, env, size);
+  await user.shows("detach");
+  return user;
+}
