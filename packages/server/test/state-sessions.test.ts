@@ -1,0 +1,104 @@
+import { describe, expect, it } from "vitest";
+import { FORGET_MS } from "../src/state/pane-state.js";
+import { IGNORED } from "../src/state/reports.js";
+import { model, NESTED, ROOT } from "./state-harness.js";
+
+describe("sessions", () => {
+  it("switches without ancestors only for the agent's own start sources", () => {
+    const pane = model();
+    pane.start("drawn");
+    pane.session("drawn", "a", { startSource: "startup" });
+    expect(pane.session("drawn", "b", { startSource: "startup" })).toBe(IGNORED.otherSession);
+    pane.session("drawn", "c", { startSource: "clear" });
+    expect(pane.id).toBe("c");
+    pane.session("drawn", "d", { startSource: "startup", origin: ROOT });
+    expect(pane.id).toBe("d");
+  });
+
+  it("applies a child's state under the old id, and drops one with another path", () => {
+    const pane = model();
+    pane.session("filed", "a", { sessionPath: "/s/a" });
+    expect(pane.report("filed", "blocked", { sessionId: "b" })).toBeUndefined();
+    expect(pane.report("filed", "working", { sessionPath: "/s/b" })).toBe(IGNORED.otherSession);
+    expect([pane.status, pane.state.session.path]).toEqual(["blocked", "/s/a"]);
+  });
+
+  it("refuses all that a nested run sends, without moving the sequence", () => {
+    const pane = model();
+    pane.start("hooked");
+    pane.report("hooked", "working", { seq: 1n, sessionId: "a", origin: ROOT });
+    const nested = { sessionId: "b", seq: 50n };
+    expect(pane.session("hooked", "b", { ...nested, origin: NESTED })).toBe(IGNORED.nested);
+    expect(pane.report("hooked", "idle", nested)).toBe(IGNORED.nested);
+    expect(pane.release("hooked", nested)).toBe(IGNORED.nested);
+    expect(pane.report("hooked", "blocked", { seq: 2n, sessionId: "a" })).toBeUndefined();
+    pane.session("hooked", "b", { seq: 3n, origin: ROOT });
+    expect(pane.report("hooked", "working", { seq: 4n, sessionId: "b" })).toBeUndefined();
+  });
+
+  it("ignores the end of a session that the agent has already left", () => {
+    const pane = model();
+    pane.report("hooked", "idle", { sessionId: "a" });
+    pane.session("hooked", "b");
+    expect(pane.release("hooked", { sessionId: "a" })).toBe(IGNORED.otherSession);
+  });
+
+  it.each(["-x", "", " ", "a\nb", "x".repeat(513)])("refuses the id %j", (id) => {
+    expect(model().session("hooked", id)).toBe(IGNORED.badSession);
+  });
+
+  it("forgets a session only once the shell has outlived the agent", () => {
+    const pane = model();
+    pane.start("drawn");
+    pane.session("drawn", "a");
+    pane.exit();
+    pane.wait(FORGET_MS - 1);
+    expect(pane.id).toBe("a");
+    pane.wait(1);
+    expect(pane.id).toBeUndefined();
+  });
+
+  it("keeps a session through Ctrl-Z, even while another agent comes and goes", () => {
+    const pane = model();
+    pane.start("hooked");
+    pane.report("hooked", "blocked", { sessionId: "a" });
+    pane.send({ type: "foreground" });
+    pane.wait(60_000);
+    expect([pane.status, pane.id]).toEqual(["unknown", "a"]);
+    pane.start("drawn", 11);
+    pane.session("drawn", "b");
+    pane.exit();
+    pane.wait(60_000);
+    expect(pane.id).toBe("a");
+    pane.start("hooked");
+    expect([pane.status, pane.id]).toEqual(["blocked", "a"]);
+  });
+
+  it.each([
+    ["nothing", undefined],
+    ["an unrecognised job", { pid: 10 }],
+  ])("adds the launch to a session that was named while it saw %s", (_, earlier) => {
+    const pane = model();
+    const launch = { flags: ["--fast"], env: { PROFILE: "work" } };
+    pane.send({ type: "foreground", job: earlier });
+    pane.session("drawn", "a");
+    pane.send({ type: "foreground", job: { pid: 10, agent: "drawn", launch } });
+    expect(pane.state.session).toMatchObject({ id: "a", launch });
+  });
+
+  it("keeps the session of a failed resume, and its launch through a good one", () => {
+    const session = { agent: "drawn", id: "a", launch: { flags: ["--fast"], env: {} } };
+    const [failed, good] = [model(), model()];
+    for (const pane of [failed, good]) {
+      pane.send({ type: "restore", session, resuming: true });
+      expect(pane.state.shown).toEqual({ agent: "drawn", status: "idle" });
+      pane.start("drawn");
+    }
+    failed.exit();
+    failed.send({ type: "resume-ended", failed: true });
+    failed.wait(60_000);
+    expect(failed.id).toBe("a");
+    good.session("drawn", "b", { startSource: "startup" });
+    expect(good.state.session).toMatchObject({ id: "b", launch: { flags: ["--fast"] } });
+  });
+});
