@@ -7,8 +7,9 @@ import { readOverride } from "./override.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./rule.js";
 
 const TIME_LIMIT_MS = 30;
-/** A busy machine can stall any one attempt; only a slow pattern stalls them all. */
-const ATTEMPTS = 3;
+/** A busy machine can stall any number of attempts; only a slow pattern uses up processor time. */
+const GIVE_UP_CPU_MS = 80;
+const MAX_ATTEMPTS = 8;
 /** Rules just inside that limit would still take all the server's time, given a few busy panes. */
 const USUAL_CPU_MS = 5;
 const COSTLY_SCREENS = 20;
@@ -140,11 +141,14 @@ let runner: { script: Script; context: Context } | undefined;
 function withinTimeLimit(work: () => ScreenVerdict): ScreenVerdict | undefined {
   runner ??= { script: new Script("work()"), context: createContext() };
   runner.context.work = work;
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+  const before = process.cpuUsage();
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     try {
-      return runner.script.runInContext(runner.context, { timeout: TIME_LIMIT_MS });
+      return runner.script.runInContext(runner.context, { timeout: TIME_LIMIT_MS * 2 ** attempt });
     } catch {
       // Out of time, or a pattern outgrew the engine's stack.
+      const { user, system } = process.cpuUsage(before);
+      if (user + system > GIVE_UP_CPU_MS * 1000) break;
     }
   }
   return undefined;
