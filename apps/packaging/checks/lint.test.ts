@@ -11,8 +11,10 @@ it.each(packages)("$name passes publint and attw", async ({ tarball, exports }) 
   const { messages, pkg } = await publint({ pack, level: "warning" });
   expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
 
+  // The CLI has nothing to import, so no types to get wrong.
+  if (!exports) return;
   const attw = join(ROOT, "apps/packaging/node_modules/.bin/attw");
   const report = await sh(`'${attw}' '${tarball}' --profile esm-only --no-definitely-typed`, ROOT);
-  // attw lets a package with no types pass, which is right only for the CLI.
-  expect(report.includes("does not contain types")).toBe(exports === undefined);
+  // attw lets a package with no types pass.
+  expect(report).not.toContain("does not contain types");
 });

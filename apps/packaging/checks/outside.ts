@@ -44,7 +44,7 @@ const USER_ENV = {
 export async function sh(script: string, cwd: string, env = {}): Promise<string> {
   const options = { cwd, env: { ...USER_ENV, ...env }, maxBuffer: 2 ** 26 };
   try {
-    return (await promisify(execFile)("bash", ["-euc", script], options)).stdout;
+    return (await promisify(execFile)("bash", ["--norc", "-euc", script], options)).stdout;
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`);
   }
