@@ -222,6 +222,15 @@ describe("removeFolder", () => {
     expect(tree()).toEqual([]);
   });
 
+  test("warns of a leftover that cannot go, since the files are changed by then", async () => {
+    const { warnings } = await runPlan({ dir }, (plan) => {
+      plan.write("plugin/main.py", undefined, HOOK);
+      plan.removeFolder("plugin", ["x".repeat(300)]);
+    });
+    expect(warnings).toEqual([expect.stringContaining(at("plugin"))]);
+    expect(fs.existsSync(at("plugin/main.py"))).toBe(false);
+  });
+
   test("keeps it for a file of the user's", async () => {
     fs.writeFileSync(at("plugin/notes.txt"), "");
     await runPlan({ dir }, uninstall);

@@ -18,6 +18,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isIntegrationError } from "../errors.js";
 import { errorCode, onDisk, readText, realTarget } from "./disk.js";
 import type { Draft } from "./draft.js";
 import type { FileOutcome } from "./plan.js";
@@ -74,6 +75,17 @@ export function commit(draft: Draft): string | undefined {
   } finally {
     rollBack(undo);
   }
+  try {
+    finish(draft);
+  } catch (error) {
+    // A failure promises that nothing was changed.
+    if (!isIntegrationError(error) || draft.changedFiles.length === 0) throw error;
+    draft.warn(`${error.message}. ${error.fix}`);
+  }
+  return undefined;
+}
+
+function finish(draft: Draft): void {
   removeTemporaries(draft);
   for (const { path } of filesLackingExecuteBit(draft)) {
     onDisk("made executable", path, () => chmodSync(path, statSync(path).mode | 0o100));
@@ -81,7 +93,6 @@ export function commit(draft: Draft): string | undefined {
   for (const [folder, leftovers] of draft.folders) {
     onDisk("removed", folder, () => removeFolder(folder, leftovers));
   }
-  return undefined;
 }
 
 export function filesLackingExecuteBit(draft: Draft): FileOutcome[] {
