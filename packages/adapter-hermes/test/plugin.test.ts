@@ -173,6 +173,9 @@ it("is silent in a Hermes that a tool starts", () => {
 it("is silent in a shared gateway", () =>
   expectSteps([[root("pre_llm_call"), ""]], { args: ["gateway", "run"] }));
 
+it("reports under a profile that is named like a shared command", () =>
+  expectSteps([prompted], { args: ["-p", "dashboard"] }));
+
 it("is silent for other platforms, and for missing keywords", () =>
   expectSteps([
     [root("pre_llm_call", { platform: "acp" }), ""],

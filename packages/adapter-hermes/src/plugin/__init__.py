@@ -145,7 +145,8 @@ def register(ctx):
         return
     owner = str(os.getpid())
     nested = os.environ.get(OWNER_VARIABLE, owner) != owner
-    if nested or any(word in SHARED_COMMANDS for word in sys.argv[1:]):
+    words = [word for flag, word in zip(sys.argv, sys.argv[1:]) if flag not in ("-p", "--profile")]
+    if nested or any(word in SHARED_COMMANDS for word in words):
         return
 
     pane = Pane(Reporter(socket_path, pane_id), owner)
