@@ -3,6 +3,7 @@ import { chownSync, closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { recordingSocket, scratchHome } from "@nagi/adapter-testkit";
+import { defineAdapter, ownedFile } from "@nagi/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { builtInAdapters } from "../src/registry.js";
 import { sandbox } from "./harness.js";
@@ -127,6 +128,25 @@ describe("a broken set-up is named, with its fix", () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(await home.diagnose()).toContainEqual(
       expect.objectContaining({ check: "delivery", level: "warning" }),
+    );
+  });
+
+  it("delivery: the program that fires the sample is missing", async () => {
+    const adapter = defineAdapter({
+      id: "demo",
+      displayName: "Demo",
+      packageVersion: "1.0.0",
+      authority: "session",
+      process: { executables: ["demo"] },
+      configDir: { default: "~/.demo", create: true },
+      changes: [ownedFile({ path: "plugin.rb", label: "plugin", comment: "#", source: () => "" })],
+      resumeCommand: (session) => ["demo", session],
+      probe: ({ path }) => ({ argv: ["no-such-ruby", path] }),
+    });
+    const home = scratchHome();
+    await adapter.install(home);
+    expect(await adapter.diagnose(home)).toContainEqual(
+      expect.objectContaining({ level: "warning", fix: expect.stringContaining("no-such-ruby") }),
     );
   });
 

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { listenForReports, NagiClient } from "@nagi/protocol";
+import which from "which";
 import type { Environment, Finding, Probe, ProbeCommand } from "../adapter.js";
 import type { Place } from "../install/config-dir.js";
 
@@ -38,6 +39,17 @@ export async function checkDelivery(
 ): Promise<Finding> {
   const check = "delivery";
   const sessionId = randomUUID();
+  const command = probe({ path, sessionId });
+  const [program] = command.argv;
+  const PATH = [place.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":");
+  if (!which.sync(program, { path: PATH, nothrow: true })) {
+    return {
+      check,
+      level: "warning",
+      message: `No sample event was fired, because that needs ${program}.`,
+      fix: `Put ${program} on PATH, and run this again.`,
+    };
+  }
   let arrived = false;
   const host = await listenForReports(({ params }) => {
     arrived ||=
@@ -55,9 +67,9 @@ export async function checkDelivery(
   }
   try {
     // Only what a pane adds: doctor may itself be run by an agent, whose markers would mute the hook.
-    const complaint = await run(probe({ path, sessionId }), {
+    const complaint = await run(command, {
       ...host.envFor(PANE_ID),
-      PATH: [place.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":"),
+      PATH,
       HOME: place.home,
       TMPDIR: dirname(host.socketPath),
       NAGI_NODE: process.execPath,
