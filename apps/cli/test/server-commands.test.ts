@@ -23,6 +23,23 @@ describe("nagi server", () => {
     },
   );
 
+  it("names an unexpected error, and keeps its panes", async () => {
+    const box = sandbox();
+    const fault = `data:text/javascript,process.on("SIGUSR2", () => { throw Error("planted") })`;
+    const { child, finished } = box.spawn([process.execPath, "--import", fault, CLI, "server"]);
+    await expect.poll(() => pidOf(box)).toBe(child.pid);
+    const pane = await box.openPane();
+    let stderr = "";
+    child.stderr.on("data", (chunk) => {
+      stderr += chunk;
+    });
+    child.kill("SIGUSR2");
+    await expect.poll(() => stderr).toContain("planted");
+    expect((await box.result(`pane get ${pane}`)).pane.pane_id).toBe(pane);
+    child.kill("SIGTERM");
+    expect(await finished).toMatchObject({ code: 0 });
+  });
+
   it("leaves a running server alone", async () => {
     const box = sandbox();
     const pid = await box.start();

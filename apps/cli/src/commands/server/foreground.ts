@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import type { NagiPaths } from "@nagi/protocol/client";
 import { readConfig, type ServerHandle, startServer } from "@nagi/server";
 import { version } from "../../../package.json";
@@ -31,6 +32,8 @@ export async function runServer(paths: NagiPaths, options: ForegroundOptions): P
     tellStarter({ ready: false, message: text, code });
     throw fix ? new CliError(text) : error;
   }
+  // Embedded panes end with this process, and no fault of ours is worth every running turn.
+  process.on("uncaughtException", (error) => complain(`Unexpected error: ${inspect(error)}`));
   tellStarter({ ready: true });
 
   await Promise.race([server.closed, signalled.then(() => server.stop())]);
