@@ -7,6 +7,8 @@ export function openCodeConfig(modelUrl: string): object {
     model: "local/mock",
     small_model: "local/mock",
     enabled_providers: ["local"],
+    // On a busy machine Kilo would stop a turn to ask whether to go on waiting for a snapshot.
+    snapshot: false,
     permission: { bash: "ask", edit: "ask" },
     provider: {
       local: {
