@@ -52,7 +52,7 @@ export const qwen: Driver = {
       afterDenial: "turn-ends",
     },
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
-    subagent: { background: true },
+    subagent: { approval: { shows: /Do you want to proceed/, keys: ["enter"] }, background: true },
     interrupt: ["esc"],
     newSession: "/clear",
   },
