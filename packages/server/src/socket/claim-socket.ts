@@ -4,7 +4,6 @@ import { chmod, lstat, mkdir, readFile, rm, unlink, utimes, writeFile } from "no
 import { connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { checkSocketPath, type NagiPaths } from "@nagi/protocol";
-import { lock } from "proper-lockfile";
 import { codeOf, messageOf, ServerError } from "../server-error.js";
 
 /** The locks are held for a few milliseconds, so one that lasts belongs to a killed start. */
@@ -119,7 +118,9 @@ async function lockBeside(file: string): Promise<() => Promise<void>> {
   if (held && held.mtimeMs > now + LOCK_OPTIONS.stale) {
     await utimes(`${file}.lock`, now / 1000, now / 1000).catch(() => undefined);
   }
-  return lock(file, LOCK_OPTIONS);
+  // Loading it patches `fs` and `process`, which importing this package must not do.
+  const { default: lockfile } = await import("proper-lockfile");
+  return lockfile.lock(file, LOCK_OPTIONS);
 }
 
 async function refuseIfTaken({ socketPath, sessionFile }: NagiPaths, owner: string): Promise<void> {
