@@ -5,7 +5,7 @@ import { lstatSync, mkdirSync, readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 
 const { npm_config_global: isGlobal, npm_config_prefix: prefix, ...env } = process.env;
-const { name, packageManager } = JSON.parse(readFileSync("package.json", "utf8"));
+const { name, packageManager, dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const inClone = process.cwd().includes("git-clone");
 // npm runs this twice in its clone, and packs what the second run leaves.
 const firstPass = env._PACOTE_NO_PREPARE_ !== undefined;
@@ -17,6 +17,14 @@ if ((isGlobal || inClone) && !firstPass && !env.NAGI_PREPARING) {
     if (lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) {
       unlinkSync(place);
       mkdirSync(place);
+      // The link also replaced the dependencies that npm had unpacked there.
+      const wanted = Object.entries(dependencies).map((pair) => pair.join("@"));
+      const flags = ["--no-global", "--no-save", "--no-package-lock", "--no-audit", "--no-fund"];
+      execFileSync("npm", ["install", `--prefix=${place}`, ...flags, ...wanted], {
+        cwd: place,
+        env,
+        stdio: "inherit",
+      });
     }
   }
   const pnpm = (...args) =>
