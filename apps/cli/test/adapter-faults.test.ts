@@ -77,7 +77,6 @@ async function runAcme(box, code = "") {
     for event in Start Ask; do
       echo '{"hook_event_name":"'$event'","session_id":"s-1"}' | sh "$HOME/.acme/hook.sh"
     done
-    echo ${"a".repeat(60)}!
     while read -r _; do :; done`,
   );
   await box.result("agent start job -- acme");
@@ -106,10 +105,10 @@ it("keeps the session of an adapter that fails in a restore", async () => {
 
 it("sets aside screen rules that would stall the server", async () => {
   const box = sandbox();
-  await runAcme(box, "adapter.screen = [{ id: 'slow', state: 'idle', regex: '(a+)+$' }]");
-  const warnings = async () => {
-    await box.client.request("agent.explain", { target: "w1:p1" });
-    return (await box.client.request("server.info", {})).server.warnings.join();
-  };
+  prepare(box, { acme: ["adapter.screen = [{ id: 'slow', state: 'idle', regex: '(a+)+$' }]"] });
+  // It reports nothing, so its screen is read.
+  box.program("acme", `echo ${"a".repeat(60)}!; while read -r _; do :; done`);
+  await box.result("agent start job -- acme");
+  const warnings = async () => (await box.client.request("server.info", {})).server.warnings.join();
   await expect.poll(warnings).toContain("Skipped the screen rules of acme");
 });

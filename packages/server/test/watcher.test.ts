@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Pane } from "../src/panes/pane.js";
 import { PaneWatcher } from "../src/panes/watcher.js";
 
+vi.mock("../src/panes/publish.js");
+
 /** A watched pane whose engine answers each request for the screen only when told to. */
 function slowPane() {
   vi.useFakeTimers();
