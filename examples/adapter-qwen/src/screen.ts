@@ -1,4 +1,12 @@
-import type { ScreenRule } from "@nagi/core";
+import type { ScreenMatcher, ScreenRule } from "@nagi/core";
+
+// The title says it in any language, but users can turn it off.
+const busy: ScreenMatcher = {
+  any: [
+    { region: "below_rule", contains: "Enter to steer" },
+    { region: "title", regex: "^◐" },
+  ],
+};
 
 export const screen: readonly ScreenRule[] = [
   // Every dialog of a tool takes the place of the input box, and has this below it.
@@ -16,21 +24,9 @@ export const screen: readonly ScreenRule[] = [
     id: "first-second",
     state: "working",
     hold: true,
-    all: [
-      { region: "below_rule", contains: "Enter to steer" },
-      { region: { above: "^─+\\n>", last: 2 }, line: "\\(0(\\.\\d)?s ·" },
-    ],
+    all: [busy, { region: { above: "^─+\\n>", last: 2 }, line: "\\(0(\\.\\d)?s ·" }],
   },
-  // The title says it in any language, but users can turn it off.
-  {
-    id: "turn",
-    state: "working",
-    visible: true,
-    any: [
-      { region: "below_rule", contains: "Enter to steer" },
-      { region: "title", regex: "^◐" },
-    ],
-  },
+  { id: "turn", state: "working", visible: true, ...busy },
   // Subagents outlast the turn that starts them, and another turn takes their answer.
   { id: "subagent", state: "working", region: "below_rule", line: "^\\s*○.* ▶ \\d" },
 ];
