@@ -1,12 +1,9 @@
 import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
 // The title says it in any language, but users can turn it off.
-const busy: ScreenMatcher = {
-  any: [
-    { region: "below_rule", contains: "Enter to steer" },
-    { region: "title", regex: "^◐" },
-  ],
-};
+const busyTitle: ScreenMatcher = { region: "title", regex: "^◐" };
+const busyFooter: ScreenMatcher = { region: "below_rule", contains: "Enter to steer" };
+const aboveInput = { above: "^─+\\n>", last: 2 };
 
 export const screen: readonly ScreenRule[] = [
   // Every dialog of a tool takes the place of the input box, and has this below it.
@@ -24,9 +21,18 @@ export const screen: readonly ScreenRule[] = [
     id: "first-second",
     state: "working",
     hold: true,
-    all: [busy, { region: { above: "^─+\\n>", last: 2 }, line: "\\(0(\\.\\d)?s ·" }],
+    any: [busyFooter, busyTitle],
+    region: aboveInput,
+    line: "\\(0(\\.\\d)?s ·",
   },
-  { id: "turn", state: "working", visible: true, ...busy },
+  {
+    id: "turn",
+    state: "working",
+    visible: true,
+    any: [busyFooter, { all: [busyTitle, { region: aboveInput, line: "\\(\\d{1,2}[.hms]" }] }],
+  },
+  // /clear then wipes the screen before it resets the title.
+  { id: "redraw", state: "working", hold: true, ...busyTitle },
   // Subagents outlast the turn that starts them, and another turn takes their answer.
   { id: "subagent", state: "working", region: "below_rule", line: "^\\s*○.* ▶ \\d" },
 ];
