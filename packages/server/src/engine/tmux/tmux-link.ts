@@ -13,6 +13,8 @@ import { connectTmux, type TmuxServer } from "./tmux-server.js";
 const CHANGE = /^(layout|(unlinked-)?window|sessions?|client|subscription)-/;
 /** A burst of changes, such as a restore or a dragged border, is looked at this often. */
 const LOOK_GAP_MS = 20;
+/** A look lists every pane, so with many the gap grows, or a restore would take quadratic time. */
+const GAP_PER_PANE_MS = 1.5;
 /** Without its socket, tmux could be neither attached to nor adopted by the next server. */
 const SOCKET_CHECK_MS = 2000;
 /** tmux checks this once a second and speaks only of a change. It catches a missed `pane-died`. */
@@ -127,10 +129,11 @@ export class TmuxLink {
   private planLook(): void {
     if (this.lookPlanned || !this.host) return;
     this.lookPlanned = true;
+    const gap = Math.max(LOOK_GAP_MS, this.roster.all().length * GAP_PER_PANE_MS);
     setTimeout(() => {
       // A look that fails changes nothing. If tmux has gone, its connection closes next.
       this.inTurn(() => this.look()).catch(() => {});
-    }, LOOK_GAP_MS);
+    }, gap);
   }
 
   private async look(): Promise<void> {
