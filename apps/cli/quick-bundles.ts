@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
+import { noteBundledPackages } from "./licenses.js";
 
 /**
  * What scripts and shell start-up files wait for. Each is one CommonJS file with its static
@@ -40,7 +41,7 @@ async function bundle(entry: string, options: BuildOptions): Promise<string> {
 export async function buildQuickBundles(): Promise<QuickBundles> {
   const { files, lazyEntries }: QuickBundles = { files: {}, lazyEntries: {} };
   const hashes: Record<string, string> = {};
-  const plugins = [leaveLazyImports(lazyEntries), bundleTextForEsbuild];
+  const plugins = [leaveLazyImports(lazyEntries), noteBundledPackages, bundleTextForEsbuild];
   for (const [name, entry] of Object.entries(QUICK)) {
     // `import()` does not work in code that comes from the cache.
     const body = (await bundle(entry, { plugins })).replace(/\bimport\(\s*"lazy:/g, '__load("');

@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
+import { bundledLicenses, noteBundledPackages } from "./licenses.js";
 import { buildQuickBundles } from "./quick-bundles.js";
 
 /** The process that added adapters run in, and the packages that it gives them. */
@@ -32,7 +33,7 @@ export default defineConfig(async () => {
     removeNodeProtocol: false,
     // Everything but the native pty is bundled, so the package installs alone.
     noExternal: [/^(?!@lydell\/node-pty)/],
-    esbuildPlugins: [bundleTextForEsbuild, leaveOutDevtools],
+    esbuildPlugins: [noteBundledPackages, bundleTextForEsbuild, leaveOutDevtools],
     define: { "process.env.NODE_ENV": '"production"' },
     esbuildOptions(options) {
       options.jsx = "automatic";
@@ -44,6 +45,7 @@ export default defineConfig(async () => {
     },
     async onSuccess() {
       await writeFile("dist/package.json", '{ "type": "commonjs" }\n');
+      await writeFile("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses());
       for (const [name, text] of Object.entries(files)) {
         await writeFile(`dist/${name}`, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
       }
