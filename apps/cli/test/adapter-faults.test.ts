@@ -54,8 +54,11 @@ it("names an adapter whose methods fail, and serves the other agents", async () 
     adapter.diagnose = () => process.exit(1);
     adapter.install = () => new Promise(() => setTimeout(() => { throw "later" }));`;
   prepare(box, { acme: [code] });
+  expect(await box.run("integration status --json")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("in detect: oops"),
+  });
   const status = await box.run("integration status");
-  expect(status).toMatchObject({ code: 0, stderr: expect.stringContaining("in detect: oops") });
   expect(status.stdout).toMatch(/^claude: not installed.*^acme: broken \(acme failed in status/ms);
   expect((await box.run("integration doctor")).stdout).toContain("acme failed in diagnose");
   expect(await box.run("integration install acme claude --create-dir")).toEqual({

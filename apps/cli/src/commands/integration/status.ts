@@ -1,3 +1,4 @@
+import type { IntegrationAdapter, IntegrationStatus } from "@nagi/core";
 import { complain } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
@@ -8,6 +9,19 @@ import { type Overview, readOverview } from "./overview.js";
 interface StatusOptions {
   outdatedOnly?: boolean;
   json?: boolean;
+}
+
+type Row = IntegrationStatus & { id: string };
+
+/** Quicker than an overview, which also searches PATH. */
+async function readStatus(adapter: IntegrationAdapter): Promise<Row> {
+  return { id: adapter.id, ...(await adapter.status()) };
+}
+
+function printWarnings(rows: readonly Row[]): void {
+  for (const { id, warnings } of rows) {
+    for (const warning of warnings) complain(`warning: ${id}: ${warning}`);
+  }
 }
 
 async function printTable(rows: readonly Overview[]): Promise<void> {
@@ -32,24 +46,29 @@ async function printTable(rows: readonly Overview[]): Promise<void> {
   if (reasons.length > 0) console.log(`\n${reasons.map(printable).join("\n")}`);
 }
 
+function isStale({ state }: IntegrationStatus): boolean {
+  return state === "outdated" || state === "broken";
+}
+
 export async function status({ outdatedOnly, json }: StatusOptions): Promise<void> {
-  const all = await Promise.all((await loadAdapters()).map(readOverview));
-  const stale = all.filter(({ state }) => state === "outdated" || state === "broken");
+  const adapters = await loadAdapters();
   if (json) {
-    printJson(outdatedOnly ? stale : all, 2);
+    const all = await Promise.all(adapters.map(readOverview));
+    printJson(outdatedOnly ? all.filter(isStale) : all, 2);
   } else if (outdatedOnly) {
     // Made for shell start-up files: silent when all is well.
+    const stale = (await Promise.all(adapters.map(readStatus))).filter(isStale);
     const ids = stale.map(({ id }) => id).join(" ");
     if (ids)
       complain(`Some integrations are outdated or broken. Run: nagi integration install ${ids}`);
+  } else if (process.stdout.isTTY) {
+    const all = await Promise.all(adapters.map(readOverview));
+    await printTable(all);
+    printWarnings(all);
   } else {
-    if (process.stdout.isTTY) await printTable(all);
-    else
-      console.log(
-        all.map((row) => printable(`${row.id}: ${describeState(row)} (${row.path})`)).join("\n"),
-      );
-    for (const { id, warnings } of all) {
-      for (const warning of warnings) complain(`warning: ${id}: ${warning}`);
-    }
+    const all = await Promise.all(adapters.map(readStatus));
+    const lines = all.map((row) => printable(`${row.id}: ${describeState(row)} (${row.path})`));
+    process.stdout.write(`${lines.join("\n")}\n`);
+    printWarnings(all);
   }
 }
