@@ -35,7 +35,7 @@ export async function flood(engine: Engine, { count }: Settings): Promise<Figure
     return times;
   }
   const times = await interleave(
-    { rounds: Math.max(2, count(4)), warmUp: 0 },
+    { rounds: Math.max(2, count(10)), warmUp: 0 },
     { quiet: () => latencies(reporters), flooded },
   );
   const read = { pane_id: loud.paneId, source: "visible" } as const;
