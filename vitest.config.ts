@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { bundleTextForVite } from "./tooling/bundle-text.js";
@@ -19,6 +20,8 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,apps,examples}/*/test/**/*.test.{ts,tsx}"],
+    // Many tests wait on real processes, so a small machine is best used with more workers than cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait on conditions, so these only bound a failure on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
