@@ -16,6 +16,14 @@ export const screen: readonly ScreenRule[] = [
       { region: "title", regex: "^✳" },
     ],
   },
+  // The turn that takes a subagent's answer continues the one before, so it counts at once.
+  {
+    id: "after-subagent",
+    state: "working",
+    any: [busyFooter, busyTitle],
+    region: { ...aboveInput, last: 3 },
+    line: "^\\s*\\S+ Background agent ",
+  },
   // A command such as /clear looks like a turn for a moment, and must not end as `done`.
   {
     id: "first-second",
