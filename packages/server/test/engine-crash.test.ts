@@ -89,3 +89,17 @@ test("a hung server does not hold up a program in tmux", async () => {
   const clients = ["-S", join(home, "engine/tmux.sock"), "list-clients", "-F", "client"];
   await expect.poll(() => execFileSync("tmux", clients).toString()).toBe("client\nclient\n");
 });
+
+test("a server that is killed with output unread does not hold up a program in tmux", async () => {
+  const step = (name) => `until [ -e ${name} ]; do sleep 0.05; done; seq 200000; : >${name}.done`;
+  const { home, host, kill } = await startHost("tmux", [
+    ["sh", "-c", `${step("a")}; ${step("b")}`],
+  ]);
+  host.kill("SIGSTOP");
+  writeFileSync(join(home, "a"), "");
+  await expect.poll(() => existsSync(join(home, "a.done"))).toBe(true);
+
+  await kill();
+  writeFileSync(join(home, "b"), "");
+  await expect.poll(() => existsSync(join(home, "b.done"))).toBe(true);
+});

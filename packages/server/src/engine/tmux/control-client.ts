@@ -91,6 +91,24 @@ export class ControlClient {
     await this.run(command).catch(() => {});
   }
 
+  /**
+   * Has the connection cut if this process is killed. tmux would keep it for the sake of its unread
+   * output, and stop reading the panes meanwhile, which freezes every agent that prints.
+   */
+  endWithThisProcess(): void {
+    const { pid } = this.child;
+    if (pid === undefined) return;
+    // The pipe closes without a line only when this process has died.
+    const guard = spawn("/bin/sh", ["-c", 'read -r line || kill -9 "$0"', String(pid)], {
+      cwd: "/",
+      env: {},
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    guard.on("error", () => {}).stdin?.on("error", () => {});
+    this.child.on("exit", () => guard.stdin?.end("\n"));
+  }
+
   /** Keeps reading to the end: tmux waits for a client until its output has been taken. */
   async close(): Promise<void> {
     this.child.stdin.end();

@@ -47,6 +47,7 @@ export class OutputFeed {
   ) {
     const attach = ["attach", "-t", `=${CONTROL_SESSION}`, "-f", "ignore-size,pause-after=1"];
     this.client = new ControlClient(tmux, attach, (messages) => this.receive(messages));
+    this.client.endWithThisProcess();
     const nudge = setInterval(() => this.client.attempt(["display", "-p", ""]), NUDGE_MS).unref();
     void this.client.closed.then(() => clearInterval(nudge));
   }
