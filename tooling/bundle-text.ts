@@ -3,9 +3,10 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin as EsbuildPlugin } from "esbuild";
 import type { Plugin as VitePlugin } from "vitest/config";
+import { noteBundledPackages } from "./licenses.js";
 
 /**
- * Code that runs inside an agent is written as typed source and shipped as text.
+ * Code that runs inside an agent, or in a process of its own, is written as typed source and shipped as text.
  *
  * - `import text from "./plugin.ts?bundle"`: that module and its imports as one ES module.
  * - `import text from "./plugin.py?raw"`: the file as it is (built into Vite).
@@ -24,6 +25,7 @@ async function bundleAsModule(entry: string): Promise<string> {
     format: "esm",
     platform: "node",
     target: "node18",
+    plugins: [noteBundledPackages],
   });
   return `export default ${JSON.stringify(outputFiles[0]?.text)};`;
 }

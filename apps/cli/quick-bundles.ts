@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
-import { noteBundledPackages } from "./licenses.js";
+import { noteBundledPackages } from "../../tooling/licenses.js";
 
 /**
  * What scripts and shell start-up files wait for. Each is one CommonJS file with its static

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
-import { bundledLicenses, noteBundledPackages } from "./licenses.js";
+import { bundledLicenses, noteBundledPackages } from "../../tooling/licenses.js";
 import { buildQuickBundles } from "./quick-bundles.js";
 
 /** The process that added adapters run in, and the packages that it gives them. */

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
+import { bundleTextForEsbuild } from "../../../tooling/bundle-text.js";
 import { endTmuxPanes } from "../src/engine/tmux/tmux-program.js";
 import { inspector, scratchDirectory, startEngine } from "./engine-harness.js";
 
@@ -21,6 +22,7 @@ for (const argv of commands) {
   panes.push(await engine.spawn({ ...identity, cwd: home, argv, thenShell: true }));
 }
 process.send(panes);
+process.on("message", async (id) => process.send(await engine.read(id, { source: "recent" })));
 `;
 
 /** Runs an engine in a process of its own, which a test can kill or stop. */
@@ -35,6 +37,7 @@ async function startHost(kind, commands) {
     platform: "node",
     format: "esm",
     outfile,
+    plugins: [bundleTextForEsbuild],
   });
   const env = { PATH: process.env.PATH, HOME: home, SHELL: "/bin/sh" };
   const host = fork(outfile, [JSON.stringify({ kind, home, commands })], { env, execArgv: [] });
@@ -77,13 +80,33 @@ test("tmux panes outlive a server that is killed during a flood, and are adopted
   await expect.poll(() => next.events.output).toContain(panes[1].paneId);
 });
 
-test("a hung server does not hold up a program in tmux", async () => {
-  const script = "until [ -e go ]; do sleep 0.05; done; seq 200000; : >done";
-  const { home, host, kill } = await startHost("tmux", [["sh", "-c", script]]);
-  host.kill("SIGSTOP");
-  writeFileSync(join(home, "go"), "");
-  await expect.poll(() => existsSync(join(home, "done"))).toBe(true);
+/** Stops the server, and waits until its pane has printed far more than a terminal can hold. */
+async function printWhileHung(kind, after = "") {
+  const script = `until [ -e go ]; do sleep 0.05; done; seq 200000; ${after} : >done; exec cat`;
+  const started = await startHost(kind, [["sh", "-c", script]]);
+  started.host.kill("SIGSTOP");
+  writeFileSync(join(started.home, "go"), "");
+  await expect.poll(() => existsSync(join(started.home, "done"))).toBe(true);
+  return started;
+}
 
+test.each(["embedded", "tmux"])(
+  "under a hung server, a program in %s prints and has its queries answered, and nothing is lost",
+  async (kind) => {
+    const query = String.raw`stty -icanon -echo; printf '\033[5n'; echo "got $(head -c 4 | tail -c 3)";`;
+    const { host, panes } = await printWhileHung(kind, query);
+    host.kill("SIGCONT");
+    const read = async () => {
+      host.send(panes[0].paneId);
+      return (await once(host, "message"))[0];
+    };
+    const lines = Array.from({ length: 78 }, (_, index) => 199_923 + index);
+    await expect.poll(read).toContain(`${lines.join("\n")}\ngot [0n`);
+  },
+);
+
+test("a hung server that is then killed leaves no tmux client behind", async () => {
+  const { home, kill } = await printWhileHung("tmux");
   await kill();
   await startEngine("tmux", { home });
   const clients = ["-S", join(home, "engine/tmux.sock"), "list-clients", "-F", "client"];

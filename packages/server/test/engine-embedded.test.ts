@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { startEngine } from "./engine-harness.js";
+import { inspector, startEngine } from "./engine-harness.js";
 import { emulator } from "./user-terminal.js";
 
 const received = (pane) => expect.poll(() => readFileSync(pane.file, "utf8"));
+const keeperOf = ({ pid }) => Number(execFileSync("ps", ["-o", "ppid=", "-p", String(pid)]));
 
 async function attach(engine, pane, size = { columns: 120, rows: 40 }) {
   const user = { ...emulator(size.columns, size.rows), sent: "", full: false, ended: false };
@@ -36,6 +38,24 @@ describe("the embedded engine", () => {
     const pane = await spawn({ argv: ["sh", "-c", "seq 5000; cat"] });
     await shows(pane, "5000");
     expect(await engine.read(pane.paneId, { source: "recent", lines: 5000 })).toMatch(/^4001\n/);
+  });
+
+  test("says that all is lost when the terminals' process is killed, and not that a pane exited", async () => {
+    const { engine, events, spawn, text } = await startEngine("embedded");
+    const pane = await spawn({ argv: ["cat"] });
+    const user = await attach(engine, pane);
+    process.kill(keeperOf(pane), "SIGKILL");
+    await expect.poll(() => events.lost).toEqual(["the terminals' process ended (SIGKILL)"]);
+    expect([events.exited, user.ended]).toEqual([[], true]);
+    await expect(text(pane)).rejects.toMatchObject({ code: "pane_not_found" });
+    await expect.poll(() => inspector.state(pane.pid)).toBe("gone");
+  });
+
+  test("leaves no process of its own when it stops", async () => {
+    const { engine, events, spawn } = await startEngine("embedded");
+    const keeper = keeperOf(await spawn());
+    await engine.stop("keep");
+    expect([await inspector.state(keeper), events.lost]).toEqual(["gone", []]);
   });
 
   test.runIf(process.platform === "linux")("gives a pane no other pane's pty", async () => {
@@ -123,12 +143,12 @@ describe("attaching a terminal", () => {
     const user = await attach(engine, pane);
     await user.shows("ready>");
     user.full = true;
-    user.session.input("seq 30000\r");
-    await shows(pane, /\n30000\nready>/);
-    expect(user.sent).not.toContain("29999");
+    user.session.input("seq 300000\r");
+    await shows(pane, /\n300000\nready>/);
+    expect(user.sent).not.toContain("299999");
     user.full = false;
     user.session.drained();
-    await user.shows(/29999\n30000\nready>$/);
+    await user.shows(/299999\n300000\nready>$/);
   });
 
   test("a second terminal takes over, and is let go when the pane ends", async () => {

@@ -59,8 +59,10 @@ export async function startEngine(
   });
   onTestFinished(() => engine.stop("end"));
 
+  const spawned = [];
   const spawn = ({ workspaceId = "w1", env: extra = {}, ...request } = {}) => {
     const base = identity(workspaceId);
+    spawned.push(base.paneId);
     return engine.spawn({ ...base, cwd: home, env: { ...base.env, ...extra }, ...request });
   };
   const text = (pane) => engine.read(pane.paneId, { source: "recent_unwrapped" });
@@ -80,5 +82,18 @@ export async function startEngine(
   const printer = (output, request = {}) =>
     spawn({ argv: ["sh", "-c", 'printf %s "$0"; exec cat', output], ...request });
 
-  return { engine, home, env, adopted, events, lastWords, spawn, text, shows, recorder, printer };
+  return {
+    engine,
+    home,
+    env,
+    adopted,
+    events,
+    lastWords,
+    spawn,
+    spawned,
+    text,
+    shows,
+    recorder,
+    printer,
+  };
 }

@@ -41,7 +41,7 @@ describe("choosing an engine", () => {
       directory: join(scratchDirectory(), "x".repeat(120)),
     });
     await nagi.spawn();
-    const { argv } = await nagi.engine.attach();
+    const { argv } = await nagi.engine.attach("w1:p1");
     await (await attach(nagi)).shows("ready>");
     await nagi.engine.stop("end");
     rmSync(argv[argv.indexOf("-S") + 1], { force: true });
@@ -91,7 +91,7 @@ describe("keys", () => {
     const user = await attach(nagi);
     user.type("exit\r");
     await user.exited;
-    await expect(nagi.engine.attach()).rejects.toMatchObject({ code: "pane_not_found" });
+    await expect(nagi.engine.attach("w1:p1")).rejects.toMatchObject({ code: "pane_not_found" });
     await nagi.spawn({ workspaceId: "w2" });
     await (await attach(nagi)).shows("w2:p2");
     expect(nagi.events.lost).toEqual([]);
@@ -146,7 +146,7 @@ describe("keys", () => {
     await nagi.spawn();
     const outer = ["-u", "-S", join(nagi.home, "outer.sock"), "-f", "/dev/null"];
     const user = userRuns(
-      ["tmux", ...outer, "new", ...(await nagi.engine.attach()).argv],
+      ["tmux", ...outer, "new", ...(await nagi.engine.attach("w1:p1")).argv],
       nagi.env,
     );
     await user.shows("detach");

@@ -108,7 +108,8 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
     expect(found).toMatchObject({ agent: "owl", args: ["--fast"] });
     expect(await inspector.environment(pid, ["OWL_HOME", "UNSET"])).toEqual({ OWL_HOME: "/a b" });
     expect(await inspector.inForeground(pane.pid, pid)).toBe(true);
-    expect((await inspector.ancestors(pid)).slice(0, 2)).toEqual([pane.pid, process.pid]);
+    const [shell, , server] = await inspector.ancestors(pid);
+    expect([shell, server]).toEqual([pane.pid, process.pid]);
     expect(await inspector.terminalProcesses([pane.pid])).toEqual(
       expect.arrayContaining([pane.pid, pid]),
     );

@@ -8,7 +8,7 @@ export const tmuxOf = (home, ...command) =>
     encoding: "utf8",
   }).trim();
 
-export async function attach({ engine, env }, paneId, size) {
+export async function attach({ engine, env, spawned }, paneId = spawned.at(-1), size = undefined) {
   const user = userRuns((await engine.attach(paneId)).argv, env, size);
   await user.shows("detach");
   return user;

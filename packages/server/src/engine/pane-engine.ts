@@ -1,4 +1,4 @@
-/** `embedded` runs panes inside the server; `tmux` runs them in a private tmux server. */
+/** `embedded` runs panes in a process that ends with the server; `tmux` runs them in a private tmux server. */
 export type EngineKind = "embedded" | "tmux";
 
 export type SplitDirection = "right" | "down";
@@ -186,8 +186,7 @@ export interface PaneEngine {
 
   /** Makes the pane current, for terminals that are attached now or later. */
   focus(paneId: string): Promise<void>;
-  /** Without a pane: the one that has the focus. */
-  attach(paneId?: string): Promise<Attachment>;
+  attach(paneId: string): Promise<Attachment>;
 
   /** The arrangement of a workspace's panes, as an opaque value to save. Embedded has none. */
   layout(workspaceId: string): Promise<string | undefined>;

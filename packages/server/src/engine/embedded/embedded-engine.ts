@@ -15,91 +15,111 @@ import {
   type SpawnRequest,
 } from "../pane-engine.js";
 import { StatusFiles } from "../status-files.js";
-import { EmbeddedPane } from "./embedded-pane.js";
+import { type Keeper, type KeeperProcess, startKeeper } from "./keeper-process.js";
+import { Viewers } from "./viewers.js";
 
-/** Panes inside the server's process. Each is a whole terminal, so there is nothing to lay out. */
+/** Panes in a child process of the server. Each is a whole terminal, so there is nothing to lay out. */
 export class EmbeddedEngine implements PaneEngine {
   readonly kind = "embedded";
-  private readonly panes = new Map<string, EmbeddedPane>();
+  /** The first process of each pane. */
+  private readonly pids = new Map<string, number>();
+  private readonly opening = new Set<string>();
   private readonly closing = new Set<Promise<void>>();
   private readonly inspector = createProcessInspector();
+  private readonly viewers = new Viewers((paneIds) => this.host?.viewed(paneIds));
   private readonly statusFiles: StatusFiles;
+  private readonly child: KeeperProcess;
   private host: EngineHost | undefined;
-  private focusedId: string | undefined;
 
   constructor(private readonly options: EngineOptions) {
     this.statusFiles = new StatusFiles(options.directory, (paneId, status) => {
-      if (this.panes.has(paneId)) this.host?.commandEnded(paneId, status);
-      return true;
+      if (this.pids.has(paneId)) this.host?.commandEnded(paneId, status);
+      return !this.opening.has(paneId);
+    });
+    this.child = startKeeper({
+      output: (paneIds) => {
+        for (const paneId of paneIds) if (this.pids.has(paneId)) this.host?.output(paneId);
+      },
+      exited: (paneId, status) => this.exited(paneId, status),
+      draw: (paneId, viewerId, text) => this.viewers.draw(paneId, viewerId, text),
     });
   }
 
   async start(host: EngineHost): Promise<EnginePane[]> {
+    await this.child.keeper.ready();
     this.host = host;
+    void this.child.ended.then((reason) => {
+      if (!this.host) return;
+      this.forgetAll();
+      host.lost(reason);
+    });
     return [];
   }
 
   async spawn(request: SpawnRequest): Promise<EnginePane> {
     const { paneId, workspaceId, cwd, split } = request;
+    const { keeper } = this.child;
     if (!this.host) throw new EngineError("engine_unavailable", "the server is stopping");
     checkSpawnRequest(request);
-    if (split) this.pane(split.targetPaneId);
-    let pane: EmbeddedPane;
+    if (split) this.keeperOf(split.targetPaneId);
+    this.opening.add(paneId);
     try {
-      pane = new EmbeddedPane({
+      const pid = await keeper.open(paneId, {
         command: launchCommand(request, this.statusFiles.prepare(paneId)),
         cwd,
         env: paneEnvironment(request.env),
         size: this.options.size ?? DEFAULT_SIZE,
-        onOutput: () => this.panes.has(paneId) && this.host?.output(paneId),
-        onExit: (status) => this.exited(paneId, pane, status),
-        onViewerChange: () => this.reportViewed(),
       });
+      this.pids.set(paneId, pid);
+      return { paneId, workspaceId, pid, cwd };
     } catch (error) {
+      // An answer that is only late would leave a terminal that nobody knows of.
+      void keeper.close(paneId);
       throw new EngineError("spawn_failed", `cannot open a terminal: ${(error as Error).message}`);
+    } finally {
+      this.opening.delete(paneId);
+      // Its program may have ended before the answer came.
+      setImmediate(() => this.host && this.statusFiles.collect());
     }
-    this.panes.set(paneId, pane);
-    return { paneId, workspaceId, pid: pane.pid, cwd };
   }
 
   async close(paneId: string): Promise<void> {
-    const pane = this.panes.get(paneId);
-    if (!pane) return;
-    this.panes.delete(paneId);
-    await this.end([pane]);
+    const pid = this.pids.get(paneId);
+    if (pid === undefined) return;
+    this.forget(paneId);
+    await this.end(new Map([[paneId, pid]]));
   }
 
   async sendText(paneId: string, text: string): Promise<void> {
-    this.pane(paneId).sendText(text);
+    await this.keeperOf(paneId).sendText(paneId, text);
   }
 
   async paste(paneId: string, text: string): Promise<void> {
-    this.pane(paneId).paste(text);
+    await this.keeperOf(paneId).paste(paneId, text);
   }
 
   async sendKeys(paneId: string, keys: readonly string[]): Promise<void> {
-    this.pane(paneId).sendKeys(keys.map(parseKey));
+    await this.keeperOf(paneId).sendKeys(paneId, keys.map(parseKey));
   }
 
   async read(paneId: string, request: ReadRequest): Promise<string> {
-    return this.pane(paneId).read(request);
+    return this.keeperOf(paneId).read(paneId, request);
   }
 
   async screen(paneId: string): Promise<LiveScreen> {
-    return this.pane(paneId).screen();
+    return this.keeperOf(paneId).screen(paneId);
   }
 
   async focus(paneId: string): Promise<void> {
-    this.pane(paneId);
-    this.focusedId = paneId;
+    this.keeperOf(paneId);
   }
 
-  async attach(paneId?: string): Promise<Attachment> {
-    const id =
-      paneId ?? [this.focusedId ?? "", ...this.panes.keys()].find((each) => this.panes.has(each));
-    if (!id) throw new EngineError("pane_not_found", "there is no pane to attach to");
-    this.pane(id);
-    return { kind: "stream", open: (size, sink) => this.pane(id).attach(size, sink) };
+  async attach(paneId: string): Promise<Attachment> {
+    this.keeperOf(paneId);
+    return {
+      kind: "stream",
+      open: (size, sink) => this.viewers.attach(this.keeperOf(paneId), paneId, size, sink),
+    };
   }
 
   async layout(): Promise<undefined> {}
@@ -111,37 +131,43 @@ export class EmbeddedEngine implements PaneEngine {
   decorateWorkspace(): void {}
 
   async stop(): Promise<void> {
+    await Promise.all([this.end(this.forgetAll()), ...this.closing]);
+    this.child.kill();
+    await this.child.ended;
+  }
+
+  private keeperOf(paneId: string): Keeper {
+    if (!this.pids.has(paneId)) throw paneNotFound(paneId);
+    return this.child.keeper;
+  }
+
+  private forget(paneId: string): void {
+    this.pids.delete(paneId);
+    this.viewers.end(paneId);
+  }
+
+  /** Leaves the engine spent. @returns The panes that it had. */
+  private forgetAll(): Map<string, number> {
+    const pids = new Map(this.pids);
     this.host = undefined;
     this.statusFiles.close();
-    const panes = [...this.panes.values()];
-    this.panes.clear();
-    await Promise.all([this.end(panes), ...this.closing]);
+    for (const paneId of pids.keys()) this.forget(paneId);
+    return pids;
   }
 
-  private pane(paneId: string): EmbeddedPane {
-    const pane = this.panes.get(paneId);
-    if (!pane) throw paneNotFound(paneId);
-    return pane;
-  }
-
-  private async end(panes: readonly EmbeddedPane[]): Promise<void> {
-    for (const pane of panes) pane.endViewer();
-    const pids = panes.map((pane) => pane.pid);
-    const ending = endTerminalProcesses(this.inspector, pids, () => {
-      for (const pane of panes) pane.hangUp();
+  private async end(pids: ReadonlyMap<string, number>): Promise<void> {
+    const ending = endTerminalProcesses(this.inspector, [...pids.values()], () => {
+      for (const paneId of pids.keys()) void this.child.keeper.close(paneId);
     });
     this.closing.add(ending);
     await ending.finally(() => this.closing.delete(ending));
   }
 
-  private exited(paneId: string, pane: EmbeddedPane, status: number): void {
-    if (this.panes.get(paneId) !== pane) return;
-    pane.endViewer();
+  private exited(paneId: string, status: number): void {
+    if (!this.pids.has(paneId)) return;
+    this.viewers.end(paneId);
     this.host?.exited(paneId, { reason: "exited", status });
-    this.panes.delete(paneId);
-  }
-
-  private reportViewed(): void {
-    this.host?.viewed([...this.panes].filter(([, pane]) => pane.viewed).map(([id]) => id));
+    this.pids.delete(paneId);
+    void this.child.keeper.close(paneId);
   }
 }

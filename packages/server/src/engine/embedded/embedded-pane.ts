@@ -2,13 +2,7 @@ import { SerializeAddon } from "@xterm/addon-serialize";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type Terminal } from "@xterm/headless";
 import { encodeKey, type Key } from "../keys.js";
-import type {
-  LiveScreen,
-  ReadRequest,
-  TerminalSession,
-  TerminalSink,
-  TerminalSize,
-} from "../pane-engine.js";
+import type { LiveScreen, ReadRequest, TerminalSize } from "../pane-engine.js";
 import { MAX_READ_LINES, PASTE_END, PASTE_START, pasteable, printable } from "../terminal-text.js";
 import { readBuffer } from "./buffer-text.js";
 import { ExtraModes } from "./extra-modes.js";
@@ -26,15 +20,14 @@ const BLANK_SLATE =
 
 interface PaneOptions extends Omit<PtyOptions, "onData"> {
   onOutput(): void;
-  onViewerChange(): void;
 }
 
-interface Viewer {
-  sink: TerminalSink;
-  /** `full`: waiting for the sink to drain. `stale`: and it has missed output since. */
+export interface Viewer {
+  /** Returns false when it is full. */
+  write(text: string): boolean;
+  /** `full`: waiting for it to drain. `stale`: and it has missed output since. */
   state: "live" | "full" | "stale";
   decoder: InstanceType<typeof TextDecoder>;
-  focused: boolean;
 }
 
 /** One pty, the screen that its output draws, and the user's terminal if one is attached. */
@@ -76,16 +69,12 @@ export class EmbeddedPane {
     this.pty = new Pty({
       ...options,
       onData: (data) => this.parse(data),
-      onExit: (status) => this.terminal.write("", () => options.onExit(status)),
+      onExit: (status) => this.terminal.write("", () => this.exited(status)),
     });
   }
 
   get pid(): number {
     return this.pty.pid;
-  }
-
-  get viewed(): boolean {
-    return this.viewer?.focused ?? false;
   }
 
   sendText(text: string): void {
@@ -111,57 +100,53 @@ export class EmbeddedPane {
     return { text: this.read({ source: "detection" }), title: this.title, progress: this.progress };
   }
 
-  /** One terminal at a time: two would disagree on the size, and both answer every query. */
-  attach(size: TerminalSize, sink: TerminalSink): TerminalSession {
-    const previous = this.viewer;
-    const viewer: Viewer = { sink, state: "live", decoder: new TextDecoder(), focused: true };
+  /** Repaints the screen and its modes, then passes the output on. */
+  attach(size: TerminalSize, write: Viewer["write"]): Viewer {
+    const viewer: Viewer = { write, state: "live", decoder: new TextDecoder() };
     this.viewer = viewer;
-    previous?.sink.end();
-    this.resize(size);
+    this.setSize(size);
     this.repaint(viewer, MAX_READ_LINES);
-    this.options.onViewerChange();
-    return {
-      input: (data) => {
-        if (this.viewer !== viewer) return;
-        // The client may ask its terminal for focus reports that the program did not ask for.
-        const asked = this.terminal.modes.sendFocusMode || typeof data !== "string";
-        this.pty.write(asked ? data : data.replaceAll("\x1b[I", "").replaceAll("\x1b[O", ""));
-        const focused = hasFocusAfter(data.toString(), viewer.focused);
-        if (focused === viewer.focused) return;
-        viewer.focused = focused;
-        this.options.onViewerChange();
-      },
-      resize: (next) => {
-        if (this.viewer !== viewer) return;
-        this.resize(next);
-        // Terminals differ in how they reflow, and a shell does not redraw what is above its prompt.
-        if (viewer.state === "live") this.repaint(viewer, 0);
-        else viewer.state = "stale";
-      },
-      drained: () => {
-        if (this.viewer !== viewer) return;
-        if (viewer.state === "stale") this.repaint(viewer, 0);
-        else viewer.state = "live";
-      },
-      detach: () => {
-        if (this.viewer !== viewer) return;
-        this.viewer = undefined;
-        this.options.onViewerChange();
-      },
-    };
+    return viewer;
+  }
+
+  /** What the attached terminal sent. */
+  input(data: string | Buffer): void {
+    // The client may ask its terminal for focus reports that the program did not ask for.
+    const asked = this.terminal.modes.sendFocusMode || typeof data !== "string";
+    this.pty.write(asked ? data : data.replaceAll("\x1b[I", "").replaceAll("\x1b[O", ""));
+  }
+
+  resize(size: TerminalSize): void {
+    const { viewer } = this;
+    this.setSize(size);
+    // Terminals differ in how they reflow, and a shell does not redraw what is above its prompt.
+    if (viewer?.state === "live") this.repaint(viewer, 0);
+    else if (viewer) viewer.state = "stale";
+  }
+
+  filled(viewer: Viewer): void {
+    if (viewer.state === "live") viewer.state = "full";
+  }
+
+  drained(viewer = this.viewer): void {
+    if (!viewer || viewer !== this.viewer) return;
+    if (viewer.state === "stale") this.repaint(viewer, 0);
+    else viewer.state = "live";
+  }
+
+  detach(): void {
+    this.viewer = undefined;
   }
 
   hangUp(): void {
+    this.detach();
     this.pty.hangUp();
   }
 
-  endViewer(): void {
-    const viewer = this.viewer;
-    if (!viewer) return;
-    if (viewer.state === "stale") this.repaint(viewer, 0);
-    this.viewer = undefined;
-    viewer.sink.end();
-    this.options.onViewerChange();
+  private exited(status: number): void {
+    // A terminal that fell behind still gets the last words.
+    this.drained();
+    this.options.onExit(status);
   }
 
   private parse(data: Buffer): void {
@@ -186,7 +171,7 @@ export class EmbeddedPane {
       viewer.state = "stale";
       return false;
     }
-    if (!viewer.sink.write(viewer.decoder.decode(data, { stream: true }))) viewer.state = "full";
+    if (!viewer.write(viewer.decoder.decode(data, { stream: true }))) viewer.state = "full";
     return true;
   }
 
@@ -194,10 +179,10 @@ export class EmbeddedPane {
     const screen = this.serializer.serialize({ scrollback }) + this.modes.serialize();
     const title = this.title && `\x1b]2;${printable(this.title)}\x07`;
     viewer.decoder = new TextDecoder();
-    viewer.state = viewer.sink.write(BLANK_SLATE + screen + title) ? "live" : "full";
+    viewer.state = viewer.write(BLANK_SLATE + screen + title) ? "live" : "full";
   }
 
-  private resize(size: TerminalSize): void {
+  private setSize(size: TerminalSize): void {
     const fit = (side: number): number =>
       Math.min(Math.max(Math.trunc(side), 2), MAX_TERMINAL_SIDE);
     // A terminal whose size was never set reports zero.
@@ -207,11 +192,4 @@ export class EmbeddedPane {
     this.pty.resize({ columns, rows });
     this.options.onOutput();
   }
-}
-
-/** Typing shows that the user is back. Answers to queries and mouse motion come without them. */
-function hasFocusAfter(input: string, before: boolean): boolean {
-  const [gained, lost] = [input.lastIndexOf("\x1b[I"), input.lastIndexOf("\x1b[O")];
-  if (gained !== lost) return gained > lost;
-  return before || !input.startsWith("\x1b");
 }

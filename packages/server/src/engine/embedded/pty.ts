@@ -1,7 +1,8 @@
 import { readSync, writeSync } from "node:fs";
 import type { ReadStream } from "node:tty";
-import { type IPty, spawn } from "@lydell/node-pty";
+import type { IPty, spawn } from "@lydell/node-pty";
 import type { TerminalSize } from "../pane-engine.js";
+import type { TerminalRequest } from "./keeper-calls.js";
 
 /** Input beyond this, waiting for a program that does not read, is dropped. */
 const MAX_PENDING_INPUT = 8 * 1024 * 1024;
@@ -9,11 +10,8 @@ const MAX_RETRY_MS = 250;
 /** More than a kernel holds for a pty, so only a background job that still prints is cut off. */
 const MAX_TAIL_BYTES = 1024 * 1024;
 
-export interface PtyOptions {
-  command: readonly [string, ...string[]];
-  cwd: string;
-  env: Record<string, string>;
-  size: TerminalSize;
+export interface PtyOptions extends TerminalRequest {
+  spawn: typeof spawn;
   onData(data: Buffer): void;
   /** Comes after the last `onData`. */
   onExit(status: number): void;
@@ -30,7 +28,7 @@ export class Pty {
   private retry: NodeJS.Timeout | undefined;
   private open = true;
 
-  constructor({ command: [file, ...args], cwd, env, size, onData, onExit }: PtyOptions) {
+  constructor({ spawn, command: [file, ...args], cwd, env, size, onData, onExit }: PtyOptions) {
     const options = { name: "xterm-256color", cols: size.columns, rows: size.rows, cwd, env };
     this.pty = spawn(file, args, options) as UnixPty;
     const socket = this.pty._socket;

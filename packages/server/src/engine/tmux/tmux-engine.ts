@@ -129,12 +129,9 @@ export class TmuxEngine implements PaneEngine {
     });
   }
 
-  async attach(paneId?: string): Promise<Attachment> {
-    const { server, roster } = this.link;
-    if (paneId) await this.focus(paneId);
-    else if (roster.all().length === 0) {
-      throw new EngineError("pane_not_found", "there is no pane to attach to");
-    }
+  async attach(paneId: string): Promise<Attachment> {
+    const { server } = this.link;
+    await this.focus(paneId);
     await server.ensureSocket();
     return { kind: "command", argv: server.attachCommand };
   }

@@ -8,7 +8,7 @@ const folders = new Set<string>();
 /** Notes each package that a build takes code from. */
 export const noteBundledPackages: Plugin = {
   name: "note-bundled-packages",
-  setup(bundler) {
+  setup(bundler): void {
     bundler.onLoad({ filter: /\/node_modules\// }, ({ path }) => {
       const folder = PACKAGE_FOLDER.exec(path)?.[0];
       if (folder) folders.add(folder);
