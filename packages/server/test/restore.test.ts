@@ -238,13 +238,13 @@ describe.runIf(HAS_TMUX)("under tmux", () => {
     await expect.poll(() => statuses.at(-1)?.data.agent_status).toBe("idle");
     await expect.poll(() => rollups.at(-1)?.data.workspace.agent_status).toBe("idle");
   });
+});
 
-  it("resumes every session after the tmux server was killed", async () => {
-    const { host, paneId, pid } = await withSession("tmux");
-    const [, tmux] = await inspector.ancestors(pid);
-    expect(spawnSync("ps", ["-o", "comm=", "-p", `${tmux}`]).stdout.toString()).toContain("tmux");
-    process.kill(tmux, "SIGKILL");
-    await started(host, paneId, 2);
-    await host.becomes(paneId, { agent: "drawn", agent_session: { value: "s1" } });
-  });
+it.each(ENGINES)("resumes every session after %s lost its terminals", async (engine) => {
+  const { host, paneId, pid } = await withSession(engine);
+  const [, holder] = await inspector.ancestors(pid);
+  expect(spawnSync("ps", ["-o", "args=", "-p", `${holder}`]).stdout.toString()).toContain(program);
+  process.kill(holder, "SIGKILL");
+  await started(host, paneId, 2);
+  await host.becomes(paneId, { agent: "drawn", agent_session: { value: "s1" } });
 });

@@ -31,7 +31,10 @@ parents() {
   set -- - "$PPID"
   while [ "$2" -gt 1 ] && read -r stat <"/proc/$2/stat"; do
     printf '%s\\n' "$stat"
-    set -- \${stat##*) }
+    [ "$2" != "\${NAGI_PANE_PID-}" ] || return
+    # A name may hold ") ". Cutting at the last one directly takes longer than all the rest.
+    until case $stat in *") "*) false ;; esac; do stat=\${stat#*) }; done
+    set -- $stat
   done
 }
 
