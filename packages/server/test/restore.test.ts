@@ -243,6 +243,7 @@ describe.runIf(HAS_TMUX)("under tmux", () => {
 it.each(ENGINES)("resumes every session after %s lost its terminals", async (engine) => {
   const { host, paneId, pid } = await withSession(engine);
   const [, holder] = await inspector.ancestors(pid);
+  const program = engine === "tmux" ? "tmux" : "nagi-terminals";
   expect(spawnSync("ps", ["-o", "args=", "-p", `${holder}`]).stdout.toString()).toContain(program);
   process.kill(holder, "SIGKILL");
   await started(host, paneId, 2);
