@@ -91,7 +91,9 @@ function spawnServer(paths: NagiPaths, flags: string[]): Promise<StartOutcome> {
   // The server writes its own log; this catches what Node prints if it crashes.
   const log = openSync(paths.logFile, "a", 0o600);
   const entry = process.argv[1] as string;
-  const child = spawn(process.execPath, [entry, "server", "--background", ...flags], {
+  // Left alone, V8 takes 48 MB for short-lived objects over a busy day.
+  const node = ["--max-semi-space-size=4", entry];
+  const child = spawn(process.execPath, [...node, "server", "--background", ...flags], {
     // Holding the caller's directory would keep its disk from being unmounted.
     cwd: "/",
     env: {

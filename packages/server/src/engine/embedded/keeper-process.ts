@@ -19,7 +19,9 @@ export interface KeeperProcess {
 /** Starts the process that holds the terminals. It ends when this one does, however that ends. */
 export function startKeeper(calls: ServerCalls): KeeperProcess {
   const ptyModule = createRequire(import.meta.url).resolve("@lydell/node-pty");
-  const child = spawn(process.execPath, ["--input-type=module", "-", ptyModule], {
+  // Left alone, V8 answers a flood of output by taking 48 MB for short-lived objects.
+  const flags = ["--max-semi-space-size=2", "--input-type=module"];
+  const child = spawn(process.execPath, [...flags, "-", ptyModule], {
     cwd: "/",
     env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
     // Ctrl-C on a server in the foreground must leave it the panes, to save and end in order.
