@@ -59,6 +59,18 @@ it("answers many requests in order, past bad and slow ones", async () => {
   expect(answers.slice(5).map(({ id }) => id)).toEqual(pings.map((_, index) => `p${index}`));
 });
 
+it("applies the last report of a client that leaves with answers unread", async () => {
+  const host = await runningHost();
+  const { pane_id } = (await host.call("workspace.create", { argv: ["cat"] })).root_pane;
+  const report = (state) =>
+    line("r", "pane.report_agent", { pane_id, source: "mine", agent: "mine", state });
+  const socket = open(host).pause();
+  socket.write(report("working"));
+  await host.becomes(pane_id, { agent_status: "working" });
+  socket.write(report("blocked"), () => socket.destroy());
+  await host.becomes(pane_id, { agent_status: "blocked" });
+});
+
 it("keeps every digit of a seq", async () => {
   const host = await runningHost();
   const pane = await host.shell();

@@ -30,6 +30,8 @@ export function notifyOfChanges(
 function notify(services: Services, pane: Pane, agent: string, status: keyof typeof VERBS): void {
   const { config, events, paths } = services;
   const { bell, terminal, desktop, command } = config.notifications;
+  const runsProgram = desktop || command.trim() !== "";
+  if (!runsProgram && !events.heard(pane.id)) return;
   const { workspace } = pane;
   const shown = pane.presentation(agent);
   const name = shown.display_agent ?? pane.label ?? pane.name ?? agent;
@@ -45,7 +47,7 @@ function notify(services: Services, pane: Pane, agent: string, status: keyof typ
     data: { type: "pane_notification", ...ids, agent_status: status, title, body, bell, terminal },
   }));
 
-  if (!desktop && command.trim() === "") return;
+  if (!runsProgram) return;
   // The server may have been started in a pane, and the command is in none.
   const env = { ...services.env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined };
   if (desktop) {

@@ -15,6 +15,11 @@ export class EventHub {
     };
   }
 
+  /** Whether anybody would get an event about this pane. */
+  heard(paneId: string): boolean {
+    return this.#listeners.has(undefined) || this.#listeners.has(paneId);
+  }
+
   /** `build` is called only if somebody listens. */
   emit(paneId: string | undefined, build: () => NagiEvent): void {
     const general = this.#listeners.get(undefined);

@@ -7,6 +7,7 @@ import {
   type Metadata,
   type MetadataReport,
   NO_METADATA,
+  NOTHING_VISIBLE,
   nextExpiry,
   type VisibleMetadata,
   visibleMetadata,
@@ -75,6 +76,7 @@ export class Pane {
 
   /** The metadata that applies while the pane shows this agent. */
   presentation(agent: string | undefined = this.state.shown.agent): VisibleMetadata {
+    if (this.#metadata === NO_METADATA) return NOTHING_VISIBLE;
     const { reporter, session } = this.state;
     const sources = [reporter?.source, session && officialSource(session.agent)];
     return visibleMetadata(this.#metadata, agent, sources);

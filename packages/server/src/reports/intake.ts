@@ -1,4 +1,11 @@
-import { type Ancestor, ApiError, type Report, type Result } from "@nagi/protocol";
+import {
+  type Ancestor,
+  ApiError,
+  type Report,
+  type Result,
+  type SessionReportParams,
+  type StateReportParams,
+} from "@nagi/protocol";
 import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
@@ -10,6 +17,11 @@ import { findDaemonClient, panesRunning } from "./shared-daemon.js";
 type Answer = Result<"pane.report_agent">;
 
 const OK: Answer = { type: "ok" };
+const EVENT_TYPES = {
+  "pane.report_agent": "state",
+  "pane.report_agent_session": "session",
+  "pane.release_agent": "release",
+} as const;
 const MAX_MESSAGE_LENGTH = 200;
 const NO_PANE_FITS = "it comes from a shared daemon, and no single pane fits it";
 /** How old a look at the foreground may be, when the report agrees with it and when it does not. */
@@ -40,9 +52,10 @@ export class ReportIntake {
     const event = this.#toEvent(report, cwd);
     const { pane_id: paneId, ancestors = [] } = report.params;
     const delivery = { method: report.method, event, ancestors };
-    const official = event.source === officialSource(event.agent);
     const viaDaemon =
-      official && ancestors.length > 0 && catalog.find(event.agent)?.adapter.process.sharedDaemon;
+      ancestors.length > 0 &&
+      event.source === officialSource(event.agent) &&
+      catalog.find(event.agent)?.adapter.process.sharedDaemon;
     // A daemon outlives the pane that started it.
     if (viaDaemon && !registry.panes.has(paneId)) return this.#route(delivery, undefined);
 
@@ -70,27 +83,22 @@ export class ReportIntake {
     const label = plainText(params.agent);
     if (label === "") throw new ApiError("invalid_agent", "agent must not be blank");
     const known = this.#services.catalog.find(label)?.known;
-    const common = {
+    const { state, message, session_start_source, agent_session_id, agent_session_path } =
+      params as Partial<StateReportParams & SessionReportParams>;
+    return {
+      type: EVENT_TYPES[report.method],
       source: plainText(params.source),
       agent: known?.id ?? label,
       known,
       seq: params.seq === undefined ? undefined : BigInt(params.seq),
       origin: UNKNOWN,
-      sessionId: "agent_session_id" in params ? params.agent_session_id : undefined,
-      sessionPath: "agent_session_path" in params ? params.agent_session_path : undefined,
+      sessionId: agent_session_id,
+      sessionPath: agent_session_path,
       cwd,
-    };
-    switch (report.method) {
-      case "pane.report_agent": {
-        const { state, message } = report.params;
-        const text = message && plainText(message, MAX_MESSAGE_LENGTH, " ");
-        return { type: "state", state, message: text || undefined, ...common };
-      }
-      case "pane.report_agent_session":
-        return { type: "session", startSource: report.params.session_start_source, ...common };
-      case "pane.release_agent":
-        return { type: "release", ...common };
-    }
+      state,
+      message: (message && plainText(message, MAX_MESSAGE_LENGTH, " ")) || undefined,
+      startSource: session_start_source,
+    } as ReportEvent;
   }
 
   #isFromDaemon(pane: Pane, { event, ancestors }: Delivery): boolean {
@@ -117,9 +125,10 @@ export class ReportIntake {
 
   #apply(pane: Pane, delivery: Delivery, origin = originOf(pane, delivery)): Answer {
     const { event } = delivery;
+    event.origin = origin;
     // The process knows where it must be restarted. An event's directory follows the agent's `cd`.
-    const cwd = (pane.state.job && pane.foregroundCwd) ?? event.cwd;
-    const reason = pane.dispatch({ ...event, origin, cwd });
+    event.cwd = (pane.state.job && pane.foregroundCwd) ?? event.cwd;
+    const reason = pane.dispatch(event);
     return reason === undefined ? OK : ignore(pane, delivery, reason);
   }
 

@@ -20,6 +20,8 @@ const IDLE_MS = 60_000;
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 /** Answers are written together, up to about this size. */
 const BATCH_LENGTH = 64 * 1024;
+/** Requests are served together, from up to about this many reads. */
+const BATCH_READS = 16;
 /** Requests read ahead of the one being served. */
 const MAX_QUEUED_BYTES = 64 * 1024;
 
@@ -43,7 +45,7 @@ export interface Responder {
 
 /** Serves one client's requests in order, and drops it if it stalls or does not read. */
 export class ClientConnection implements Client {
-  static readonly #unflushed: ClientConnection[] = [];
+  static readonly #unserved: ClientConnection[] = [];
   readonly #socket: Socket;
   readonly #responder: Responder;
   readonly #splitter = new LineSplitter();
@@ -143,26 +145,39 @@ export class ClientConnection implements Client {
     if (this.#splitter.midLine) this.#awaitedSince ??= this.#activeAt;
     this.#lines = this.#lines.length === 0 ? lines : this.#lines.concat(lines);
     this.#queuedBytes += chunk.length;
-    this.#serveLines();
-    this.#flushSoon();
     if (this.#queuedBytes > MAX_QUEUED_BYTES) this.#socket.pause();
+    this.#serveSoon();
   }
 
-  /** Each answer wakes its client, so all the requests that are there get served before any does. */
-  #flushSoon(): void {
-    if (ClientConnection.#unflushed.push(this) > 1) return;
-    setImmediate(() => {
-      for (const connection of ClientConnection.#unflushed.splice(0)) connection.#flush();
-    });
+  #serveSoon(): void {
+    if (ClientConnection.#unserved.push(this) === 1) setImmediate(ClientConnection.#serveAll, 0);
+  }
+
+  /**
+   * Reads for as long as requests are waiting, then serves them all, then answers. System calls
+   * between the requests would leave the processor's caches cold for each.
+   */
+  static #serveAll(countBefore: number): void {
+    const count = ClientConnection.#unserved.length;
+    if (count > countBefore && count < BATCH_READS) {
+      setImmediate(ClientConnection.#serveAll, count);
+      return;
+    }
+    const connections = ClientConnection.#unserved.splice(0);
+    // Also for a client that has left since the read: it need not wait for its answers.
+    for (const connection of connections) connection.#serveLines();
+    for (const connection of connections) connection.#flush();
   }
 
   #serve(): void {
+    // What was queued behind a wait that its client gave up must not run.
+    if (this.#socket.destroyed) return;
     this.#serveLines();
     this.#flush();
   }
 
   #serveLines(): void {
-    while (!this.#serving && this.#unreadSince === undefined && !this.#socket.destroyed) {
+    while (!this.#serving && this.#unreadSince === undefined) {
       const line = this.#lines[this.#nextLine++];
       if (line === undefined) {
         this.#rest();

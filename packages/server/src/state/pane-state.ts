@@ -122,12 +122,23 @@ export interface PaneState {
   shown: Shown;
 }
 
+/** With every field present, all states have one shape, which V8 copies and reads far faster. */
 export const INITIAL_STATE: PaneState = {
+  job: undefined,
+  run: undefined,
+  parked: undefined,
+  reporter: undefined,
+  screen: undefined,
+  session: undefined,
   sessionConfirmed: false,
   resuming: false,
+  resumeConfirmed: undefined,
+  forgetAt: undefined,
   pastSessions: [],
   refusedSessions: [],
   sources: new Map(),
+  quietUntil: undefined,
+  settleAt: undefined,
   viewed: false,
   shown: { status: "unknown" },
 };
@@ -147,9 +158,13 @@ export function officialSource(agent: string): string {
 
 /** Updates a source's record in a draft, dropping the least recently used beyond the limit. */
 export function recordSource(draft: PaneState, source: string, change: SourceRecord): void {
-  const sources = new Map(draft.sources);
-  sources.delete(source);
-  sources.set(source, { ...draft.sources.get(source), ...change });
+  const sources = new Map<string, SourceRecord>();
+  for (const [name, record] of draft.sources) if (name !== source) sources.set(name, record);
+  const last = draft.sources.get(source);
+  sources.set(source, {
+    seq: "seq" in change ? change.seq : last?.seq,
+    ended: "ended" in change ? change.ended : last?.ended,
+  });
   if (sources.size > MAX_SOURCES) {
     const [oldest] = sources.keys();
     if (oldest !== undefined) sources.delete(oldest);
