@@ -25,8 +25,8 @@ export function cpuTime(pid: number): number {
   return nanoseconds.reduce((sum, each) => sum + each) / 1e6;
 }
 
-/** A process's resident memory in MB: `VmRSS` now, or `VmHWM` at its peak. */
-export function memory(pid: number, field: "VmRSS" | "VmHWM" = "VmRSS"): number {
+/** A process's resident memory in MB: all of it, its peak, or the part that no file backs. */
+export function memory(pid: number, field: "VmRSS" | "VmHWM" | "RssAnon"): number {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   return (Number.parseInt(status.split(`${field}:`)[1] ?? "", 10) * 1024) / 1e6;
 }
@@ -101,9 +101,9 @@ export class Server {
     return { woken };
   }
 
-  /** The server's pid, followed on tmux by that of the tmux server in which `agent` runs. */
-  async pids(agent: StandIn): Promise<[number, ...number[]]> {
+  /** The pid of the server, and of what holds `agent`'s terminal: tmux, or the embedded keeper. */
+  async pids(agent: StandIn): Promise<[number, number]> {
     const { pid } = (await this.client.request("server.info", {})).server;
-    return this.engine === "embedded" ? [pid] : [pid, await agent.host()];
+    return [pid, await agent.host()];
   }
 }

@@ -24,14 +24,16 @@ class Crowd {
   private constructor(
     private readonly server: Server,
     private readonly agents: readonly StandIn[],
-    private readonly pids: readonly [number, ...number[]],
+    private readonly pids: readonly [number, number],
   ) {}
 
+  /** The keeper's other pages are those of Node's binary, which it shares with the server. */
   memory(): number {
-    return memory(this.pids[0]);
+    const [server, holder] = this.pids;
+    return memory(server, "VmRSS") + memory(holder, "RssAnon");
   }
 
-  /** The percentage of one core that the server, with its tmux, uses over the next `ms`. */
+  /** The percentage of one core that the server, with its tmux or keeper, uses over the next `ms`. */
   async cpu(ms: number): Promise<number> {
     const used = (): number => this.pids.reduce((sum, pid) => sum + cpuTime(pid), 0);
     const [before, start] = [used(), now()];

@@ -9,6 +9,15 @@ const REPORTS = 100_000;
 const PANES = 1000;
 /** Room for compiled code and bounded caches: 30 bytes a report, or 3 kB a pane. */
 const MAX_GROWTH_BYTES = 3_000_000;
+/** The keeper takes no probe, so this includes its garbage. A terminal that it kept costs 400 kB. */
+const MAX_KEEPER_GROWTH_KB = 80_000;
+
+function processTable() {
+  return execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss=,args="], { encoding: "utf8" })
+    .split("\n")
+    .map((line) => line.trim().split(/ +/))
+    .map(([pid, parent, rss, name]) => ({ pid: +pid, parent: +parent, rss: +rss, name }));
+}
 
 async function census(rig: Rig, engine) {
   const { bytes, descriptors, timers } = await rig.probe("measure");
@@ -16,16 +25,24 @@ async function census(rig: Rig, engine) {
     .filter((name) => !name.startsWith(".cache"))
     .sort();
   const parents = [rig.server.child.pid];
+  const table = processTable();
   const counts = {};
+  let keeperKb = 0;
   if (engine === "tmux") {
     parents.push(Number(rig.tmux("display", "-p", "#{pid}")));
     for (const list of ["list-panes -a", "list-buffers", "list-clients"]) {
       counts[list] = rig.tmux(...list.split(" "), "-F", "x").length;
     }
+  } else {
+    const keeper = table.find(
+      ({ parent, name }) => parent === parents[0] && name === "nagi-terminals",
+    );
+    parents.push(keeper.pid);
+    keeperKb = keeper.rss;
+    if (process.platform === "linux") counts.keeper = readdirSync(`/proc/${keeper.pid}/fd`).length;
   }
-  const table = execFileSync("ps", ["-A", "-o", "ppid="], { encoding: "utf8" }).split("\n");
-  const children = table.filter((parent) => parents.includes(Number(parent))).length;
-  return { bytes, flat: { descriptors, timers, files, children, ...counts } };
+  const children = table.filter(({ parent }) => parents.includes(parent)).length;
+  return { bytes, keeperKb, flat: { descriptors, timers, files, children, ...counts } };
 }
 
 /** Takes a census once two in a row agree and no save is under way. */
@@ -51,10 +68,12 @@ async function expectFlat(rig: Rig, engine, before) {
       expect(now.flat[name], name).toBeLessThanOrEqual(count);
     }
     expect(now.bytes - before.bytes).toBeLessThan(MAX_GROWTH_BYTES);
+    expect(now.keeperKb - before.keeperKb).toBeLessThan(MAX_KEEPER_GROWTH_KB);
     return now;
   });
   expect(rig.server.output.stderr).not.toMatch(/Error while|Cannot|Warning/);
-  return `${engine}: heap and buffers grew by ${Math.round((after.bytes - before.bytes) / 1000)} kB`;
+  const grown = Math.round((after.bytes - before.bytes) / 1000);
+  return `${engine}: heap and buffers grew by ${grown} kB, the keeper by ${after.keeperKb - before.keeperKb} kB`;
 }
 
 describe.each(ENGINES)("on the %s engine", (engine) => {
@@ -112,7 +131,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
   test(`${PANES} panes opened and closed leave them flat`, async ({ annotate }) => {
     const rig = new Rig({ engine });
     await rig.boot();
-    const keeper = await rig.openPane();
+    const lasting = await rig.openPane();
     rig.program("claude", 'echo up; read -r line; exit "$line"');
     const kinds = fc.record({
       split: fc.boolean(),
@@ -153,7 +172,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
         }
       };
       await Promise.all(Array.from({ length: 8 }, worker));
-      await until(async () => expect(Object.keys(await rig.sessions())).toEqual([keeper]));
+      await until(async () => expect(Object.keys(await rig.sessions())).toEqual([lasting]));
     }
 
     await churn(PANES / 10);
