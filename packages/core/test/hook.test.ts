@@ -23,6 +23,10 @@ describe("telling our entries from the user's", () => {
     `bash -lc 'sh ~/${name} idle'`,
     `sh /home/user/${name} session 2>/dev/null || cat >/dev/null`,
     `test -x ~/${name} && ~/${name} 2>&1 || true`,
+    `sh ~/${name} &>/dev/null || /bin/cat > /dev/null`,
+    `cat | sh ~/${name}`,
+    `# Don't remove.\nsh ~/${name}`,
+    `sh \\\n  ~/${name}`,
   ])("claims %s", (command) => {
     expect([runsScript(command, name), runsMore(command, name)]).toEqual([true, false]);
   });
@@ -32,6 +36,10 @@ describe("telling our entries from the user's", () => {
     `tee -a ~/events.log | sh ~/${name}`,
     `bash -c 'sh ~/${name} && ~/bin/mine'`,
     `sh ~/${name}\nsh ~/mine.sh`,
+    `sh ~/${name} # Nagi's\nsh ~/mine.sh`,
+    `sh /home/user/${name} session 2>/dev/null || cat >/dev/null; cat ~/notes.md`,
+    `sh ~/${name} || cat >>~/missed.log`,
+    `sh ~/${name} < <(~/bin/filter)`,
   ])("sees the user's part in %s", (command) => {
     expect([runsScript(command, name), runsMore(command, name)]).toEqual([true, true]);
   });

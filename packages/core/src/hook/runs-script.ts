@@ -4,20 +4,33 @@ import { type ParseEntry, parse } from "shell-quote";
 /** Words that may stand before the script in a command that runs it. */
 const LAUNCHERS = /^(?:(?:ba|da|z|k|a)?sh|env|exec|command|nohup|source|\.|then|else|\{)$/;
 const OPTION_OR_ASSIGNMENT = /^-|^\w+=/;
-const REDIRECTION = /^[<>]/;
+/** Not `<(` or `>(`, which start a program. */
+const REDIRECTION = /^&?[<>](?!\()/;
 /** Words that only make a missing or failing script harmless. */
-const GUARDS = /^(?:\[\[?|test|if|fi|true|:|exit|cat|\})$/;
+const GUARDS = /^(?:\[\[?|test|if|fi|true|:|exit|\})$/;
+/** A `cat` that only takes the event. One that prints or fills a file is the user's. */
+const DRAIN = /\bcat\s*(?:>\s*\/dev\/null|(?=[|;)]|$))/g;
 /** The lines that Nagi itself registers, unless the path needs escapes. */
 const PLAIN_RUN =
   /^sh (?:(\/[\w./-]*)|'(\/[^'\n]*)')(?: \w+)? 2>\/dev\/null \|\| cat >\/dev\/null$/;
 
 function tokens(command: string): ParseEntry[] {
+  // To the parser a line break is a blank, and a comment runs to the end of the text.
+  let rest = command.replaceAll("\\\n", "").replaceAll("\n", "\n;");
+  const found: ParseEntry[] = [];
   try {
-    // Variables stay as written: only the file's name matters.
-    return parse(command.replaceAll("\n", ";"), (name) => `$${name}`);
+    while (rest) {
+      // Variables stay as written: only the file's name matters.
+      const entries = parse(rest, (name) => `$${name}`);
+      const last = entries.at(-1);
+      found.push(...entries);
+      rest =
+        typeof last === "object" && "comment" in last ? last.comment.replace(/^[^\n]*/, "") : "";
+    }
   } catch {
     return [];
   }
+  return found;
 }
 
 /** The file names of the programs that a shell line starts, launchers included. */
@@ -60,7 +73,7 @@ export function runsScript(command: string, name: string): boolean {
 /** Whether a shell line does more than guard and run the file called `name`. */
 export function runsMore(command: string, name: string): boolean {
   if (isPlainRun(command, name)) return false;
-  return programsOf(command).some(
+  return programsOf(command.replace(DRAIN, ":")).some(
     (program) => program !== name && !LAUNCHERS.test(program) && !GUARDS.test(program),
   );
 }
