@@ -7,6 +7,8 @@ export const notDisabled: Check = {
   name: "enabled",
   passed: "plugins.disabled does not name the plugin.",
   run(plan): Fault | undefined {
+    // YAML is slow to parse, and install and status have just done so.
+    if (!plan.read("config.yaml")?.includes("disabled")) return undefined;
     const disabled = valueAt(readYaml(plan, "config.yaml"), ["plugins", "disabled"]);
     if (!Array.isArray(disabled) || !disabled.includes(PLUGIN_NAME)) return undefined;
     return {

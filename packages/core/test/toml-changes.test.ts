@@ -23,6 +23,8 @@ describe("tomlKey", () => {
     ["dotted", "features.a = 1\n[b]\n", "features.a = 1\nfeatures.hooks = true\n[b]\n"],
     ["only a subtable", "[features.a]\n", "[features.a]\n\n[features]\nhooks = true\n"],
     ["superseded keys", "old = true\n[features]\nold = true\n", "[features]\nhooks = true\n"],
+    ["quoted keys", "['features']\n\"old\" = true\n", "['features']\nhooks = true\n"],
+    ["an escaped superseded key", '[features]\n"\\u006fld" = 1\n', "[features]\nhooks = true\n"],
     ["a superseded inline key", "features = { old = true }", "features = { hooks = true }"],
     ["a superseded key's comment", "features.old = 1 # why\n", "# why\nfeatures.hooks = true\n"],
     [

@@ -19,7 +19,7 @@ export function yamlListItem(options: YamlListItemOptions): Change {
     uninstall(plan: Plan): void {
       editConfig(plan, options, (source) => {
         const text = removeYamlItem(source, key, item);
-        if (text !== source.text || key.length === 1) return text;
+        if (text !== source.text || key.length === 1 || !text.includes(item)) return text;
         // Older releases added the name to the parent key where that was a plain list.
         return removeYamlItem(source, key.slice(0, -1), item);
       });

@@ -105,8 +105,9 @@ class Scanner {
     const keys: string[] = [];
     do {
       const key = this.#expect(KEY).trim();
-      const isQuoted = key.startsWith('"') || key.startsWith("'");
-      keys.push(isQuoted ? `${parseToml({ ...this.source, text: `key = ${key}` }).key}` : key);
+      if (key.includes("\\"))
+        keys.push(`${parseToml({ ...this.source, text: `key = ${key}` }).key}`);
+      else keys.push(/^["']/.test(key) ? key.slice(1, -1) : key);
     } while (this.#take("."));
     return keys;
   }

@@ -87,6 +87,8 @@ export function appendSection(text: string, lines: readonly string[]): string {
 /** Removes a key-value pair, if there is one, and keeps its comments. */
 export function removeTomlKey(source: Source, key: readonly string[]): string {
   const { text } = source;
+  // Parsing is most of an install's time, and only an escape could spell the name another way.
+  if (!text.includes(key.at(-1) ?? "") && !text.includes("\\")) return text;
   const data = parseToml(source);
   if (valueAt(data, key) === undefined) return text;
   const layout = scanToml(source);
