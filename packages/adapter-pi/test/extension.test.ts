@@ -85,7 +85,7 @@ it("stays working through a compaction inside a run", async () => {
 });
 
 it("asks a Pi without agent_settled whether it is idle", async () => {
-  const end = (isIdle) => ({ ...event("agent_end", {}, { isIdle }), waitForTimers: true });
+  const end = (isIdle) => ({ ...event("agent_end", {}, { isIdle }), runTimers: true });
   expect(await afterStart(event("agent_start"), end(false), end(true))).toEqual([
     "working",
     "",

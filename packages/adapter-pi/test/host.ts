@@ -10,20 +10,25 @@ const script = (extraApi) => `
     isIdle: () => ctx.isIdle,
     sessionManager: { getSessionId: () => ctx.sessionId, getSessionFile: () => ctx.sessionFile },
   });
-  return async ({ instance, event, data, ctx, waitForTimers }) => {
+  // A timer set at the end of a run waits for \`runTimers\`, not for the clock.
+  const timers = [];
+  const { setTimeout: onClock } = globalThis;
+  const held = (run) => (timers.push(run), onClock(() => {}, 0));
+  return async ({ instance, event, data, ctx, runTimers }) => {
     if (!instances.has(instance)) {
       const handlers = [];
       const on = (name, handler) => handlers.push({ name, handler });
       instances.set(instance, handlers);
       plugin.default({ on, events: { on }, ...${JSON.stringify(extraApi)} });
     }
+    globalThis.setTimeout = event === "agent_end" ? held : onClock;
     for (const { name, handler } of instances.get(instance)) {
       if (name !== event) continue;
       const result = await handler(data, ctx && contextOf(ctx));
       if (result !== undefined) console.log("a handler returned", result);
     }
-    // Timers fire in order, so this one comes after the extension's.
-    if (waitForTimers) await new Promise((resolve) => setTimeout(resolve, 300));
+    globalThis.setTimeout = onClock;
+    if (runTimers) for (const run of timers.splice(0)) run();
   };`;
 
 export const PI_API = {};
