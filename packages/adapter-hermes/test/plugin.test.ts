@@ -4,7 +4,7 @@ import { renameSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { describeHarmlessPlugin, installPlugin, outline } from "@nagi/adapter-testkit";
+import { describeHarmlessPlugin, installPlugin, outline, scratchHome } from "@nagi/adapter-testkit";
 import { listenForReports } from "@nagi/protocol";
 import { expect, it, onTestFinished } from "vitest";
 import hermes from "../src/index.js";
@@ -16,7 +16,7 @@ async function start({ env = {}, args = [] } = {}) {
   const received = [];
   const listener = await listenForReports((report) => received.push(report));
   const child = spawn("python3", [HOST, await installPlugin(hermes), ...args], {
-    env: { PATH: process.env.PATH, ...listener.envFor("w1:p1"), ...env },
+    env: { ...scratchHome().env, ...listener.envFor("w1:p1"), ...env },
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   onTestFinished(() => {
