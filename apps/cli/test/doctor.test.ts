@@ -8,11 +8,10 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { builtInAdapters } from "../src/registry.js";
 import { sandbox } from "./harness.js";
 
-const adapters = builtInAdapters;
 const isRoot = process.getuid() === 0;
 
 async function installed(id) {
-  const adapter = adapters.find((each) => each.id === id);
+  const adapter = builtInAdapters.find((each) => each.id === id);
   const home = scratchHome({
     [`bin/${adapter.process.executables[0]}`]: "#!/bin/sh\necho 2.1.0\n",
   });
@@ -132,6 +131,7 @@ describe("a broken set-up is named, with its fix", () => {
   });
 
   it("delivery: the program that fires the sample is missing", async () => {
+    // No built-in adapter will do: their programs are also looked for in /usr/bin.
     const adapter = defineAdapter({
       id: "demo",
       displayName: "Demo",
@@ -216,6 +216,18 @@ describe("nagi integration doctor", () => {
       "server error",
       "pane note",
     ]);
+  });
+
+  it("gives a way out of a server that hangs, for that session", async () => {
+    const box = sandbox({ env: { NAGI_SESSION: "work" } });
+    const pid = await box.start();
+    process.kill(pid, "SIGSTOP");
+    const { stdout } = await box
+      .run("integration doctor mastracode")
+      .finally(() => process.kill(pid, "SIGCONT"));
+    expect(stdout).toContain("kill it and run `nagi --session work server start`");
+    expect(stdout).toContain(box.paths.logFile);
+    expect(readFileSync(box.paths.logFile, "utf8")).toMatch(RegExp(`listening .*pid ${pid}`));
   });
 
   it.runIf(isRoot)("names a socket of another user", async () => {

@@ -72,6 +72,12 @@ it("gives a refusal as a sentence with the next step", async () => {
   });
 });
 
+it("keeps the session in a next step, which would otherwise close another server's pane", async () => {
+  const start = "--session work agent start job -- sh";
+  await box.result(start);
+  expect((await box.onTerminal(start)).text).toContain("nagi --session work pane close PANE");
+});
+
 it("jumps to the agent that is blocked", async () => {
   const { text } = await box.onTerminal("agent next", PLAIN);
   expect(text).toMatch(/^Pane +w1:p1 \(focused\)$/m);

@@ -12,6 +12,7 @@ import {
 } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, complain } from "../output/failure.js";
+import { nagiFor } from "../output/help.js";
 import { printJson } from "../output/json.js";
 
 /** These start a server when none is running. */
@@ -37,6 +38,11 @@ export function wantsJson(command: Command): boolean {
   return command.opts<{ json?: boolean }>().json === true || !process.stdout.isTTY;
 }
 
+/** Starts the command's server, unless it runs. */
+export async function startServerFor(command: Command): Promise<void> {
+  await (await import("./server/manage.js")).startOnDemand(pathsFor(command));
+}
+
 /** Sends one request on behalf of a command. What it throws is ready to show. */
 export async function request<M extends Method>(
   command: Command,
@@ -46,9 +52,7 @@ export async function request<M extends Method>(
   if ("pane_id" in params && params.pane_id === "") {
     throw new CliError("The pane id is empty. $NAGI_PANE_ID is set only inside a Nagi pane.");
   }
-  if (CREATES_A_PANE.includes(method)) {
-    await (await import("./server/manage.js")).startOnDemand(pathsFor(command));
-  }
+  if (CREATES_A_PANE.includes(method)) await startServerFor(command);
   const timeoutMs = SLOW.includes(method) ? SLOW_TIMEOUT_MS : undefined;
   try {
     return await clientFor(command).request(method, params, { id: requestId(command), timeoutMs });
@@ -93,7 +97,7 @@ async function printResult(command: Command, result: Result<Method>): Promise<vo
 export function showable(command: Command, error: unknown): unknown {
   if (error instanceof ApiError) {
     if (!wantsJson(command) && process.stderr.isTTY) {
-      return new CliError(`${error.message}${NEXT_STEPS[error.code] ?? ""}`);
+      return new CliError(error.message + nextStep(error, nagiFor(pathsFor(command).session)));
     }
     // `pane read` prints no envelope on success, and none on failure.
     return requestId(command) === "cli:pane:read"
@@ -108,13 +112,16 @@ export function showable(command: Command, error: unknown): unknown {
 }
 
 function noServer({ socketPath, session }: NagiPaths): CliError {
-  const start = `nagi ${session ? `--session ${session} ` : ""}server start`;
+  const start = `${nagiFor(session)} server start`;
   return new CliError(`No Nagi server is running at ${socketPath}. Start it with: ${start}`);
 }
 
-const NEXT_STEPS: Partial<Record<ApiError["code"], string>> = {
-  pane_not_found: ". See the panes with: nagi pane list",
-  workspace_not_found: ". See the workspaces with: nagi workspace list",
-  agent_not_found: ". See the agents with: nagi agent list",
-  agent_name_taken: ". Choose another, or close that pane with: nagi pane close PANE",
-};
+function nextStep({ code }: ApiError, nagi: string): string {
+  const steps: Partial<Record<ApiError["code"], string>> = {
+    pane_not_found: `. See the panes with: ${nagi} pane list`,
+    workspace_not_found: `. See the workspaces with: ${nagi} workspace list`,
+    agent_not_found: `. See the agents with: ${nagi} agent list`,
+    agent_name_taken: `. Choose another, or close that pane with: ${nagi} pane close PANE`,
+  };
+  return steps[code] ?? "";
+}

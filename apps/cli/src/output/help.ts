@@ -6,3 +6,8 @@ export function examples(purposes: Record<string, string>): string {
   );
   return ["", "Examples:", ...lines].join("\n");
 }
+
+/** How a command for `session` begins. Advice without it would act on another server's panes. */
+export function nagiFor(session: string | undefined): string {
+  return session ? `nagi --session ${session}` : "nagi";
+}

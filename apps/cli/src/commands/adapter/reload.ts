@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { NagiClient, resolvePaths } from "@nagi/protocol/client";
 import { complain } from "../../output/failure.js";
+import { nagiFor } from "../../output/help.js";
 
 /** Longer than a server waits for a hanging adapter. */
 const PATIENCE_MS = 20_000;
@@ -17,7 +18,7 @@ async function reload(session: string | undefined, socketPath: string): Promise<
   } catch (error) {
     const { name, code, message } = error as NodeJS.ErrnoException;
     if (code === "no_server" || name === "PathError") return;
-    const command = `nagi ${session ? `--session ${session} ` : ""}server reload-config`;
+    const command = `${nagiFor(session)} server reload-config`;
     complain(`warning: the server${named} keeps its old adapters: ${message}\nRun: ${command}`);
   }
 }

@@ -4,10 +4,12 @@ import {
   ApiError,
   ConnectionError,
   NagiClient,
+  type NagiPaths,
   PathError,
   resolvePaths,
 } from "@nagi/protocol/client";
 import { ConfigError, readConfig } from "@nagi/server/config";
+import { nagiFor } from "../../output/help.js";
 
 async function checkConfig(file: string): Promise<Finding[]> {
   const check = "config";
@@ -40,21 +42,23 @@ function checkSocketOwner(socketPath: string): Finding[] {
   ];
 }
 
-async function checkServer(client: NagiClient): Promise<Finding> {
+async function checkServer({ socketPath, session, logFile }: NagiPaths): Promise<Finding> {
   const check = "server";
+  const nagi = nagiFor(session);
   try {
-    const { version } = await client.request("ping", {});
-    return { check, level: "ok", message: `${client.socketPath} (${version})` };
+    const { version } = await new NagiClient({ socketPath }).request("ping", {});
+    return { check, level: "ok", message: `${socketPath} (${version})` };
   } catch (error) {
     if (error instanceof ConnectionError && error.code === "no_server") {
-      return { check, level: "note", message: "No server is running. `nagi` starts one." };
+      return { check, level: "note", message: `No server is running. \`${nagi}\` starts one.` };
     }
     if (!(error instanceof ConnectionError || error instanceof ApiError)) throw error;
     return {
       check,
       level: "error",
-      message: `The server at ${client.socketPath} does not answer properly: ${error.message}`,
-      fix: "Run `nagi server restart`.",
+      message: `The server at ${socketPath} does not answer properly: ${error.message}`,
+      // A restart would first ask this server to stop.
+      fix: `If this lasts, kill it and run \`${nagi} server start\`. The latest "listening" line of ${logFile} has its pid.`,
     };
   }
 }
@@ -99,11 +103,11 @@ async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
 /** What is wrong on Nagi's own side, whichever the agent. */
 export async function checkHost(session: string | undefined): Promise<Finding[]> {
   try {
-    const { socketPath, configFile } = resolvePaths({ session });
+    const paths = resolvePaths({ session });
     return [
-      ...(await checkConfig(configFile)),
-      ...checkSocketOwner(socketPath),
-      await checkServer(new NagiClient({ socketPath })),
+      ...(await checkConfig(paths.configFile)),
+      ...checkSocketOwner(paths.socketPath),
+      await checkServer(paths),
       await checkPane(process.env),
     ];
   } catch (error) {

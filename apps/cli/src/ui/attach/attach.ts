@@ -1,4 +1,5 @@
 import { describePrefix } from "@nagi/server/config";
+import { nagiFor } from "../../output/help.js";
 import { PATIENT } from "../patience.js";
 import { type Context, type Place, uiSettings } from "../place.js";
 import { streamPane } from "./stream.js";
@@ -30,7 +31,7 @@ export async function attach(
 
     if (typeof outcome === "object") return outcome;
     if (outcome === "detached") {
-      const command = paths.session ? `nagi --session ${paths.session}` : "nagi";
+      const command = nagiFor(paths.session);
       return {
         to: "exit",
         message: `Detached. The panes keep running; ${command} returns to them.`,
