@@ -148,6 +148,13 @@ describe("a fault at start-up", () => {
     expect(stderr).toMatch(/^Warning: .*session\.json/);
   });
 
+  it("is started for a split of a saved pane that is given by name", async () => {
+    const box = sandbox();
+    await box.result("agent start job -- sh");
+    await box.run("server stop");
+    expect((await box.result("pane split job")).pane.pane_id).toBe("w1:p2");
+  });
+
   it("explains a socket path that is too long", async () => {
     const box = sandbox();
     const env = { XDG_CONFIG_HOME: join(box.home, "x".repeat(100)) };

@@ -1,5 +1,5 @@
 import { NagiClient, type NagiPaths } from "@nagi/protocol/client";
-import { ensureServer } from "../commands/server/background.js";
+import { startOnDemand } from "../commands/server/manage.js";
 import { complain } from "../output/failure.js";
 import { alertSequence } from "./alerts.js";
 import { attach } from "./attach/attach.js";
@@ -52,9 +52,8 @@ export function openPane(paths: NagiPaths, paneId: string): Promise<void> {
 type Use = (context: Context) => Promise<void>;
 
 async function withServer(paths: NagiPaths, options: ScreenOptions, use: Use): Promise<void> {
-  const { info, started } = await ensureServer(paths);
-  // The dashboard shows them too, but tmux's workspace has no place for them.
-  if (started) for (const warning of info.warnings) complain(`Warning: ${warning}`);
+  // This prints its warnings, for which tmux's workspace has no place.
+  await startOnDemand(paths);
   return withContext(paths, options, use);
 }
 

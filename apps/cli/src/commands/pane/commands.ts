@@ -15,7 +15,7 @@ import {
   serverCommand,
   withLaunchOptions,
 } from "../options.js";
-import { clientFor, paneIdOf, request, send, show } from "../request.js";
+import { clientFor, paneIdOf, request, send, show, startServerFor } from "../request.js";
 import { addReportCommands } from "./reports.js";
 
 interface SplitOptions extends LaunchOptions {
@@ -69,6 +69,8 @@ function addLayoutCommands(pane: Command): void {
     .option("--workspace <workspace>", "split that workspace's focused pane")
     .action(async (target: string | undefined, options: SplitOptions, command: Command) => {
       const { direction, workspace, ratio, cwd, env, focus } = options;
+      // Only a running server can tell which pane a name stands for.
+      if (target) await startServerFor(command);
       const own = workspace === undefined ? ownPane(command) : undefined;
       return show(command, "pane.split", {
         target_pane_id: target === undefined ? own : await paneIdOf(command, target),

@@ -4,7 +4,7 @@ import { CliError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import type { ScreenOptions } from "../../ui/open.js";
 import { callerPath, cwdOption, serverCommand } from "../options.js";
-import { pathsFor, request } from "../request.js";
+import { pathsFor, request, startServerFor } from "../request.js";
 
 const loadUi = (): Promise<typeof import("../../ui/open.js")> => import("../../ui/open.js");
 
@@ -46,7 +46,7 @@ export function addScreenCommands(program: Command): void {
     .addHelpText("after", examples({ "nagi attach w1:p1": "", "nagi attach reviewer": "" }))
     .action(async (target: string, _options: unknown, command: Command) => {
       const paths = onTerminal(command, "nagi pane read and nagi pane run");
-      await (await import("../server/manage.js")).startOnDemand(paths);
+      await startServerFor(command);
       const { pane } = await request(command, "pane.get", { pane_id: target });
       await (await loadUi()).openPane(paths, pane.pane_id);
     });
