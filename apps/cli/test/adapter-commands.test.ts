@@ -40,7 +40,7 @@ it("adds a directory, which then installs, passes doctor and uninstalls like a b
   expect(existsSync(join(directory, "index.js"))).toBe(true);
 });
 
-it("keeps one copy of a tarball through an update, a failed update and a removal", async () => {
+it("keeps one copy of a tarball through an update, failed updates and a removal", async () => {
   const box = sandbox();
   const add = async (version, extra) => {
     const manifest = { version, exports: undefined, main: "index.js" };
@@ -52,6 +52,8 @@ it("keeps one copy of a tarball through an update, a failed update and a removal
   expect((await add("3.0.0")).stdout).toContain("Added acme");
   expect((await add("3.1.0")).stdout).toContain("Updated acme");
   expect(await add("3.2.0", "throw new Error('oops')")).toMatchObject({ code: 1 });
+  const [{ path }] = await added(box);
+  expect((await box.run(["adapter", "add", path])).stderr).toContain("a copy that Nagi keeps");
   expect(await added(box)).toMatchObject([{ state: "added", packageVersion: "3.1.0" }]);
   expect(readdirSync(join(box.home, STORE))).toHaveLength(1);
   await box.run("adapter remove nagi-acme");

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { type AddedRecord, directoryOf, storeDir, withList } from "../../added/list.js";
@@ -33,6 +33,14 @@ function kindOf(source: string): "directory" | "tarball" | "npm" {
 /** Deletes what the store holds of a record. A directory of the user's is left alone. */
 export async function discard(record: AddedRecord): Promise<void> {
   if ("copy" in record) await rm(directoryOf(record), { recursive: true, force: true });
+}
+
+/** A copy in the store is deleted once it is replaced, so it cannot replace itself. */
+function refuseStored(directory: string): void {
+  const store = storeDir();
+  if (existsSync(store) && realpathSync(directory).startsWith(`${realpathSync(store)}/`)) {
+    throw new Error("it is a copy that Nagi keeps. Copy it elsewhere, and add that");
+  }
 }
 
 /** Tries a package, and puts it on the list if it works. Returns what to tell the user. */
@@ -75,7 +83,8 @@ export async function add(source: string): Promise<void> {
   let lines: string[];
   try {
     const kind = kindOf(source);
-    if (kind !== "directory") {
+    if (kind === "directory") refuseStored(source);
+    else {
       await mkdir(storeDir(), { recursive: true, mode: 0o700 });
       copy = await mkdtemp(join(storeDir(), "package-"));
       await (kind === "npm" ? unpackFromRegistry : unpackTarball)(source, copy);
