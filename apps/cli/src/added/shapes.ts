@@ -1,5 +1,12 @@
 // What an added adapter hands over is checked once, here. The rest of Nagi then trusts the types.
-import type { ChangeReport, Detection, Finding, IntegrationStatus, ScreenRule } from "@nagi/core";
+import type {
+  ChangeReport,
+  Detection,
+  Effect,
+  Finding,
+  IntegrationStatus,
+  ScreenRule,
+} from "@nagi/core";
 import * as v from "valibot";
 
 export const ID_PATTERN = /^[a-z][a-z\d-]{0,31}$/;
@@ -21,19 +28,20 @@ const conditions = v.array(
   ]),
 );
 
-const effect = v.picklist([
-  "identify",
-  "work",
-  "finish",
-  "fail",
-  "abort",
-  "continue",
-  "ask",
-  "answer",
-  "enter",
-  "leave",
-  "release",
-]);
+/** Core has these only as a type. The compiler refuses a list that lacks one, or has one more. */
+const effect = v.enum({
+  identify: "identify",
+  work: "work",
+  finish: "finish",
+  fail: "fail",
+  abort: "abort",
+  continue: "continue",
+  ask: "ask",
+  answer: "answer",
+  enter: "enter",
+  leave: "leave",
+  release: "release",
+} satisfies { [Name in Effect]: Name });
 
 /** Nested objects are loose, so that an optional fact needs no line here to reach the server. */
 export const facts = v.object({
