@@ -2,13 +2,13 @@ import { describePrefix } from "@nagi/server/config";
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
+import { timeSince } from "../src/output/time.js";
 import { alertSequence } from "../src/ui/alerts.js";
 import { drawRow } from "../src/ui/attach/key-bar.js";
 import { PaneOutput } from "../src/ui/attach/pane-output.js";
 import { PrefixReader } from "../src/ui/attach/prefix-reader.js";
 import { readStyledText } from "../src/ui/dashboard/styled-text.js";
 import { TextField } from "../src/ui/draw/text-field.js";
-import { timeSince } from "../src/ui/pane-facts.js";
 import { clipStart, fit, paragraph, span, tilde } from "../src/ui/text.js";
 import { emulator } from "./user.js";
 

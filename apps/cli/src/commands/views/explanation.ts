@@ -1,7 +1,8 @@
 import type { Explanation } from "@nagi/protocol/client";
 import { colors } from "../../output/colors.js";
 import { printable } from "../../output/printable.js";
-import { age, fields, shortPath, statusCell, table } from "./layout.js";
+import { timeSince } from "../../output/time.js";
+import { fields, shortPath, statusCell, table } from "./layout.js";
 
 const AUTHORS: Record<NonNullable<Explanation["authority"]>["kind"], string> = {
   integration: "the integration",
@@ -32,7 +33,7 @@ export function viewExplanation(explanation: Explanation): string {
       matched ? { text: id === rule?.id ? "wins" : "yes", paint: colors.green } : "no",
   });
   const ignored = table(explanation.ignored_reports ?? [], {
-    AGO: ({ at_ms }) => age(at_ms),
+    AGO: ({ at_ms }) => timeSince(at_ms),
     SOURCE: ({ source }) => source,
     REPORT: ({ state, method }) => state ?? method.replace("pane.", ""),
     REASON: ({ reason }) => reason,

@@ -13,12 +13,6 @@ const STATUS_PAINT: Record<AgentStatus, Paint> = {
   unknown: colors.dim,
 };
 
-const TIME_UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["m", 60_000],
-] as const;
-
 /** A column's title, and how to get its cell from a row. */
 export type Columns<Row> = Record<string, (row: Row) => Cell | undefined>;
 
@@ -46,13 +40,6 @@ export function fields(values: Record<string, Cell | undefined>): string {
 /** A custom label stands beside the status and never hides it. */
 export function statusCell(status: AgentStatus, label?: string): Cell {
   return { text: label ? `${status} (${label})` : status, paint: STATUS_PAINT[status] };
-}
-
-/** The time since an instant, in its largest unit: `5s`, `3m`, `2h`. */
-export function age(sinceMs: number): string {
-  const elapsed = Math.max(0, Date.now() - sinceMs);
-  const [unit, size] = TIME_UNITS.find(([, size]) => elapsed >= size) ?? ["s", 1000];
-  return `${Math.floor(elapsed / size)}${unit}`;
 }
 
 export function shortPath(path: string): string {

@@ -8,8 +8,9 @@ import type {
 } from "@nagi/protocol/client";
 import { printable } from "../../output/printable.js";
 import type { Cell } from "../../output/table.js";
+import { timeSince } from "../../output/time.js";
 import { viewExplanation } from "./explanation.js";
-import { age, type Columns, fields, shortPath, statusCell, table } from "./layout.js";
+import { type Columns, fields, shortPath, statusCell, table } from "./layout.js";
 
 type Pane = PaneInfo & AgentInfo;
 
@@ -88,7 +89,7 @@ function viewPane(pane: Pane): string {
 
 function viewServer(server: ServerInfo): string {
   const summary = fields({
-    Server: `running for ${age(server.started_at_ms)}, pid ${server.pid}`,
+    Server: `running for ${timeSince(server.started_at_ms)}, pid ${server.pid}`,
     Version: server.version,
     Engine: server.engine,
     Socket: shortPath(server.socket_path),
@@ -107,7 +108,7 @@ function status({ agent_status, state_labels }: Pane): Cell {
 }
 
 function since({ status_since_ms }: Pane): string | undefined {
-  return status_since_ms === undefined ? undefined : age(status_since_ms);
+  return status_since_ms === undefined ? undefined : timeSince(status_since_ms);
 }
 
 function directory({ foreground_cwd, cwd }: Pane): string {

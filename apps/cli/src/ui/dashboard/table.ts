@@ -1,6 +1,7 @@
 import type { PaneInfo } from "@nagi/protocol/client";
+import { timeSince } from "../../output/time.js";
 import type { Board } from "../board.js";
-import { directoryOf, nameOf, stateOf, summaryOf, timeSince } from "../pane-facts.js";
+import { directoryOf, nameOf, stateOf, summaryOf } from "../pane-facts.js";
 import {
   clip,
   clipStart,
