@@ -80,6 +80,26 @@ it("lists an added adapter, and names one that is broken", async () => {
   await me.press("i", /The acme agent .*v3 +✓ current/);
 });
 
+it("shows the diff of all recommended, and installs them only when confirmed", async () => {
+  const box = withAgents("pi", "mastracode");
+  const me = user(box, ["settings"], { cols: 80 });
+  await me.sees(/i install 2 recommended +d diff all +Enter install +←→ tabs/);
+  await me.press("d", /Install for Pi, MastraCode[\s\S]*create ~\/.mastracode[\s\S]*create ~\/.pi/);
+  await me.press("q", "AUTHORITY");
+  expect(existsSync(join(box.home, ".pi"))).toBe(false);
+  await me.press("d\r", "Installed for Pi, MastraCode.");
+  await me.press("d", "Every agent on PATH has a current integration.");
+});
+
+it("starts an agent by the one of its names that is on PATH", async () => {
+  const box = withAgents();
+  box.program("kilocode", "echo Kilo is up; read _");
+  const me = user(box, ["dashboard"]);
+  await me.sees("No agents yet");
+  await me.press("c", /▌ Kilo.* kilocode/);
+  await me.press("\r", "Kilo is up");
+});
+
 it("changes config.toml in place, and a running server follows", async () => {
   const box = sandbox();
   const before =

@@ -58,14 +58,15 @@ export function listRow(line: Line, selected: boolean, width: number): Line {
 /** A key and what it does. An `optional` one gives way in a narrow terminal. */
 export type Hint = readonly [key: string, does: string, optional?: "optional"];
 
-/** The roomiest form of the hints that fits, else the tightest. */
+/** The roomiest form of the hints that fits, else the tightest. Optional ones go from the left. */
 export function hintLine(hints: readonly Hint[], width: number): Line {
-  const needed = hints.filter(([, , optional]) => !optional);
+  const from = (first: number): Hint[] =>
+    hints.filter(([, , optional], index) => !optional || index >= first);
   const form = (kept: readonly Hint[], space: number): Line =>
     joined(
       kept.map(([key, does]) => [span(key, KEY), span(` ${does}`, MUTED)]),
       gap(space),
     );
-  const forms = [form(hints, 3), form(hints, 2), form(needed, 2)];
-  return forms.find((line) => widthOf(line) <= width) ?? form(needed, 1);
+  const forms = [form(hints, 3), form(hints, 2), ...hints.map((_, at) => form(from(at + 1), 2))];
+  return forms.find((line) => widthOf(line) <= width) ?? form(from(hints.length), 1);
 }

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { PaneInfo } from "@nagi/protocol/client";
 import { type Key, move, type Page, type Stage } from "../draw/screen.js";
 import { TextField } from "../draw/text-field.js";
@@ -82,7 +82,11 @@ async function agentsOnPath(): Promise<Choice[]> {
   const { loadEntries } = await import("../settings/entries.js");
   return (await loadEntries())
     .filter(({ found }) => found)
-    .map(({ adapter }) => ({ name: adapter.displayName, program: adapter.process.executables[0] }));
+    .map(({ adapter, executable }) => ({
+      name: adapter.displayName,
+      // An agent may go by several names, of which only one is on PATH.
+      program: executable ? basename(executable) : adapter.process.executables[0],
+    }));
 }
 
 async function start(

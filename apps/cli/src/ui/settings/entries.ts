@@ -1,12 +1,13 @@
 import type { ChangeReport, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
 import { describeFailure, type Verb } from "../../commands/integration/describe.js";
 import { loadAdapters } from "../../registry.js";
-import { messageOf } from "../place.js";
 
 /** One agent in the integrations tab. */
 export interface Entry {
   adapter: IntegrationAdapter;
   found: boolean;
+  /** The path of its program, if that is on PATH. */
+  executable?: string;
   status: IntegrationStatus;
   /** What came of the last change to it. */
   outcome?: Outcome;
@@ -29,20 +30,9 @@ export async function loadEntries(warn: (message: string) => void = () => {}): P
   return entries.sort((a, b) => rank(a) - rank(b));
 }
 
-/** A third party's adapter that throws spoils only its own row. */
 async function readEntry(adapter: IntegrationAdapter): Promise<Entry> {
-  try {
-    const [{ found }, status] = await Promise.all([adapter.detect(), adapter.status()]);
-    return { adapter, found, status };
-  } catch (error) {
-    const reason = `its adapter failed: ${messageOf(error)}`;
-    const { version } = adapter;
-    return {
-      adapter,
-      found: false,
-      status: { state: "broken", path: "", version, reason, warnings: [] },
-    };
-  }
+  const [{ found, executable }, status] = await Promise.all([adapter.detect(), adapter.status()]);
+  return { adapter, found, executable, status };
 }
 
 /** Works out a change, or with `dryRun` off makes it. A failure is an outcome too. */

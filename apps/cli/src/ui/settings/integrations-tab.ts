@@ -8,6 +8,7 @@ import { Review } from "./review.js";
 import type { Tab } from "./tab.js";
 
 const LEAST_DETAIL = 2;
+const ALL_CURRENT = "Every agent on PATH has a current integration.";
 
 /** Every agent, with its integration. Rows keep their order while the tab is open. */
 export class IntegrationsTab implements Tab {
@@ -32,6 +33,7 @@ export class IntegrationsTab implements Tab {
     const hints: (Hint | false)[] = [
       ["↑↓", "select", "optional"],
       recommended > 0 && ["i", `install ${recommended} recommended`],
+      recommended > 0 && ["d", "diff all", "optional"],
       state !== "current" && ["Enter", action],
       state !== "not-installed" && ["x", "remove"],
     ];
@@ -49,10 +51,11 @@ export class IntegrationsTab implements Tab {
       if (confirmed || isBack(key) || key.name === "n") this.#review = undefined;
       if (confirmed) await this.#apply(review.entries, review.verb);
       else review.scroll(key);
-    } else if (key.name === "i") {
+    } else if (key.name === "i" || key.name === "d") {
       const recommended = this.entries.filter(isRecommended);
-      if (recommended.length > 0) await this.#apply(recommended, "install");
-      else this.stage.say("Every agent on PATH has a current integration.", MUTED);
+      if (recommended.length === 0) this.stage.say(ALL_CURRENT, MUTED);
+      else if (key.name === "i") await this.#apply(recommended, "install");
+      else await this.#proposeAll(recommended);
     } else if (entry && (key.name === "enter" || key.name === "x")) {
       await this.#propose(entry, key.name === "x" ? "uninstall" : "install");
     } else this.#at = move(key.name, this.#at, this.entries.length) ?? this.#at;
@@ -66,6 +69,13 @@ export class IntegrationsTab implements Tab {
     entry.outcome = outcome && "error" in outcome ? outcome : undefined;
     if (changes) this.#review = review;
     this.stage.say(changes || entry.outcome ? "" : "There is nothing to change.", MUTED);
+  }
+
+  /** A refusal is shown above the diff of the others. */
+  async #proposeAll(entries: readonly Entry[]): Promise<void> {
+    this.stage.say("Working out the changes…", MUTED);
+    this.#review = await Review.of(entries, "install");
+    this.stage.say("", MUTED);
   }
 
   async #apply(entries: readonly Entry[], verb: Verb): Promise<void> {

@@ -36,7 +36,8 @@ export class Settings implements Screen {
     const page = { header: [span(" nagi ", KEY), ...titles], ...tab.view(width) };
     if (tab.busy) return page;
     // With three keys of its own, a tab leaves no room for this one at 60 columns.
-    const crowded = page.hints.length > 3 ? "optional" : undefined;
+    const needed = page.hints.filter(([, , optional]) => !optional);
+    const crowded = needed.length > 2 ? "optional" : undefined;
     return { ...page, hints: [...page.hints, ["←→", "tabs", crowded], ["q", "back"]] };
   }
 
