@@ -38,12 +38,14 @@ it("names and skips each broken adapter, and keeps the rest", async () => {
   expect((await box.run("adapter remove throws")).stdout).toContain("Removed throws");
 });
 
-it("starts the server in spite of an adapter that loops or exits, and says so", async () => {
+it("starts the server in spite of an adapter that hangs or exits, and says so", async () => {
   const box = sandbox();
-  prepare(box, { loops: ["for (;;);"], exits: BROKEN.exits });
+  // As deaf as an endless loop, without taking a core from the other tests.
+  const hangs = ["Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)"];
+  prepare(box, { hangs, exits: BROKEN.exits });
   const { code, stderr } = await box.run("server start");
   expect(code).toBe(0);
-  expect(stderr).toMatch(/adapter loops .* no answer in 10 s.*\n.*adapter exits /);
+  expect(stderr).toMatch(/adapter hangs .* no answer in 10 s.*\n.*adapter exits /);
   expect(await box.openPane()).toBe("w1:p1");
 });
 
