@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { driverFor } from "./drivers/index.js";
-import type { StepResult } from "./job.js";
+import { OUTER_STEPS, type StepResult } from "./job.js";
 import { describeTask } from "./plan.js";
 import type { RunResult } from "./runner.js";
 import { hardCases } from "./scenario/hard-cases.js";
@@ -35,13 +35,10 @@ export function renderTables(
   versionOf: (agent: string) => string | undefined,
 ): string {
   const runs = [...new Set(results.map(({ task }) => task))];
-  const stepNames = (): string[] => [
-    ...new Set(
-      results.flatMap(({ task, steps }) => (task.kind === "case" ? [] : steps.map((s) => s.name))),
-    ),
-  ];
+  const passesOf = (task: RunResult["task"] | undefined): RunResult[] =>
+    results.filter((result) => result.task === task);
   const cell = (task: RunResult["task"], name: string): string => {
-    const passes = results.filter((result) => result.task === task);
+    const passes = passesOf(task);
     if (passes.some(({ outcome }) => outcome === "skipped")) return "skipped";
     const outcomes = passes.map(
       ({ steps }) => steps.find((step) => step.name === name)?.outcome ?? "not-run",
@@ -50,22 +47,27 @@ export function renderTables(
       Object.entries(MARKS).find(([outcome]) => outcomes.includes(outcome as never))?.[1] ?? ""
     );
   };
-  const passCount = (task: RunResult["task"] | undefined): string =>
-    String(results.filter((result) => result.task === task).length);
+  /** A failed outer step has no column, so it is noted beside what the cell would say. */
+  const noted = (text: string, task: RunResult["task"] | undefined): string => {
+    const steps = passesOf(task).flatMap((pass) => pass.steps.map(({ name }) => name));
+    const failed = OUTER_STEPS.filter((name) => steps.includes(name));
+    return [text, ...failed.map((name) => `**${name} failed**`)].join(", ");
+  };
+  const passCount = (task: RunResult["task"] | undefined): string => String(passesOf(task).length);
   const agentOf = (id: string): string => `${driverFor(id).displayName} ${versionOf(id) ?? ""}`;
 
   const scenarioTable = (integration: boolean): string => {
     const tasks = runs.flatMap((task) =>
       task.kind === "scenario" && task.integration === integration ? [task] : [],
     );
-    const names = stepNames().filter((name) => tasks.some((task) => cell(task, name) !== "n/a"));
+    const names = stepNames(tasks.flatMap(passesOf));
     return table(
       integration ? "With the integration" : "With no integration",
       ["Agent", integration ? "Engine" : "Engine, columns", "Runs", ...names],
       tasks.map((task) => [
         agentOf(task.agents[0]),
         integration ? task.engine : `${task.engine}, ${task.columns}`,
-        passCount(task),
+        noted(passCount(task), task),
         ...names.map((name) => cell(task, name)),
       ]),
     );
@@ -77,11 +79,21 @@ export function renderTables(
     ["Case", "Runs", ...new Set(cases.map(({ engine }) => engine))],
     hardCases.flatMap(({ id, title }) => {
       const tasks = cases.filter((task) => task.id === id);
-      const cells = tasks.map((task) => cell(task, id));
+      const cells = tasks.map((task) => noted(cell(task, id), task));
       return cells.length > 0 ? [[title, passCount(tasks[0]), ...cells]] : [];
     }),
   );
   return scenarioTable(true) + scenarioTable(false) + caseTable;
+}
+
+/** The steps that apply to any of these passes, in the scenario's order. */
+function stepNames(passes: readonly RunResult[]): string[] {
+  const steps = passes
+    .flatMap((pass) => pass.steps)
+    .filter(({ name }) => !OUTER_STEPS.includes(name));
+  return [...new Set(steps.map(({ name }) => name))].filter((name) =>
+    steps.some((step) => step.name === name && step.outcome !== "not-applicable"),
+  );
 }
 
 function table(heading: string, head: string[], rows: string[][]): string {
