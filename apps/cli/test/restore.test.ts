@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { loadAdapters } from "../src/registry.js";
+import { builtInAdapters } from "../src/registry.js";
 import { ENGINES, type Sandbox, sandbox } from "./harness.js";
 
 /** Per agent: its config variable, safe launch flags, and the command that resumes `{}`. */
@@ -23,14 +23,13 @@ const AGENTS = {
 };
 type Id = keyof typeof AGENTS;
 
-const adapters = await loadAdapters();
 const words = (text: string) => text.split(" ").filter(Boolean);
 
 /** Installs an integration under a profile of its own, and puts a stand-in for its agent on PATH. */
 async function standIn(box: Sandbox, id: Id) {
   const [variable, flags, resume] = AGENTS[id];
   const [executable] = words(resume);
-  const adapter = adapters.find((each) => each.id === id);
+  const adapter = builtInAdapters.find((each) => each.id === id);
   const cwd = join(box.home, `it's ${id}`);
   const profile = variable && join(box.home, `profile of ${id}`);
   const env = variable ? { [variable]: profile } : {};
@@ -110,7 +109,7 @@ async function expectShell(box: Sandbox, paneId: string) {
 }
 
 it("covers every built-in agent", () => {
-  expect(Object.keys(AGENTS)).toEqual(adapters.map(({ id }) => id));
+  expect(Object.keys(AGENTS)).toEqual(builtInAdapters.map(({ id }) => id));
 });
 
 describe.each(ENGINES)("restore on the %s engine", (engine) => {
