@@ -49,11 +49,6 @@ export class MockModel {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
-  close(): void {
-    this.#server.close();
-    this.#server.closeAllConnections();
-  }
-
   isHolding(cue: Cue): boolean {
     return [...this.#held.values()].some(({ prompt }) => prompt === promptFor(cue));
   }
