@@ -71,6 +71,38 @@ it("applies the last report of a client that leaves with answers unread", async 
   await host.becomes(pane_id, { agent_status: "blocked" });
 });
 
+it("applies the reports behind a slow request of a client that has left", async () => {
+  const host = await runningHost();
+  const pane_id = await host.shell({ argv: ["cat"] });
+  const socket = open(host);
+  const requests = [
+    line("a", "ping"),
+    line("slow", "pane.rename", { pane_id, label: "saved first" }),
+    line("r", "pane.report_agent", { pane_id, source: "mine", agent: "mine", state: "blocked" }),
+  ];
+  socket.write(requests.join(""), () => socket.destroy());
+  await host.becomes(pane_id, { agent_status: "blocked" });
+});
+
+it.each(["with", "after"])("drops a request sent %s a wait that is given up", async (when) => {
+  const host = await runningHost();
+  const pane_id = await host.shell({ argv: ["cat"] });
+  const match_event = { event: "pane_agent_status_changed", pane_id, agent_status: "blocked" };
+  const socket = open(host);
+  const opening = line("a", "ping") + line("w", "events.wait", { match_event });
+  if (when === "after") {
+    socket.write(opening);
+    await once(socket, "data");
+  }
+  const typing = line("t", "pane.send_text", { pane_id, text: "yes\r" });
+  socket.write(when === "after" ? typing : opening + typing, () => socket.destroy());
+  await once(socket, "close");
+  await host.call("ping");
+  await host.run(pane_id, "later");
+  await host.shows(pane_id, "later");
+  expect(await host.text(pane_id)).not.toContain("yes");
+});
+
 it("keeps every digit of a seq", async () => {
   const host = await runningHost();
   const pane = await host.shell();

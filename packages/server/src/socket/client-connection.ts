@@ -170,8 +170,6 @@ export class ClientConnection implements Client {
   }
 
   #serve(): void {
-    // What was queued behind a wait that its client gave up must not run.
-    if (this.#socket.destroyed) return;
     this.#serveLines();
     this.#flush();
   }
@@ -215,6 +213,8 @@ export class ClientConnection implements Client {
       this.#answer(id, await result);
     } catch (error) {
       this.#refuse(id, error);
+      // What was queued behind a wait that its client gave up must not run.
+      if (this.#socket.destroyed) this.#nextLine = this.#lines.length;
     }
     this.#serving = false;
     this.#activeAt = performance.now();
@@ -238,7 +238,8 @@ export class ClientConnection implements Client {
     const output = this.#output;
     this.#output = "";
     if (output === "" || !socket.writable) return;
-    if (!socket.write(output)) this.#unreadSince ??= performance.now();
+    // A write to a client that has left fails too, which is no reason to hold its requests back.
+    if (!socket.write(output) && socket.writable) this.#unreadSince ??= performance.now();
     if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
   }
 }
