@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Log } from "../src/log.js";
 import { Pane } from "../src/panes/pane.js";
 import { PaneWatcher } from "../src/panes/watcher.js";
+import { scratchDirectory } from "./engine-harness.js";
 
 vi.mock("../src/panes/publish.js");
 
@@ -13,7 +16,7 @@ function slowPane() {
     engine: { screen: () => new Promise((resolve, reject) => asked.push({ resolve, reject })) },
     inspector: { foreground: async () => undefined },
     catalog: { find: () => undefined },
-    log: { warn: vi.fn() },
+    log: new Log(join(scratchDirectory(), "log")),
   };
   const pane = new Pane("w1:p1", undefined, "/");
   const watcher = new PaneWatcher(services, pane);
@@ -22,7 +25,7 @@ function slowPane() {
     watcher.output();
     await vi.advanceTimersByTimeAsync(2000);
   }
-  return { pane, asked, print };
+  return { pane, asked, print, log: services.log };
 }
 
 test("a slow engine is asked for one screen at a time, and then for the latest", async () => {
@@ -46,4 +49,18 @@ test("a screen that could not be read is read again without new output", async (
   asked[1].resolve({ title: "last" });
   await vi.advanceTimersByTimeAsync(0);
   expect(pane.terminalTitle).toBe("last");
+});
+
+test.each([
+  ["is read again", ({ asked }) => asked[1].resolve({ title: "" })],
+  ["is closed", ({ pane }) => pane.freeze()],
+])("the warning about a pane lasts until it %s", async (_, end) => {
+  const slow = slowPane();
+  await slow.print();
+  slow.asked[0].reject(new Error("tmux does not answer"));
+  await slow.print();
+  expect(slow.log.warnings).toEqual([expect.stringMatching(/w1:p1: tmux does not answer/)]);
+  end(slow);
+  await vi.advanceTimersByTimeAsync(0);
+  expect(slow.log.warnings).toEqual([]);
 });

@@ -26,6 +26,8 @@ const RETRY_MS = 1000;
  */
 const START_UP_MS = { rest: 1500, poll: 250, limit: 30_000 };
 
+type Subject = "screen" | "processes";
+
 function readsScreen({ run, reporter }: PaneState): boolean {
   return run !== undefined && !run.suspended && !reporter?.official;
 }
@@ -41,12 +43,14 @@ export class PaneWatcher {
   readonly #services: Services;
   readonly #pane: Pane;
   readonly #lookAlarm = new Alarm(() => this.#lookInTurn());
-  readonly #scanAlarm = new Alarm(() => this.#guard(this.#scanAlone()));
+  readonly #scanAlarm = new Alarm(() => void this.#scanAlone());
   #lastScanAt = -Infinity;
   #scanning = false;
   #scanAgain = false;
   #lastBusyAt = -Infinity;
   #moving: { evidence: string | undefined; until: number } | undefined;
+  /** The topics of the warnings that this pane has given, by what it could not read. */
+  readonly #warned = new Map<Subject, string>();
 
   constructor(services: Services, pane: Pane) {
     this.#services = services;
@@ -79,6 +83,7 @@ export class PaneWatcher {
   stop(): void {
     this.#lookAlarm.stop();
     this.#scanAlarm.stop();
+    for (const subject of this.#warned.keys()) this.#withdraw(subject);
   }
 
   #lookInTurn(): void {
@@ -87,7 +92,12 @@ export class PaneWatcher {
     const followUps = run && !run.suspended ? [LOOK_GAP_MS.agent] : FOLLOW_UP_LOOKS_MS;
     const next = followUps.find((delay) => delay > quietFor + 1);
     if (next !== undefined) this.#lookAlarm.setBy(this.lastOutputAt + next);
-    this.#guard(this.#pane.inTurn(() => this.look()));
+    this.#pane
+      .inTurn(() => this.look())
+      .then(
+        () => this.#withdraw("processes"),
+        (error: unknown) => this.#warn("processes", error),
+      );
   }
 
   /** One at a time, so that a slow tmux is asked less often instead of falling ever further behind. */
@@ -97,14 +107,14 @@ export class PaneWatcher {
     this.#scanning = true;
     try {
       await this.#scan();
+      this.#withdraw("screen");
+      if (this.#scanAgain) this.#scanAlarm.setBy(performance.now());
     } catch (error) {
       // The screen that was missed may be the last one that the agent draws.
       this.#scanAlarm.setBy(performance.now() + RETRY_MS);
-      throw error;
-    } finally {
-      this.#scanning = false;
+      this.#warn("screen", error);
     }
-    if (this.#scanAgain) this.#scanAlarm.setBy(performance.now());
+    this.#scanning = false;
   }
 
   async #scan(): Promise<void> {
@@ -163,15 +173,24 @@ export class PaneWatcher {
     return true;
   }
 
-  #guard(work: Promise<void>): void {
-    work.catch((error: unknown) => {
-      // A pane that closed meanwhile is no fault.
-      if (this.#pane.watcher !== this) return;
-      this.#services.log.warn(
-        `watch:${this.#pane.state.run?.agent}`,
-        `Cannot follow pane ${this.#pane.id}: ${messageOf(error)}`,
-      );
-    });
+  #warn(subject: Subject, error: unknown): void {
+    const { id, state, watcher } = this.#pane;
+    // A pane that closed meanwhile is no fault.
+    if (watcher !== this) return;
+    // Panes share a topic, so that an engine that hangs does not crowd out every other warning.
+    const topic = this.#warned.get(subject) ?? `watch:${subject}:${state.run?.agent}:`;
+    this.#warned.set(subject, topic);
+    this.#services.log.warn(
+      topic,
+      `Cannot read the ${subject} of pane ${id}: ${messageOf(error)}. Its status may be out of date meanwhile.`,
+    );
+  }
+
+  #withdraw(subject: Subject): void {
+    const topic = this.#warned.get(subject);
+    if (topic === undefined) return;
+    this.#warned.delete(subject);
+    this.#services.log.withdraw(topic);
   }
 }
 
