@@ -153,6 +153,7 @@ it.each([
     { status: () => null.x, resumeCommand: () => null.x },
     /gave no resume command/,
   ],
+  ["a command that cannot be passed on", { resumeCommand: () => ["drawn", "\0"] }, /holds a NUL/],
   ["an adapter that is gone", { id: "other" }, /no adapter for drawn/],
 ])("does not resume with %s, and says so", async (_, overrides, message) => {
   const { host, paneId } = await withSession("embedded", "PROFILE_DIR=/p drawn");

@@ -48,6 +48,10 @@ export class ResumePlanner {
       if (command.length === 0 || !argv.every((arg) => typeof arg === "string")) {
         throw new Error("it is not a list of arguments");
       }
+      // No engine can start it, and a pane that does not start fails the whole restore.
+      if ([...argv, ...Object.values(env)].some((text) => text?.includes("\0"))) {
+        return { fault: "its command or one of its variables holds a NUL character" };
+      }
       return { argv, env };
     } catch (error) {
       return { fault: `the ${adapter.id} adapter gave no resume command: ${messageOf(error)}` };
