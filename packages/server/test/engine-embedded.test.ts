@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { startKeeper } from "../src/engine/embedded/keeper-process.js";
 import { inspector, startEngine } from "./engine-harness.js";
 import { emulator } from "./user-terminal.js";
 
@@ -49,6 +50,19 @@ describe("the embedded engine", () => {
     expect([events.exited, user.ended]).toEqual([[], true]);
     await expect(text(pane)).rejects.toMatchObject({ code: "pane_not_found" });
     await expect.poll(() => inspector.state(pane.pid)).toBe("gone");
+  });
+
+  test("says why its process cannot be started", async () => {
+    const { execPath } = process;
+    onTestFinished(() => void Object.assign(process, { execPath }));
+    process.execPath = "/no/such/node";
+    await expect(startEngine("embedded")).rejects.toThrow(/terminals.*no\/such\/node ENOENT/);
+  });
+
+  test("hears from its process why the pty module cannot be loaded", async () => {
+    const { keeper, kill } = startKeeper({});
+    onTestFinished(kill);
+    await expect(keeper.load("/no/such/pty.js")).rejects.toThrow(/Cannot find.*pty\.js/);
   });
 
   test("leaves no process of its own when it stops", async () => {

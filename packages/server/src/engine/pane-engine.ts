@@ -142,7 +142,7 @@ export interface TerminalSink {
 
 export interface TerminalSession {
   /** What the user typed. */
-  input(data: string | Buffer): void;
+  input(data: string): void;
   resize(size: TerminalSize): void;
   /** The sink has room again. */
   drained(): void;

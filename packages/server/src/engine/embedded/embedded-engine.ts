@@ -1,5 +1,7 @@
+import { createRequire } from "node:module";
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import { createProcessInspector } from "../../process/inspector.js";
+import { messageOf } from "../../server-error.js";
 import { EngineError, paneNotFound } from "../engine-error.js";
 import { parseKey } from "../keys.js";
 import { checkSpawnRequest, launchCommand, paneEnvironment } from "../launcher.js";
@@ -46,9 +48,15 @@ export class EmbeddedEngine implements PaneEngine {
   }
 
   async start(host: EngineHost): Promise<EnginePane[]> {
-    await this.child.keeper.ready();
+    const { keeper, ended } = this.child;
+    const ptyModule = createRequire(import.meta.url).resolve("@lydell/node-pty");
+    // A keeper that is gone already would be waited for until the call times out.
+    const fault = await Promise.race([keeper.load(ptyModule).catch(messageOf), ended]);
+    if (fault !== undefined) {
+      throw new EngineError("engine_unavailable", `cannot open terminals: ${fault}`);
+    }
     this.host = host;
-    void this.child.ended.then((reason) => {
+    void ended.then((reason) => {
       if (!this.host) return;
       this.forgetAll();
       host.lost(reason);
@@ -75,7 +83,7 @@ export class EmbeddedEngine implements PaneEngine {
     } catch (error) {
       // An answer that is only late would leave a terminal that nobody knows of.
       void keeper.close(paneId);
-      throw new EngineError("spawn_failed", `cannot open a terminal: ${(error as Error).message}`);
+      throw new EngineError("spawn_failed", `cannot open a terminal: ${messageOf(error)}`);
     } finally {
       this.opening.delete(paneId);
       // Its program may have ended before the answer came.

@@ -110,9 +110,9 @@ export class EmbeddedPane {
   }
 
   /** What the attached terminal sent. */
-  input(data: string | Buffer): void {
+  input(data: string): void {
     // The client may ask its terminal for focus reports that the program did not ask for.
-    const asked = this.terminal.modes.sendFocusMode || typeof data !== "string";
+    const asked = this.terminal.modes.sendFocusMode;
     this.pty.write(asked ? data : data.replaceAll("\x1b[I", "").replaceAll("\x1b[O", ""));
   }
 

@@ -10,7 +10,8 @@ export interface TerminalRequest {
 
 /** What the server asks of the keeper. Calls run in the order in which they were made. */
 export interface KeeperCalls {
-  ready(): void;
+  /** Comes first. The keeper is read from standard input, so it cannot resolve a package itself. */
+  load(ptyModule: string): void;
   /** @returns The pid of the pane's first process. */
   open(paneId: string, request: TerminalRequest): number;
   /** Hangs up and forgets the pane. One that has exited can be read until then. */
@@ -23,7 +24,7 @@ export interface KeeperCalls {
 
   /** Starts to `draw` the pane for this viewer, in place of any other. */
   attach(paneId: string, viewerId: number, size: TerminalSize): void;
-  input(paneId: string, data: string | Buffer): void;
+  input(paneId: string, data: string): void;
   resize(paneId: string, size: TerminalSize): void;
   drained(paneId: string): void;
   detach(paneId: string): void;

@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { createRequire } from "node:module";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { EngineError } from "../engine-error.js";
 import program from "./keeper.ts?bundle";
@@ -18,10 +17,9 @@ export interface KeeperProcess {
 
 /** Starts the process that holds the terminals. It ends when this one does, however that ends. */
 export function startKeeper(calls: ServerCalls): KeeperProcess {
-  const ptyModule = createRequire(import.meta.url).resolve("@lydell/node-pty");
   // Left alone, V8 answers a flood of output by taking 48 MB for short-lived objects.
   const flags = ["--max-semi-space-size=2", "--input-type=module"];
-  const child = spawn(process.execPath, [...flags, "-", ptyModule], {
+  const child = spawn(process.execPath, [...flags, "-"], {
     cwd: "/",
     env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
     // Ctrl-C on a server in the foreground must leave it the panes, to save and end in order.
@@ -38,7 +36,10 @@ export function startKeeper(calls: ServerCalls): KeeperProcess {
     eventNames: ["close", "attach", "input", "resize", "drained", "detach"],
     timeout: REPLY_TIMEOUT_MS,
     onTimeoutError: () => {
-      throw new EngineError("engine_unavailable", "the terminals' process does not answer");
+      throw new EngineError(
+        "engine_unavailable",
+        "the terminals' process does not answer; if that lasts, run: nagi server restart",
+      );
     },
   });
   const ended = new Promise<string>((resolve) => {

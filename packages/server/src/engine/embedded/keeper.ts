@@ -10,13 +10,10 @@ import type { PtyOptions } from "./pty.js";
 /** Output sent for an attached terminal and not yet taken. Beyond it, a repaint follows instead. */
 const MAX_UNDRAWN_LENGTH = 1024 * 1024;
 
-// This program is read from standard input, so it has no folder to resolve a package from.
-const ptyModule = process.argv[2] as string;
-const { spawn } = createRequire(ptyModule)(ptyModule) as Pick<PtyOptions, "spawn">;
-
 const panes = new Map<string, EmbeddedPane>();
 const changed = new Set<string>();
 let announcing = false;
+let spawn: PtyOptions["spawn"];
 
 function pane(paneId: string): EmbeddedPane {
   const found = panes.get(paneId);
@@ -52,7 +49,9 @@ function attach(paneId: string, viewerId: number, size: TerminalSize): void {
 }
 
 const calls: KeeperCalls = {
-  ready: () => undefined,
+  load: (ptyModule) => {
+    ({ spawn } = createRequire(ptyModule)(ptyModule));
+  },
   open: (paneId, request) => {
     const opened = new EmbeddedPane({
       ...request,

@@ -54,7 +54,7 @@ export class Pty {
     return this.pty.pid;
   }
 
-  write(data: string | Buffer): void {
+  write(data: string): void {
     if (!this.open || this.inputBytes > MAX_PENDING_INPUT) return;
     const bytes = Buffer.from(data);
     this.inputBytes += bytes.length;

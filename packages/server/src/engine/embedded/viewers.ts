@@ -26,7 +26,7 @@ export class Viewers {
       input: (data) => {
         if (!isCurrent()) return;
         void keeper.input(paneId, data);
-        const focused = hasFocusAfter(data.toString(), viewer.focused);
+        const focused = hasFocusAfter(data, viewer.focused);
         if (focused === viewer.focused) return;
         viewer.focused = focused;
         this.report();
