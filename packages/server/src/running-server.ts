@@ -7,6 +7,7 @@ import type { DropFolder } from "./drop-folder.js";
 import { openEngine } from "./engine/open-engine.js";
 import type { EngineKind, PaneEngine } from "./engine/pane-engine.js";
 import { createEngineHost } from "./panes/engine-host.js";
+import type { Pane } from "./panes/pane.js";
 import { publishAll } from "./panes/publish.js";
 import { followDrops } from "./reports/hook-drops.js";
 import { ReportIntake } from "./reports/intake.js";
@@ -165,8 +166,11 @@ export class RunningServer implements ServerHandle {
 
   /** Applies the reports under way, and notices a `cd` of a moment ago, so that both are saved. */
   async #settle(): Promise<void> {
-    const panes = this.#services.registry.listPanes();
-    await Promise.allSettled(panes.map((pane) => pane.inTurn(() => pane.watcher?.look())));
+    const { registry } = this.#services;
+    const look = (pane: Pane): Promise<void> => pane.inTurn(() => pane.watcher?.look());
+    await Promise.allSettled(registry.listPanes().map(look));
+    // A pane that opened after the freeze would be watched for ever, and keep the process alive.
+    await Promise.allSettled([...registry.panes.values()].filter(({ pid }) => pid === 0).map(look));
     await this.#intake.routed();
   }
 

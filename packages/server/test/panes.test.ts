@@ -4,6 +4,30 @@ import { describe, expect, it } from "vitest";
 import { ENGINES, refusal, runningHost, scratchHost } from "./server-harness.js";
 
 describe.each(ENGINES)("on the %s engine", (engine) => {
+  it("keeps each text with its keys when clients type at once", async () => {
+    const host = await runningHost(engine);
+    const pane = await host.shell({ argv: ["sh", "-c", "stty -echo; echo ready; cat"] });
+    await host.shows(pane, "ready");
+    const words = ["one", "two", "three", "four"];
+    await Promise.all(words.map((word) => host.run(pane, word)));
+    const lines = async () => (await host.text(pane)).split("\n").slice(1).sort();
+    await expect.poll(lines).toEqual(words.toSorted());
+  });
+
+  it("finishes opening panes before it stops, and brings them back", async () => {
+    const host = await runningHost(engine);
+    await host.shell();
+    const connection = host.client.connect();
+    const opening = Array.from({ length: 6 }, () => refusal(host.shell()));
+    const info = async () => (await connection.request("server.info", {})).server;
+    while ((await info()).pane_count < 7);
+    const { server } = host;
+    await host.restart();
+    expect(await Promise.all(opening)).toEqual(Array(6).fill("accepted"));
+    expect((await host.call("pane.list")).panes).toHaveLength(7);
+    expect(server.notices).toEqual([]);
+  });
+
   it("creates, splits, renames, focuses and closes, with an event for each", async () => {
     const host = await runningHost(engine);
     const types = [

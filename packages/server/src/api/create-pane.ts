@@ -38,13 +38,11 @@ export async function createPane(services: Services, request: NewPane): Promise<
   const pane = registry.addPane(workspace, cwd);
   pane.name = request.name;
   pane.startArgs = argv?.slice(1);
+  const failureNotice = argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`;
+  const split = beside && direction && { targetPaneId: beside.id, direction, ratio };
   try {
-    await startPane(services, pane, {
-      env,
-      argv,
-      failureNotice: argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`,
-      split: beside && direction && { targetPaneId: beside.id, direction, ratio },
-    });
+    // In turn, so that a stop waits for it.
+    await pane.inTurn(() => startPane(services, pane, { env, argv, failureNotice, split }));
   } catch (error) {
     registry.removePane(pane);
     // A save for another reason may have included it.

@@ -69,8 +69,9 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
       const { id } = registry.pane(pane_id);
       // A bad key must not leave the text typed and unsent.
       for (const key of keys) parseKey(key);
-      if (text) await services.engine.paste(id, text);
-      await services.engine.sendKeys(id, keys);
+      // Handed over together, so that another client's input cannot come between them.
+      const { engine } = services;
+      await Promise.all([text && engine.paste(id, text), engine.sendKeys(id, keys)]);
       return OK;
     },
     "pane.read": async ({ pane_id, source, lines, format = "text" }) => {
