@@ -9,7 +9,7 @@ import { CLI, Sandbox, type SandboxOptions } from "../harness.js";
 
 const PROBE = new URL("../fixtures/server-probe.mjs", import.meta.url).href;
 
-export const SEED = Number(process.env.FAULT_SEED ?? 7);
+const SEED = Number(process.env.FAULT_SEED ?? 7);
 
 export const sample = <Value>(arbitrary: fc.Arbitrary<Value>, numRuns: number) =>
   fc.sample(arbitrary, { seed: SEED, numRuns, unbiased: true });

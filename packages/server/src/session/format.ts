@@ -70,8 +70,6 @@ export const savedSessionSchema = v.pipe(
 
 /** What `session.json` holds: all that outlives the processes. */
 export type SavedSession = v.InferOutput<typeof savedSessionSchema>;
-export type SavedWorkspace = SavedSession["workspaces"][number];
-export type SavedPane = SavedWorkspace["panes"][number];
 
 export const EMPTY_SESSION: SavedSession = {
   version: FORMAT_VERSION,
