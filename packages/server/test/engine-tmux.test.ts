@@ -54,6 +54,19 @@ describe("choosing an engine", () => {
   });
 });
 
+test.each([
+  ["are closed", ({ engine }, pane) => engine.close(pane.paneId)],
+  ["die", (_, pane) => process.kill(pane.pid, "SIGKILL")],
+])("tmux lives on when all workspaces %s at once", async (_, end) => {
+  const nagi = await startEngine("tmux");
+  const panes = [];
+  for (const workspaceId of ["w1", "w2", "w3"]) panes.push(await nagi.printer("", { workspaceId }));
+  await Promise.all(panes.map((pane) => end(nagi, pane)));
+  await expect.poll(() => tmuxOf(nagi.home, "list-windows", "-a", "-F", "#I")).toBe("0");
+  await nagi.shows(await nagi.spawn(), "ready>");
+  expect(nagi.events.lost).toEqual([]);
+});
+
 describe("keys", () => {
   test("panes and workspaces made by key get ids, variables and the directory", async () => {
     const nagi = await startEngine("tmux");

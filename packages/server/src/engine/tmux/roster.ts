@@ -62,9 +62,8 @@ export class Roster {
       // Nobody chose to close a pane that a signal ended, so it is left for the restore.
       const killed = status > 128;
       // With no tag, that server died while starting it, and the conversation would run twice.
-      if (tag ? killed : origin === "server") {
-        await this.server.client.attempt(["kill-pane", "-t", id]);
-      } else if (tag) this.add({ id, window, info: { ...tag, pid } });
+      if (tag ? killed : origin === "server") await this.server.killPane(id);
+      else if (tag) this.add({ id, window, info: { ...tag, pid } });
     }
     this.current = snapshot.current;
     this.layouts = snapshot.layouts;
@@ -75,7 +74,7 @@ export class Roster {
     // New panes come first, so that a workspace whose last old pane has gone lives on in them.
     for (const row of snapshot.panes.values()) {
       if (row.tag) continue;
-      if (row.dead) void this.server.client.attempt(["kill-pane", "-t", row.id]);
+      if (row.dead) void this.server.killPane(row.id);
       else if (row.origin === "waiting" || row.origin === "other") await this.claim(row, snapshot);
     }
     for (const pane of this.all()) this.checkAlive(pane, snapshot.panes.get(pane.id));
@@ -119,7 +118,7 @@ export class Roster {
       if (!host) return;
       host.exited(paneId, { reason: "exited", status: row.status });
       this.remove(pane);
-      void this.server.client.attempt(["kill-pane", "-t", pane.id]);
+      void this.server.killPane(pane.id);
     } else if (row.dead) {
       // A tmux built with utempter now and then misses the signal, and never collects the status.
       process.kill(this.server.pid, "SIGCHLD");

@@ -90,7 +90,7 @@ export class TmuxEngine implements PaneEngine {
     if (!pane) return;
     roster.remove(pane);
     const ending = endTerminalProcesses(this.inspector, [pane.info.pid], () =>
-      server.client.attempt(["kill-pane", "-t", pane.id]),
+      server.killPane(pane.id),
     );
     this.closing.add(ending);
     await ending.finally(() => this.closing.delete(ending));

@@ -34,6 +34,8 @@ export interface TmuxServer {
   /** What a user's terminal runs. */
   attachCommand: string[];
   setPrefix(prefix: string): Promise<void>;
+  /** Does nothing if the pane has gone. */
+  killPane(id: string): Promise<void>;
   /** Brings the socket back if its folder was removed, or nothing could connect again. */
   ensureSocket(): Promise<void>;
 }
@@ -126,6 +128,12 @@ async function configure(
     ],
     async setPrefix(prefix: string): Promise<void> {
       await client.runAll(interfaceCommands({ ...options, prefix }, inShell));
+    },
+    async killPane(id: string): Promise<void> {
+      // tmux 3.3a crashes if a session ends before a change of its window has been announced.
+      // It makes its announcements while a command waits.
+      void client.attempt(["run-shell", "-d", "0"]);
+      await client.attempt(["kill-pane", "-t", id]);
     },
     async ensureSocket(): Promise<void> {
       if (existsSync(socket)) return;
