@@ -67,6 +67,15 @@ test.each([
   expect(nagi.events.lost).toEqual([]);
 });
 
+test("a pane's end is noticed even when tmux does not announce it", async () => {
+  const nagi = await startEngine("tmux");
+  const pane = await nagi.spawn();
+  await nagi.shows(pane, "ready>");
+  tmuxOf(nagi.home, "set-hook", "-gu", "pane-died");
+  await nagi.engine.sendText(pane.paneId, "sleep 0.2; exit 3\r");
+  await expect.poll(() => nagi.events.exited).toMatchObject([{ paneId: pane.paneId, status: 3 }]);
+});
+
 describe("keys", () => {
   test("panes and workspaces made by key get ids, variables and the directory", async () => {
     const nagi = await startEngine("tmux");

@@ -10,15 +10,14 @@ import type { TmuxProgram } from "./tmux-program.js";
 import { connectTmux, type TmuxServer } from "./tmux-server.js";
 
 /** Notifications after which panes, layouts, focus or clients may differ. */
-const CHANGE = /^(layout|(unlinked-)?window|sessions?|client|subscription)-/;
+const CHANGE = /^(layout|(unlinked-)?window|sessions?|client)-/;
 /** A burst of changes, such as a restore or a dragged border, is looked at this often. */
 const LOOK_GAP_MS = 20;
 /** A look lists every pane, so with many the gap grows, or a restore would take quadratic time. */
 const GAP_PER_PANE_MS = 1.5;
-/** Without its socket, tmux could be neither attached to nor adopted by the next server. */
-const SOCKET_CHECK_MS = 2000;
-/** tmux checks this once a second and speaks only of a change. It catches a missed `pane-died`. */
-const DEAD_PANES = "dead::#{W:#{P:#{?pane_dead,#{pane_id},}}}";
+const CHECK_MS = 1000;
+/** Not a subscription: tmux 3.6a crashes if one falls due while its client is leaving. */
+const DEAD_PANES = ["display", "-p", "#{W:#{P:#{?pane_dead,#{pane_id},}}}"];
 
 /** The live connection to tmux: it hears of changes, looks at them one at a time, and ends. */
 export class TmuxLink {
@@ -30,7 +29,7 @@ export class TmuxLink {
   private turn: Promise<unknown> = Promise.resolve();
   private lookPlanned = false;
   private ended = false;
-  private socketCheck: NodeJS.Timeout | undefined;
+  private checks: NodeJS.Timeout | undefined;
 
   static async open(
     tmux: TmuxProgram,
@@ -42,7 +41,6 @@ export class TmuxLink {
     link = new TmuxLink(tmux, server, inspector);
     try {
       await link.feed.client.ready;
-      await server.client.run(["refresh-client", "-B", DEAD_PANES]);
       const snapshot = await settledSnapshot(server);
       if (snapshot) await link.roster.adopt(snapshot);
       return link;
@@ -72,8 +70,7 @@ export class TmuxLink {
     if (this.ended) return;
     this.host = host;
     this.planLook();
-    const checkSocket = (): void => void this.server.ensureSocket().catch(() => {});
-    this.socketCheck = setInterval(checkSocket, SOCKET_CHECK_MS).unref();
+    this.checks = setInterval(() => this.check().catch(() => {}), CHECK_MS).unref();
     void Promise.race([this.server.client.closed, this.feed.client.closed]).then(async () => {
       if (this.ended) return;
       this.ended = true;
@@ -117,9 +114,16 @@ export class TmuxLink {
   }
 
   private async disconnect(): Promise<void> {
-    clearInterval(this.socketCheck);
+    clearInterval(this.checks);
     await Promise.all([this.feed.client.close(), this.server.client.close()]);
     this.feed.retain(new Set());
+  }
+
+  /** Catches what tmux does not announce: a missed `pane-died`, and the loss of its socket. */
+  private async check(): Promise<void> {
+    const [dead] = await this.server.client.run(DEAD_PANES);
+    if (dead) this.planLook();
+    await this.server.ensureSocket();
   }
 
   private heard(notification: string): void {
