@@ -93,6 +93,9 @@ function requireDirectory({ id, displayName, configDir }: Integration, place: Pl
 /** Builds an adapter from facts. See docs/writing-an-adapter.md for a worked example. */
 export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter {
   const { id, displayName, configDir, changes } = definition;
+  if (!changes?.length) {
+    throw new TypeError(`adapter ${id} has no changes: list its hook script or plugin first`);
+  }
   const version = Number.parseInt(definition.packageVersion, 10);
   const installation = { id, displayName, version };
   const integration: Integration = { ...definition, installation };
