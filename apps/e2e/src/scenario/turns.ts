@@ -125,6 +125,7 @@ export async function retry(stage: Stage, pane: AgentPane): Promise<void> {
   const cue = stage.cue("retry");
   await pane.prompt(cue);
   await finish(stage, pane, cue, /working /);
+  assert.equal(stage.model.refusals(cue), 1, "The model refused nothing, so nothing was retried");
 }
 
 export async function subagent(stage: Stage, pane: AgentPane): Promise<void> {
