@@ -55,7 +55,9 @@ export class Stage {
     this.#panes.push(pane);
     await pane.waitForText(/e2e\$/);
     await this.nagi.resize(id, columns, ROWS);
-    await this.nagi.run("pane", "run", id, "stty size");
+    // tmux passes a resize on to the terminal up to 250 ms late.
+    const sized = `until stty size | grep ' ${columns}$'; do sleep 0.1; done`;
+    await this.nagi.run("pane", "run", id, sized);
     await pane.waitForText(new RegExp(`^\\d+ ${columns}$`, "m"));
     return pane;
   }
