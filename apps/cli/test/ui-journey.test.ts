@@ -110,18 +110,17 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const me = user(box, ["run", "--cwd", "it's #(here)", "--", "sh", "-c", program]);
     const taken = engine === "tmux" ? 3 : 1;
     await me.sees(/it's #\(here\)\n[\s\S]*d detach/);
-    await me.press("\r", `${30 - taken} 100`);
+    // tmux passes a resize on up to 250 ms late, so one answer may give the old size.
+    const askedSize = () => {
+      me.type("\r");
+      return me.text();
+    };
+    await expect.poll(askedSize, { interval: 100 }).toMatch(`${30 - taken} 100`);
     await expect.poll(() => me.terminal.modes.mouseTrackingMode).not.toBe("none");
 
     me.resize(60, 15);
     await expect
-      .poll(
-        () => {
-          me.type("\r");
-          return me.text();
-        },
-        { interval: 100 },
-      )
+      .poll(askedSize, { interval: 100 })
       .toMatch(new RegExp(`${15 - taken} 60[\\s\\S]*a dashboard.*d detach$`));
 
     me.signal("SIGTERM");
