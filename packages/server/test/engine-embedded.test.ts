@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startKeeper } from "../src/engine/embedded/keeper-process.js";
@@ -6,7 +5,7 @@ import { inspector, startEngine } from "./engine-harness.js";
 import { emulator } from "./user-terminal.js";
 
 const received = (pane) => expect.poll(() => readFileSync(pane.file, "utf8"));
-const keeperOf = ({ pid }) => Number(execFileSync("ps", ["-o", "ppid=", "-p", String(pid)]));
+const keeperOf = async ({ pid }) => (await inspector.ancestors(pid))[0];
 
 async function attach(engine, pane, size = { columns: 120, rows: 40 }) {
   const user = { ...emulator(size.columns, size.rows), sent: "", full: false, ended: false };
@@ -45,7 +44,7 @@ describe("the embedded engine", () => {
     const { engine, events, spawn, text } = await startEngine("embedded");
     const pane = await spawn({ argv: ["cat"] });
     const user = await attach(engine, pane);
-    process.kill(keeperOf(pane), "SIGKILL");
+    process.kill(await keeperOf(pane), "SIGKILL");
     await expect.poll(() => events.lost).toEqual(["the terminals' process ended (SIGKILL)"]);
     expect([events.exited, user.ended]).toEqual([[], true]);
     await expect(text(pane)).rejects.toMatchObject({ code: "pane_not_found" });
@@ -67,7 +66,7 @@ describe("the embedded engine", () => {
 
   test("leaves no process of its own when it stops", async () => {
     const { engine, events, spawn } = await startEngine("embedded");
-    const keeper = keeperOf(await spawn());
+    const keeper = await keeperOf(await spawn());
     await engine.stop("keep");
     expect([await inspector.state(keeper), events.lost]).toEqual(["gone", []]);
   });
