@@ -83,6 +83,7 @@ export class ReportIntake {
     const label = plainText(params.agent);
     if (label === "") throw new ApiError("invalid_agent", "agent must not be blank");
     const known = this.#services.catalog.find(label)?.known;
+    // One shape for all three kinds, which V8 reads faster. A field that a kind lacks is undefined.
     const { state, message, session_start_source, agent_session_id, agent_session_path } =
       params as Partial<StateReportParams & SessionReportParams>;
     return {

@@ -161,6 +161,7 @@ export function recordSource(draft: PaneState, source: string, change: SourceRec
   const sources = new Map<string, SourceRecord>();
   for (const [name, record] of draft.sources) if (name !== source) sources.set(name, record);
   const last = draft.sources.get(source);
+  // Not a spread: this runs for every report, and records of one shape are quicker.
   sources.set(source, {
     seq: "seq" in change ? change.seq : last?.seq,
     ended: "ended" in change ? change.ended : last?.ended,
