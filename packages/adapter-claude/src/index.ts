@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const noTranscript = { field: "transcript_path", present: false };
@@ -61,18 +62,12 @@ export const claude = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["claude", "--resume", session],
-  restore: {
-    keepFlags: {
-      "--model": "value",
-      "--effort": "value",
-      "--permission-mode": "value",
-      "--dangerously-skip-permissions": "switch",
-      "--allow-dangerously-skip-permissions": "switch",
-    },
-  },
+  restore,
 
   checks: [hooksSwitch("settings.json", "disableAllHooks")],
-  limits: ["--bare and --safe-mode run no hooks, so those sessions are not stored."],
+  limits: [
+    "Under --bare, --safe-mode, --restricted, or --setting-sources without `user`, the hook does not run, so those sessions are not stored.",
+  ],
 });
 
 export default claude;

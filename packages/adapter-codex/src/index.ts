@@ -1,6 +1,7 @@
 import { defineAdapter, hookScript, jsonHooks, tomlKey } from "@nagi/core";
 import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -55,23 +56,7 @@ export const codex = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["codex", "resume", session],
-  restore: {
-    keepFlags: {
-      "-m": "value",
-      "--model": "value",
-      "-p": "value",
-      "--profile": "value",
-      "-s": "value",
-      "--sandbox": "value",
-      "-a": "value",
-      "--ask-for-approval": "value",
-      "--approve-for-me": "switch",
-      "--dangerously-bypass-approvals-and-sandbox": "switch",
-      "--oss": "switch",
-      "--no-alt-screen": "switch",
-      "--no-daemon": "switch",
-    },
-  },
+  restore,
 
   checks: [hooksEnabled, trusted(script)],
   limits: ["Codex names a session only with its first prompt, also after /new and /clear."],

@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -41,17 +42,7 @@ export const copilot = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["copilot", `--resume=${session}`],
-  restore: {
-    keepFlags: {
-      "--model": "value",
-      "--reasoning-effort": "value",
-      "--allow-all": "switch",
-      "--allow-all-tools": "switch",
-      "--allow-all-paths": "switch",
-      "--allow-all-urls": "switch",
-      "--yolo": "switch",
-    },
-  },
+  restore,
 
   checks: [hooksSwitch("settings.json", "disableAllHooks")],
   limits: ["Copilot names a session only with its first prompt, also after /new."],

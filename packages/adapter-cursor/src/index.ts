@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, jsonHooks, jsonKey } from "@nagi/core";
 import manifest from "../package.json";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -36,7 +37,7 @@ export const cursor = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["cursor-agent", "--resume", session],
-  restore: { keepFlags: { "--model": "value" } },
+  restore,
 
   limits: [
     "This integration is tested against Cursor's documented hooks, not against Cursor itself.",

@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -43,7 +44,7 @@ export const devin = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["devin", "--resume", session],
-  restore: { keepFlags: { "--model": "value", "--permission-mode": "value" } },
+  restore,
 
   limits: [
     "This integration is tested against Devin's documented hooks, not against Devin itself.",

@@ -1,6 +1,7 @@
 import { defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json";
 import { notShadowed, registration } from "./registration.js";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -26,7 +27,7 @@ export const droid = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["droid", "--resume", session],
-  restore: { keepFlags: { "--auto": "value" } },
+  restore,
 
   checks: [hooksSwitch("settings.json", "hooksDisabled"), notShadowed(script)],
   limits: ["Only `droid exec` is tested for real: the interactive UI needs a Factory login."],

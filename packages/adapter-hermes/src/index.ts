@@ -4,6 +4,7 @@ import { activeProfileHasPlugin, notDisabled, PLUGIN_NAME } from "./checks.js";
 import hooks from "./plugin/__init__.py?raw";
 import pluginManifest from "./plugin/plugin.yaml?raw";
 import reporter from "./plugin/reporter.py?raw";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const FOLDER = `plugins/${PLUGIN_NAME}`;
@@ -61,7 +62,7 @@ export const hermes = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["hermes", "--resume", session],
-  restore: { keepFlags: { "-p": "value", "--profile": "value", "--tui": "switch" } },
+  restore,
 
   checks: [notDisabled, activeProfileHasPlugin],
   limits: [

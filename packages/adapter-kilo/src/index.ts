@@ -1,4 +1,4 @@
-import { keepFlags, limits, pluginsAllowed, probe } from "@nagi/adapter-opencode/family";
+import { limits, pluginsAllowed, probe, restoreFacts } from "@nagi/adapter-opencode/family";
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
@@ -27,8 +27,10 @@ export const kilo = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["kilo", "--session", session],
-  // Sessions are stored under XDG_DATA_HOME.
-  restore: { keepFlags, keepEnv: ["KILO_CONFIG_DIR", "KILO_CONFIG", "XDG_DATA_HOME"] },
+  restore: restoreFacts("KILO", [
+    { effect: "conversation", names: ["--cloud-fork"] },
+    { effect: "conversation", takes: "name", changesDirectory: true, names: ["--worktree"] },
+  ]),
 
   checks: [pluginsAllowed("KILO_PURE")],
   limits,

@@ -2,6 +2,7 @@ import { defineAdapter, hookScript, isAtLeast, tomlHooks } from "@nagi/core";
 import manifest from "../package.json";
 import { TURN_STARTED_SINCE, validHooks } from "./checks.js";
 import { events } from "./events.js";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({ path: "hooks/nagi-agent-state.sh", events });
@@ -36,15 +37,7 @@ export const kimi = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["kimi", "--session", session],
-  restore: {
-    keepFlags: {
-      "-m": "value",
-      "--model": "value",
-      "-y": "switch",
-      "--yolo": "switch",
-      "--auto": "switch",
-    },
-  },
+  restore,
 
   checks: [validHooks],
   limits: [

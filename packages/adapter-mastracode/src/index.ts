@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { defineAdapter, hookScript, jsonHooks, providerVariables } from "@nagi/core";
 import manifest from "../package.json";
 import { events } from "./events.js";
 
@@ -29,6 +29,12 @@ export const mastracode = defineAdapter({
   afterInstall: "Restart MastraCode, or run /hooks reload in it.",
 
   resumeCommand: (session) => ["mastracode", "--thread", session],
+  restore: {
+    // Its other flags are for headless runs.
+    flags: [{ effect: "conversation", takes: "name", names: ["--thread"] }],
+    neverAsks: true,
+    ...providerVariables,
+  },
 
   limits: [
     "MastraCode's UI ignores --thread and opens the directory's newest free thread, so two panes in one directory may swap conversations on restore.",

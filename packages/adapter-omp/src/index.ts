@@ -10,6 +10,7 @@ import {
 } from "@nagi/core";
 import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const NAME = "nagi-omp-agent-state";
@@ -67,25 +68,7 @@ export const omp = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["omp", `--resume=${session}`],
-  restore: {
-    prefer: "path",
-    keepFlags: {
-      "--provider": "value",
-      "--model": "value",
-      "--models": "value",
-      "--smol": "value",
-      "--slow": "value",
-      "--thinking": "value",
-      "--tools": "value",
-      "--no-tools": "switch",
-      "--approval-mode": "value",
-      "--auto-approve": "switch",
-      "--yolo": "switch",
-      "--profile": "value",
-      "--session-dir": "value",
-    },
-    keepEnv: ["OMP_PROFILE", "PI_PROFILE"],
-  },
+  restore,
 
   checks: [notDisabled, sameProfile],
   limits: [

@@ -1,6 +1,7 @@
 /** Facts that hold for OpenCode and its forks alike. */
 import { type Check, type Fault, moduleProbe, type Probe, type RestoreFacts } from "@nagi/core";
 
+/** The short form of the flags. `restoreFacts` has them all. */
 export const keepFlags: RestoreFacts["keepFlags"] = {
   "--model": "value",
   "-m": "value",
@@ -31,4 +32,5 @@ export const limits: readonly string[] = [
   "With `attach`, the plugin runs in the server and is silent: the screen is read, and no session is stored.",
 ];
 
+export { restoreFacts } from "./restore.js";
 export { screen } from "./screen.js";

@@ -1,6 +1,6 @@
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
-import { keepFlags, limits, pluginsAllowed, probe } from "./family.js";
+import { limits, pluginsAllowed, probe, restoreFacts } from "./family.js";
 import source from "./plugin.ts?bundle";
 import { screen } from "./screen.js";
 
@@ -26,8 +26,7 @@ export const opencode = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["opencode", "--session", session],
-  // Sessions are stored under XDG_DATA_HOME.
-  restore: { keepFlags, keepEnv: ["OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG", "XDG_DATA_HOME"] },
+  restore: restoreFacts("OPENCODE"),
 
   checks: [pluginsAllowed("OPENCODE_PURE")],
   limits,

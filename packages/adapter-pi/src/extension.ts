@@ -35,6 +35,8 @@ export interface Extension {
 
 export interface ExtensionOptions {
   agent: string;
+  /** Its arguments, if it hides them from `ps`. */
+  args?: readonly string[];
   /** Whether a `session_shutdown` with this reason ends the agent, not just this instance. */
   quits(reason: string | undefined): boolean;
 }
@@ -63,9 +65,9 @@ function followBlockedChannel(api: ExtensionApi, activity: Activity): void {
 /** Call once per factory call, since subagents share the module. `undefined` outside a pane. */
 export function createExtension(
   api: ExtensionApi,
-  { agent, quits }: ExtensionOptions,
+  { agent, args, quits }: ExtensionOptions,
 ): Extension | undefined {
-  const reporter = createReporter({ agent });
+  const reporter = createReporter({ agent, args });
   if (!reporter) return undefined;
   let onScreen = false;
   // Timers and the bus can outlive this instance's session.

@@ -9,6 +9,7 @@ import {
 } from "@nagi/core";
 import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const EXTENSION = "extensions/nagi-agent-state.ts";
@@ -51,24 +52,7 @@ export const pi = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["pi", "--session", session],
-  restore: {
-    // An id from another folder stops at a question; a path never does.
-    prefer: "path",
-    keepFlags: {
-      "--provider": "value",
-      "--model": "value",
-      "--models": "value",
-      "--thinking": "value",
-      "--tools": "value",
-      "-t": "value",
-      "--exclude-tools": "value",
-      "--no-tools": "switch",
-      "--agent-dir": "value",
-      "--session-dir": "value",
-      "--offline": "switch",
-    },
-    keepEnv: ["PI_CODING_AGENT_SESSION_DIR"],
-  },
+  restore,
 
   checks: [notExcluded],
   limits: [

@@ -23,7 +23,12 @@ function startOf(reason: string | undefined, context: ExtensionContext): Session
 
 export default function nagiAgentState(api: ExtensionApi): void {
   if (hostIsOmp(api)) return;
-  const extension = createExtension(api, { agent: "pi", quits: (reason) => reason === "quit" });
+  const extension = createExtension(api, {
+    agent: "pi",
+    // Pi overwrites its command line as it starts.
+    args: process.argv.slice(2),
+    quits: (reason) => reason === "quit",
+  });
   if (!extension) return;
   const { activity, on, enterSession } = extension;
   const settle = (): void => {

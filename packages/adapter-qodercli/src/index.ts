@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
 const script = hookScript({
@@ -38,9 +39,7 @@ export const qodercli = defineAdapter({
   screen,
 
   resumeCommand: (session) => ["qodercli", "--resume", session],
-  restore: {
-    keepFlags: { "--model": "value", "--permission-mode": "value", "--config-dir": "value" },
-  },
+  restore,
 
   limits: [
     "This integration is tested against Qoder's documented hooks, not against Qoder itself.",

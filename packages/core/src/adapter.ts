@@ -1,3 +1,4 @@
+import type { FlagFacts } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
 import type { FileOutcome } from "./install/plan.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./screen/rule.js";
@@ -31,6 +32,8 @@ export interface Detection {
   executable?: string;
   configDir: string;
   configDirExists: boolean;
+  /** The variable that chose `configDir`, if one did. */
+  configDirVariable?: string;
 }
 
 /** What an install or uninstall did, or in a dry run would do. */
@@ -113,10 +116,27 @@ export interface ProcessFacts {
 export interface RestoreFacts {
   /** The lowest installed integration version whose sessions can be resumed. */
   minimumVersion: number;
-  /** Launch flags that are safe to repeat, and whether each takes a value. */
+  /** The flags of the agent's `--help`. One that is not listed counts as unknown. */
+  flags?: readonly FlagFacts[];
+  /**
+   * The short form of `flags`: those that are safe to repeat, and whether each takes a value.
+   * An adapter that has only these has every other flag dropped.
+   */
   keepFlags: Readonly<Record<string, "value" | "switch">>;
+  /** Subcommands that open a conversation, such as `resume`. They are no prompt. */
+  subcommands?: readonly string[];
+  /** The agent takes a prompt only after a flag, never as a bare argument. */
+  noBarePrompt?: boolean;
+  /** By default the agent runs its tools without asking, so any unknown flag holds a resume. */
+  neverAsks?: boolean;
   /** Variables that select the config directory or profile. Never secrets. */
   keepEnv: readonly string[];
+  /** Variables that select the provider, its address or the model. They come back as they were. */
+  endpointEnv?: readonly string[];
+  /** Variables that hold a key. They are never saved, and a missing one holds a resume. */
+  credentialEnv?: readonly string[];
+  /** Variables whose settings may hold a secret. A missing or changed one holds a resume. */
+  privateEnv?: readonly string[];
   /** Which reference to store when a report has both. */
   prefer: "id" | "path";
 }

@@ -13,6 +13,7 @@ import type {
 import { type AgentVersionFacts, findExecutable, requireAgentVersion } from "./agent-version.js";
 import { type Check, warnOfFaults } from "./doctor/check.js";
 import { IntegrationError } from "./errors.js";
+import { shortForm } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
 import { type ConfigDir, type Place, resolvePlace } from "./install/config-dir.js";
 import type { OwnedFile } from "./install/owned-file.js";
@@ -101,7 +102,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
   const integration: Integration = { ...definition, installation };
   const restore: RestoreFacts = {
     minimumVersion: version,
-    keepFlags: {},
+    keepFlags: shortForm(definition.restore?.flags ?? []),
     prefer: "id",
     ...definition.restore,
     keepEnv: [...Object.keys(configDir.overrides ?? {}), ...(definition.restore?.keepEnv ?? [])],
@@ -129,6 +130,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
         executable,
         configDir: place.dir,
         configDirExists: isDirectory(join(place.dir, configDir.requires ?? "")),
+        configDirVariable: place.override,
       };
     },
 

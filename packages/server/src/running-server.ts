@@ -154,7 +154,8 @@ export class RunningServer implements ServerHandle {
   }
 
   async #shutDown({ keepPanes }: StopOptions): Promise<void> {
-    const { saver, log } = this.#services;
+    const { saver, log, login } = this.#services;
+    login.close();
     await this.#busy;
     this.#drops?.drain();
     await this.#settle();

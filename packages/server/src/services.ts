@@ -2,9 +2,11 @@ import type { Environment } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
 import type { Catalog } from "./agents/catalog.js";
 import type { Config } from "./config/index.js";
+import type { ProfileSource } from "./config/profile-source.js";
 import type { PaneEngine } from "./engine/pane-engine.js";
 import type { Log } from "./log.js";
 import type { EventHub } from "./panes/event-hub.js";
+import type { Login } from "./panes/login.js";
 import type { Registry } from "./panes/registry.js";
 import type { ProcessInspector } from "./process/process-info.js";
 import type { Saver } from "./session/saver.js";
@@ -19,9 +21,11 @@ export interface Services {
   readonly registry: Registry;
   readonly events: EventHub;
   readonly saver: Saver;
-  /** Replaced when the settings are reloaded, as is `catalog`. */
+  readonly login: Login;
+  /** Replaced when the settings are reloaded, as are `catalog` and `profiles`. */
   config: Config;
   catalog: Catalog;
+  profiles: ProfileSource;
   /** Replaced when it is lost. */
   engine: PaneEngine;
 }

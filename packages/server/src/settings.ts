@@ -1,8 +1,9 @@
-import type { NagiPaths } from "@nagi/protocol";
+import { homedir } from "node:os";
 import which from "which";
 import { Catalog } from "./agents/catalog.js";
 import { readConfig } from "./config/index.js";
-import type { Log } from "./log.js";
+import { ProfileSource } from "./config/profile-source.js";
+import { reviewLaunch } from "./panes/launch.js";
 import { publishPane } from "./panes/publish.js";
 import type { ServerOptions } from "./server-handle.js";
 import type { Services } from "./services.js";
@@ -13,9 +14,8 @@ import type { Services } from "./services.js";
  */
 export async function loadSettings(
   source: ServerOptions["adapters"],
-  paths: NagiPaths,
-  log: Log,
-): Promise<Pick<Services, "config" | "catalog">> {
+  { paths, env, log }: Pick<Services, "paths" | "env" | "log">,
+): Promise<Pick<Services, "config" | "catalog" | "profiles">> {
   const { config, warnings } = await readConfig(paths.configFile);
   const adapters =
     typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
@@ -27,7 +27,14 @@ export async function loadSettings(
   }
   log.withdraw("config:");
   for (const warning of warnings) log.warn(`config:${warning}`, warning);
-  return { config, catalog: await Catalog.load(adapters, config, paths.configDir, log) };
+  const catalog = await Catalog.load(adapters, config, paths.configDir, log);
+  const profiles = await ProfileSource.open(
+    paths.configFile,
+    catalog.adapters,
+    env.HOME || homedir(),
+  );
+  for (const { message } of profiles.latest.faults) log.warn(`config:${message}`, message);
+  return { config, catalog, profiles };
 }
 
 /** Applies the files as they are now to a running server. */
@@ -35,16 +42,17 @@ export async function reloadSettings(
   services: Services,
   adapters: ServerOptions["adapters"],
 ): Promise<void> {
-  const { paths, log, registry, engine } = services;
+  const { log, registry, engine } = services;
   const { prefix } = services.config.ui;
-  Object.assign(services, await loadSettings(adapters, paths, log));
+  Object.assign(services, await loadSettings(adapters, services));
   if (services.config.ui.prefix !== prefix) await engine.setPrefix?.(services.config.ui.prefix);
   const wanted = services.config.server.engine;
   if (wanted !== "auto" && wanted !== engine.kind) {
     log.warn("config:engine", `The ${wanted} engine takes effect after: nagi server restart`);
   }
   for (const pane of registry.listPanes()) {
-    const { reporter } = pane.state;
+    const { reporter, run } = pane.state;
+    if (run) await pane.inTurn(() => reviewLaunch(services, pane, run.agent));
     if (reporter?.official && services.catalog.find(reporter.agent)?.known.author === "screen") {
       pane.dispatch({ type: "dismiss-reporter" });
     }

@@ -1,10 +1,12 @@
 import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { dropFolderOf } from "@nagi/core/host";
 import { resolvePaths } from "@nagi/protocol";
 import { Router } from "./api/router.js";
 import { ConfigError } from "./config/index.js";
 import { Log } from "./log.js";
 import { EventHub } from "./panes/event-hub.js";
+import { Login } from "./panes/login.js";
 import { Registry } from "./panes/registry.js";
 import { createProcessInspector } from "./process/inspector.js";
 import { engineFor, liveFile, RunningServer } from "./running-server.js";
@@ -29,18 +31,21 @@ export async function startServer(options: ServerOptions): Promise<ServerHandle>
   let socket: ServedSocket | undefined;
   try {
     await mkdir(paths.stateDir, { recursive: true, mode: 0o700 });
-    const settings = await loadSettings(options.adapters, paths, log);
+    const settings = await loadSettings(options.adapters, { paths, env, log });
     socket = await serveSocket(paths, router, log);
     const { claim } = socket;
     const owned = (): boolean => claim.check() !== "superseded";
     const { saved, file } = await loadSession(paths.sessionFile, log);
     const registry = new Registry();
+    const login = new Login(join(paths.stateDir, "ssh-agent"), log);
+    login.note(env);
     const services: Services = {
       ...settings,
       paths,
       env,
       log,
       registry,
+      login,
       dropDir: dropFolderOf(paths.socketPath),
       inspector: createProcessInspector(),
       events: new EventHub(),

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { beforeProse, keptFlags } from "../src/agents/kept-flags.js";
-import { readConfig } from "../src/config/index.js";
+import { readConfig, readProfiles } from "../src/config/index.js";
 import { scratchDirectory } from "./engine-harness.js";
 
 function read(content) {
@@ -46,23 +45,49 @@ it("warns of a mistyped key, with its line", async () => {
 });
 
 it.each([
+  ['[profiles.work]\ncommand = ["jail"]', /line 1\): profiles\.work\.agent is missing/],
   [
-    ["--model", "m", "fix it", "--api-key", "k", "--fast"],
-    ["--model", "m", "--fast"],
+    '[profiles.a]\nagent = "x"\ncommand = "jail --token s3cret"',
+    /line 3\).*command must be a list/,
   ],
-  [["--model=m", "--fast=no", "constructor"], ["--model=m"]],
-  [["--model", "--fast"], ["--fast"]],
-  [["--", "--fast"], []],
-])("keeps only the safe flags of %j", (args, kept) => {
-  expect(keptFlags(args, { "--model": "value", "--fast": "switch" })).toEqual(kept);
-});
+  ['[profiles.a]\nagent = "x"\n\ncommand = []', /line 4\).*command must be a list/],
+  ['[profiles.a]\nagent = "x"\ncommand = [\n"jail",\n1]', /line 3\).*command\.1 must be a string/],
+  ['[profiles.a]\nagent = "x"\ncomand = ["s3cret"]', /line 3\).*comand is not a setting/],
+  ['[profiles.a]\nagent = "x"\nenv = { KEY = ["s3cret"] }', /line 3\).*KEY must be a string/],
+  ['[profiles.a]\nagent = "x"\n[profiles.a.env]\n"A B" = "s3cret"', /line 4\).*variable's name/],
+  ['\n[profiles."my work"]\nagent = "x"', /line 2\).*must be named with/],
+  ['[profiles]\na = "s3cret"', /line 2\).*profiles\.a must be a table/],
+])(
+  "names a faulty profile with its line, and quotes none of its values (%#)",
+  async (text, fault) => {
+    const { message } = await read(text).catch((error) => error);
+    expect(message).toMatch(fault);
+    expect(message).not.toContain("s3cret");
+  },
+);
 
-it.each([
-  ["--model m never use --fast here", "--model m"],
-  ["--model=m try --fast", "--model=m"],
-  ["--fast try --model m", "--fast"],
-  ["--dir d --model m --fast", "--model m --fast"],
-])("takes no flag from a prompt that ps has split: %s", (line, kept) => {
-  const keep = { "--model": "value", "--fast": "switch" };
-  expect(keptFlags(beforeProse(line.split(" "), keep), keep).join(" ")).toBe(kept);
+it("fills in a profile's defaults, and sets one with an unknown agent aside", async () => {
+  const file = join(scratchDirectory(), "config.toml");
+  const text = `[profiles.work]
+agent = "fox-code"
+env = { FOX_HOME = "~/.work", NOTE = "a~" }
+[profiles.jail]
+agent = "fox"
+command = ["~/jail", "fox"]
+[profiles.typo]
+agent = "fx"`;
+  writeFileSync(file, text);
+  const fox = { id: "fox", aliases: ["fox-code"], process: { executables: ["fox-cli"] } };
+  const profiles = await readProfiles(file, [fox], "/home/me");
+  expect(profiles.usable).toEqual([
+    {
+      name: "work",
+      agent: "fox",
+      command: ["fox-cli"],
+      env: { FOX_HOME: "/home/me/.work", NOTE: "a~" },
+    },
+    { name: "jail", agent: "fox", command: ["/home/me/jail", "fox"], env: {} },
+  ]);
+  expect(() => profiles.pick("typo")).toThrow(/line 8\).*must be one of fox/);
+  expect(() => profiles.pick("home")).toThrow(/no \[profiles\.home\]\. It has: work, jail/);
 });

@@ -3,9 +3,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NagiClient, resolvePaths } from "@nagi/protocol";
 import { expect, onTestFinished } from "vitest";
+import which from "which";
 import { startServer } from "../src/index.js";
 import { scratchDirectory } from "./engine-harness.js";
 
+export const findOnPath = (name) => which.sync(name, { nothrow: true });
 export const HAS_TMUX = spawnSync("tmux", ["-V"]).status === 0;
 export const ENGINES = HAS_TMUX ? ["embedded", "tmux"] : ["embedded"];
 
@@ -13,6 +15,7 @@ export const ENGINES = HAS_TMUX ? ["embedded", "tmux"] : ["embedded"];
 const STAND_IN = `#!/bin/sh
 [ -e "$HOME/fail" ] && { echo "no such conversation"; exit 1; }
 stty -echo
+env >"$HOME/env-$NAGI_PANE_ID"
 echo "$$|$PWD|$PROFILE_DIR|$*" >>"$HOME/starts-$NAGI_PANE_ID"
 show() { printf '\\033[2J\\033[H%s\\n' "$1"; }
 show "at rest"
@@ -29,8 +32,17 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
     process: { executables: [id], ...facts },
     restore: {
       minimumVersion: 2,
+      flags: [
+        { effect: "widens", names: ["--yolo"] },
+        { effect: "restricts", takes: "names", names: ["--deny"] },
+        { effect: "either", takes: "path", names: ["--settings"] },
+        { effect: "either", takes: "path", changesDirectory: true, names: ["--cd"] },
+        { effect: "conversation", takes: "name", names: ["--resume"] },
+      ],
       keepFlags: { "--model": "value" },
       keepEnv: ["PROFILE_DIR"],
+      endpointEnv: ["MODEL_URL"],
+      credentialEnv: ["MODEL_KEY", "MODEL_TOKEN"],
       prefer: "id",
     },
     screen: [
@@ -41,6 +53,7 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
       { id: "box", state: "idle", contains: "at rest", visible: true },
     ],
     status: async () => ({ state: "current", installedVersion: 2 }),
+    detect: async () => ({ found: true, configDir: "/config", configDirExists: true }),
     resumeCommand: (session) => [id, "--resume", session.id],
     ...overrides,
   };
@@ -116,6 +129,14 @@ export function scratchHost(engine = "embedded") {
         return { pid: Number(pid), cwd, profile, args };
       });
     },
+    /** The environment of the last stand-in that started in this pane. */
+    variables(paneId) {
+      const lines = readFileSync(join(home, `env-${paneId}`), "utf8").split("\n");
+      return Object.fromEntries(lines.map((line) => line.split(/=(.*)/, 2)));
+    },
+    /** Puts a shell script on the PATH. */
+    program: (name, script) =>
+      writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 }),
     /** Types a command that starts a stand-in into a new shell, and waits until it is detected. */
     async agent(command, params) {
       const paneId = await host.shell(params);
@@ -152,6 +173,37 @@ export async function runningHost(engine) {
   const host = scratchHost(engine);
   await host.start();
   return host;
+}
+
+/** Starts the stand-in `drawn`, by a typed line or by a request, and gives it the session `s1`. */
+export async function startWithSession(host, command, params) {
+  const paneId = await host.shell(typeof command === "string" ? params : { ...command, ...params });
+  if (typeof command === "string") await host.run(paneId, command);
+  await expect.poll(() => host.starts(paneId)).toHaveLength(1);
+  await host.becomes(paneId, { agent: "drawn" });
+  await host.session(paneId, "drawn", "s1");
+  return paneId;
+}
+
+/** Restarts the server, and gives the pane's next start of a stand-in. */
+export async function resumed(host, paneId, options) {
+  const before = host.starts(paneId).length;
+  await host.restart(options);
+  await expect.poll(() => host.starts(paneId)).toHaveLength(before + 1);
+  return host.starts(paneId).at(-1);
+}
+
+/** Restarts the server, sees that the pane's resume is held, and gives what the pane says. */
+export async function held(host, paneId, options) {
+  const before = host.starts(paneId).length;
+  await host.restart(options);
+  await host.shows(paneId, /Did not resume.*To resume anyway/s);
+  expect(await host.pane(paneId)).toMatchObject({
+    resumable: false,
+    agent_session: { value: "s1" },
+  });
+  expect(host.starts(paneId)).toHaveLength(before);
+  return host.text(paneId);
 }
 
 export const refusal = (promise) =>

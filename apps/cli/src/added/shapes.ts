@@ -43,6 +43,13 @@ const effect = v.enum({
   release: "release",
 } satisfies { [Name in Effect]: Name });
 
+const flag = v.looseObject({
+  names: words,
+  effect: v.picklist(["widens", "restricts", "either", "neutral", "conversation"]),
+  takes: v.optional(v.picklist(["name", "names", "path", "paths", "secret", "text"])),
+  only: v.optional(words),
+});
+
 /** Nested objects are loose, so that an optional fact needs no line here to reach the server. */
 export const facts = v.object({
   id: v.pipe(v.string(), v.regex(ID_PATTERN, `is not ${ID_RULE}`)),
@@ -60,8 +67,13 @@ export const facts = v.object({
   }),
   restore: v.looseObject({
     minimumVersion: count,
+    flags: v.optional(v.array(flag)),
     keepFlags: v.record(word, v.picklist(["value", "switch"])),
+    subcommands: v.optional(words),
     keepEnv: v.array(variable),
+    endpointEnv: v.optional(v.array(variable)),
+    credentialEnv: v.optional(v.array(variable)),
+    privateEnv: v.optional(v.array(variable)),
     prefer: v.picklist(["id", "path"]),
   }),
   // `findRuleFault` has the better messages for what is inside.
@@ -83,6 +95,7 @@ export const detection: v.GenericSchema<Detection> = v.object({
   executable: v.optional(v.string()),
   configDir: v.string(),
   configDirExists: v.boolean(),
+  configDirVariable: v.optional(variable),
 });
 
 export const changeReport: v.GenericSchema<unknown, ChangeReport> = v.object({

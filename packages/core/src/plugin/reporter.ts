@@ -7,6 +7,11 @@ export interface ReporterOptions {
   agent: string;
   /** Where the pane's variables are read. Default: `process.env`. */
   env?: Readonly<Record<string, string | undefined>>;
+  /**
+   * The agent's arguments, if it overwrites its command line. The server picks from them the flags
+   * that a resume repeats, and stores nothing else.
+   */
+  args?: readonly string[];
 }
 
 /** The agent's own reference to a conversation. */
@@ -35,6 +40,8 @@ export interface Reporter {
 }
 
 const MAX_MESSAGE_LENGTH = 200;
+/** Longer arguments could take a report past the size of a request. */
+const MAX_ARGS_LENGTH = 100_000;
 /** Kept on `globalThis`, which outlives a reload of the plugin's module. */
 const LAST_SEQ = Symbol.for("nagi.reporter.seq");
 
@@ -65,11 +72,13 @@ function shorten(message: string | undefined): string | undefined {
 export function createReporter({
   agent,
   env = process.env,
+  args,
 }: ReporterOptions): Reporter | undefined {
   const { NAGI_ENV, NAGI_SOCKET_PATH, NAGI_PANE_ID } = env;
   if (NAGI_ENV !== "1" || !NAGI_SOCKET_PATH || !NAGI_PANE_ID) return undefined;
 
   const outbox = createOutbox(NAGI_SOCKET_PATH);
+  const agent_args = args && args.join("").length <= MAX_ARGS_LENGTH ? [...args] : undefined;
   let ancestors: Ancestor[] | undefined;
   let session: SessionParams = {};
   let last: { state: AgentState; message: string | undefined } | undefined;
@@ -86,7 +95,7 @@ export function createReporter({
       last = undefined;
       outbox.add({
         method: "pane.report_agent_session",
-        params: { ...envelope(), ...session, session_start_source: start },
+        params: { ...envelope(), ...session, session_start_source: start, agent_args },
       });
     },
     state(state, fullMessage): void {

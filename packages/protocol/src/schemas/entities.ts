@@ -31,6 +31,8 @@ const paneFields = {
   agent: optionalText,
   /** The name given to `agent.start`. */
   name: optionalText,
+  /** The profile in `config.toml` that the agent runs under. */
+  profile: optionalText,
   title: optionalText,
   terminal_title: optionalText,
   display_agent: optionalText,
@@ -125,6 +127,8 @@ export const explanationSchema = v.object({
       }),
     ),
   ),
+  /** The running agent's config directory has no integration. `fix` is the command to run. */
+  missing_integration: v.optional(v.object({ config_dir: text, fix: text })),
   warnings: v.optional(v.array(text)),
 });
 

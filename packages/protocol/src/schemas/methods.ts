@@ -42,7 +42,11 @@ const pane = { pane_id: text };
 const workspace = { workspace_id: text };
 /** A terminal id, a pane id, or a name or agent label that only one pane has. */
 const target = v.object({ target: text });
-const launch = { cwd: optionalText, env: v.optional(dictionary(text)), focus: optionalFlag };
+const variables = v.optional(dictionary(text));
+/** A command inherits `caller_env` in place of the server's own, and all panes follow its login. */
+const launch = { cwd: optionalText, env: variables, caller_env: variables, focus: optionalFlag };
+/** A profile's command stands for the agent's executable, which `argv` may then leave out. */
+const command = { argv: v.optional(v.pipe(v.array(text), v.minLength(1))), profile: optionalText };
 /** A blank one is most likely a script's unset variable. */
 const source = v.pipe(text, v.regex(/\S/, "must not be blank"));
 const report = { ...pane, source, agent: text, seq, ancestors };
@@ -62,13 +66,11 @@ export const methods = {
     result: results.ok,
   },
 
+  "profile.list": { params: nothing, result: results.profileList },
+
   "workspace.create": {
-    /** `argv` runs in the first pane in place of a shell. */
-    params: v.object({
-      ...launch,
-      label: optionalText,
-      argv: v.optional(v.pipe(v.array(text), v.minLength(1))),
-    }),
+    /** A command runs in the first pane in place of a shell. */
+    params: v.object({ ...launch, ...command, label: optionalText }),
     result: results.workspaceCreated,
   },
   "workspace.list": { params: nothing, result: results.workspaceList },
@@ -116,7 +118,12 @@ export const methods = {
   },
   "pane.attach": {
     /** The pane counts as viewed while this connection lasts, and takes the size if given. */
-    params: v.object({ ...pane, cols: v.optional(cells), rows: v.optional(cells) }),
+    params: v.object({
+      ...pane,
+      cols: v.optional(cells),
+      rows: v.optional(cells),
+      caller_env: variables,
+    }),
     result: results.attach,
   },
   "pane.resize": { params: v.object({ ...pane, cols: cells, rows: cells }), result: results.ok },
@@ -126,7 +133,12 @@ export const methods = {
     result: results.ok,
   },
   "pane.report_agent_session": {
-    params: v.object({ ...report, ...session, session_start_source: optionalText }),
+    params: v.object({
+      ...report,
+      ...session,
+      session_start_source: optionalText,
+      agent_args: v.optional(v.array(text)),
+    }),
     result: results.ok,
   },
   "pane.release_agent": { params: v.object(report), result: results.ok },
@@ -158,14 +170,20 @@ export const methods = {
   "agent.get": { params: target, result: results.agentInfo },
   "agent.explain": { params: target, result: results.agentExplain },
   "agent.start": {
-    params: v.object({
-      ...launch,
-      name: text,
-      argv: v.pipe(v.array(text), v.minLength(1)),
-      workspace_id: optionalText,
-      tab_id: optionalText,
-      split: v.optional(direction),
-    }),
+    params: v.pipe(
+      v.object({
+        ...launch,
+        ...command,
+        name: text,
+        workspace_id: optionalText,
+        tab_id: optionalText,
+        split: v.optional(direction),
+      }),
+      v.forward(
+        v.check(({ argv, profile }) => (argv ?? profile) !== undefined, "is required"),
+        ["argv"],
+      ),
+    ),
     result: results.agentStarted,
   },
   /** Focuses the next agent that needs attention: blocked ones first, then done ones. */

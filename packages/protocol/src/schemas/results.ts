@@ -26,6 +26,11 @@ export const pong = v.object({
 
 export const serverInfo = v.object({ type: v.literal("server_info"), server: serverInfoSchema });
 
+export const profileList = v.object({
+  type: v.literal("profile_list"),
+  profiles: v.array(v.object({ name: text, agent: text })),
+});
+
 export const workspaceCreated = v.object({
   type: v.literal("workspace_created"),
   workspace: workspaceSchema,

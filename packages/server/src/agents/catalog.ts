@@ -1,6 +1,7 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { loadScreenDetector, type ScreenDetector } from "@nagi/core/host";
 import type { Config } from "../config/index.js";
+import { variableNames } from "../conversations/variables.js";
 import type { Log } from "../log.js";
 import { messageOf } from "../server-error.js";
 import type { KnownAgent } from "../state/pane-state.js";
@@ -74,7 +75,8 @@ async function loadEntry(
     ...(facts.scriptPaths ?? []),
     ...(facts.childMarkers ?? []),
     ...Object.values(facts.paneEnv ?? {}),
-    ...restore.keepEnv,
+    ...variableNames(restore),
+    ...(restore.flags ?? []).flatMap(({ names, only = [] }) => [...names, ...only]),
     ...Object.keys(restore.keepFlags),
   ];
   if (names.some((name) => typeof name !== "string")) throw new Error("a name is not a string");

@@ -8,6 +8,7 @@ import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
 import { explainPane } from "./explain.js";
 import type { Handlers, MethodsOf } from "./handlers.js";
+import { findProfile } from "./pane-command.js";
 import { findTarget } from "./target.js";
 
 export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> {
@@ -27,7 +28,8 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
       return { type: "agent_explain", explain };
     },
     "agent.start": async (params) => {
-      const { argv, cwd, env, focus, split } = params;
+      const { argv, cwd, env, caller_env, focus, split } = params;
+      const profile = await findProfile(services, params.profile);
       const name = plainText(params.name);
       if (name === "") throw new ApiError("invalid_agent", "name must not be blank");
       const holder = [...registry.panes.values()].find((pane) => pane.name === name);
@@ -35,9 +37,10 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
         throw new ApiError("agent_name_taken", `the name ${name} is taken by pane ${holder.id}`);
       }
       const beside = chooseWorkspace(registry, params)?.activePane;
-      const request = { name, label: name, argv, cwd, env, focus, beside, direction: split };
-      const pane = await createPane(services, request);
-      return { type: "agent_started", agent: describeAgent(services, pane), argv };
+      const place = { cwd, focus, beside, direction: split };
+      const command = { argv, profile, env, caller_env };
+      const pane = await createPane(services, { name, label: name, ...place, ...command });
+      return { type: "agent_started", agent: describeAgent(services, pane), argv: argv ?? [] };
     },
     "agent.focus_next": async () => {
       const pane = nextInNeed(registry);

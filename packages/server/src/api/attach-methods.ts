@@ -1,6 +1,7 @@
 import { ApiError } from "@nagi/protocol";
 import { DEFAULT_SIZE, type TerminalSession } from "../engine/pane-engine.js";
 import { describePane } from "../panes/describe.js";
+import { checkVariables } from "../panes/environment.js";
 import { focusPane } from "../panes/lifecycle.js";
 import type { Services } from "../services.js";
 import type { Client } from "../socket/client-connection.js";
@@ -13,11 +14,13 @@ export function attachMethods(
   const attached = new WeakMap<Client, { paneId: string; terminal: TerminalSession }>();
 
   return {
-    "pane.attach": async ({ pane_id, cols, rows }, client) => {
+    "pane.attach": async ({ pane_id, cols, rows, caller_env }, client) => {
       const pane = registry.pane(pane_id);
       if (attached.has(client)) {
         throw new ApiError("invalid_request", "this connection is already attached to a pane");
       }
+      checkVariables(caller_env);
+      if (caller_env) services.login.note(caller_env);
       await focusPane(services, pane);
       const attachment = await services.engine.attach(pane_id);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };

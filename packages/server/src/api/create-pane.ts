@@ -1,20 +1,17 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ApiError } from "@nagi/protocol";
-import which from "which";
 import type { SplitDirection } from "../engine/pane-engine.js";
 import { canEnter, labelForDirectory, usableDirectory } from "../panes/directories.js";
-import { checkVariables, type Variables } from "../panes/environment.js";
 import { announcePane, focusPane, recordLayout, startPane } from "../panes/lifecycle.js";
 import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
+import { type CommandRequest, chooseCommand } from "./pane-command.js";
 
-export interface NewPane {
+export interface NewPane extends CommandRequest {
   cwd?: string;
-  env?: Variables;
   focus?: boolean;
-  argv?: readonly string[];
   name?: string;
   /** The label of the new workspace, when there is no `beside`. */
   label?: string;
@@ -28,21 +25,20 @@ export interface NewPane {
 /** Checks a request for a pane, starts it, and resolves once it is saved. */
 export async function createPane(services: Services, request: NewPane): Promise<Pane> {
   const { registry, saver } = services;
-  const { env, argv, beside, direction, ratio } = request;
-  checkVariables(env);
+  const { beside, direction, ratio } = request;
   const cwd = chooseDirectory(services, request);
-  if (argv) checkCommand(argv, cwd, env?.PATH ?? services.env.PATH);
+  const command = chooseCommand(services, request, cwd);
+  const { argv } = command;
 
   const workspace =
     beside?.workspace ?? registry.addWorkspace(request.label ?? labelForDirectory(cwd));
   const pane = registry.addPane(workspace, cwd);
   pane.name = request.name;
-  pane.startArgs = argv?.slice(1);
   const failureNotice = argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`;
   const split = beside && direction && { targetPaneId: beside.id, direction, ratio };
   try {
     // In turn, so that a stop waits for it.
-    await pane.inTurn(() => startPane(services, pane, { env, argv, failureNotice, split }));
+    await pane.inTurn(() => startPane(services, pane, { ...command, failureNotice, split }));
   } catch (error) {
     registry.removePane(pane);
     // A save for another reason may have included it.
@@ -68,18 +64,4 @@ function chooseDirectory({ env }: Services, { cwd, beside }: NewPane): string {
   }
   // The system reports directories without links, so this one does not change at the first look.
   return realpathSync(directory);
-}
-
-function checkCommand(argv: readonly string[], cwd: string, path: string | undefined): void {
-  const [program = ""] = argv;
-  if (argv.some((arg) => arg.includes("\0"))) {
-    throw new ApiError("pane_start_failed", "an argument cannot hold NUL");
-  }
-  const sought = program.includes("/") ? resolve(cwd, program) : program;
-  if (program === "" || which.sync(sought, { path, nothrow: true }) === null) {
-    throw new ApiError(
-      "pane_start_failed",
-      `cannot run "${plainText(program, 1000)}": it is not an executable file, nor on PATH`,
-    );
-  }
 }

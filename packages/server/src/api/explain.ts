@@ -5,6 +5,7 @@ import type { Pane } from "../panes/pane.js";
 import type { Services } from "../services.js";
 import type { PaneState } from "../state/pane-state.js";
 import { type Authorship, authorship } from "../state/status.js";
+import { findMissingIntegration, resumeWarnings } from "./explain-resume.js";
 
 /** Says who authors a pane's state, what the screen rules see, and which reports were ignored. */
 export async function explainPane(services: Services, pane: Pane): Promise<Explanation> {
@@ -23,10 +24,7 @@ export async function explainPane(services: Services, pane: Pane): Promise<Expla
   const skipped = reporter?.official ?? false;
   const seen = run && !skipped ? entry?.detector.explain(live) : undefined;
   const { warning, ...screen } = { warning: entry?.detector.warning, ...seen };
-  const notResumed =
-    session && !pane.state.sessionConfirmed && pane.resumeFault
-      ? `The session was not resumed: ${pane.resumeFault}.`
-      : undefined;
+  const missing = await findMissingIntegration(services, pane);
   const reports = current.author === "integration" || current.author === "custom";
   return {
     ...screen,
@@ -43,7 +41,16 @@ export async function explainPane(services: Services, pane: Pane): Promise<Expla
     agent_session: session && describeSession(session),
     screen_detection_skipped: skipped,
     ignored_reports: [...pane.ignored],
-    warnings: [warning, notResumed].filter((text) => text !== undefined),
+    missing_integration: missing,
+    warnings: [
+      ...(warning === undefined ? [] : [warning]),
+      ...(missing
+        ? [
+            `${missing.config_dir} has no integration, so this agent cannot be resumed. Run: ${missing.fix}`,
+          ]
+        : []),
+      ...resumeWarnings(services, pane),
+    ],
   };
 }
 

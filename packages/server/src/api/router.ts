@@ -1,4 +1,5 @@
 import { ApiError, type Method, type Request, type Result } from "@nagi/protocol";
+import { ConfigError } from "../config/index.js";
 import { EngineError } from "../engine/engine-error.js";
 import type { Log } from "../log.js";
 import type { ReportIntake } from "../reports/intake.js";
@@ -67,6 +68,7 @@ export class Router implements Responder {
 
   explain(error: unknown): ApiError {
     if (error instanceof ApiError) return error;
+    if (error instanceof ConfigError) return new ApiError("invalid_config", error.message);
     if (error instanceof EngineError && error.code !== "engine_unavailable") {
       const code = error.code === "spawn_failed" ? "pane_start_failed" : error.code;
       return new ApiError(code, error.message);

@@ -1,5 +1,4 @@
-import { ApiError, PROTOCOL_VERSION, type Result } from "@nagi/protocol";
-import { ConfigError } from "../config/index.js";
+import { PROTOCOL_VERSION, type Result } from "@nagi/protocol";
 import type { Services } from "../services.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
 
@@ -14,7 +13,7 @@ export interface ServerControl {
 export function serverMethods(
   services: Services,
   { version, reload, stop }: ServerControl,
-): Handlers<"ping" | MethodsOf<"server.">> {
+): Handlers<"ping" | "profile.list" | MethodsOf<"server.">> {
   const startedAt = Date.now();
   const info = (): Result<"server.info"> => ({
     type: "server_info",
@@ -35,13 +34,13 @@ export function serverMethods(
     ping: () => ({ type: "pong", version, protocol: PROTOCOL_VERSION, capabilities: null }),
     "server.info": info,
     "server.reload_config": async () => {
-      try {
-        await reload();
-      } catch (error) {
-        throw error instanceof ConfigError ? new ApiError("invalid_config", error.message) : error;
-      }
+      await reload();
       return info();
     },
+    "profile.list": async () => ({
+      type: "profile_list",
+      profiles: (await services.profiles.read()).usable.map(({ name, agent }) => ({ name, agent })),
+    }),
     "server.stop": ({ keep_panes = false }, client) => {
       client.afterAnswer(() => stop(keep_panes));
       return OK;

@@ -6,12 +6,14 @@ import { optionalLabel } from "../plain-text.js";
 import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
+import { findProfile } from "./pane-command.js";
 
 export function workspaceMethods(services: Services): Handlers<MethodsOf<"workspace.">> {
   const { registry } = services;
   return {
     "workspace.create": async ({ label, ...request }) => {
-      const pane = await createPane(services, { ...request, label: optionalLabel(label) });
+      const profile = await findProfile(services, request.profile);
+      const pane = await createPane(services, { ...request, profile, label: optionalLabel(label) });
       return {
         type: "workspace_created",
         workspace: describeWorkspace(registry, pane.workspace),

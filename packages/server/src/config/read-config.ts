@@ -37,6 +37,11 @@ export interface LoadedConfig {
  * @throws ConfigError
  */
 export async function readConfig(file: string): Promise<LoadedConfig> {
+  return parseConfig(await readConfigText(file), file);
+}
+
+/** @throws ConfigError */
+export async function readConfigText(file: string): Promise<string> {
   let text = "";
   try {
     const stats = await stat(file);
@@ -48,7 +53,7 @@ export async function readConfig(file: string): Promise<LoadedConfig> {
       throw new ConfigError(file, undefined, `cannot be read: ${messageOf(error)}`);
     }
   }
-  return parseConfig(text, file);
+  return text;
 }
 
 /**
@@ -67,8 +72,7 @@ export function parseConfig(text: string, file: string): LoadedConfig {
   if (!checked.success) {
     const [issue] = checked.issues;
     const path = (issue.path ?? []).map(({ key }) => String(key));
-    const cause = `${path.join(".")} must be ${issue.message}, not ${issue.received}`;
-    throw new ConfigError(file, lineOfKey(text, path), cause);
+    throw new ConfigError(file, lineOfKey(text, path), causeOf(issue, path));
   }
   const warnings = unknownKeys(data, checked.output, [])
     .slice(0, MAX_UNKNOWN_KEYS)
@@ -76,6 +80,14 @@ export function parseConfig(text: string, file: string): LoadedConfig {
       describe(file, lineOfKey(text, path), `${path.join(".")} is not a setting, and is ignored`),
     );
   return { config: checked.output, warnings };
+}
+
+function causeOf({ expected, received, message }: v.BaseIssue<unknown>, path: KeyPath): string {
+  const key = path.join(".");
+  if (path[0] !== "profiles") return `${key} must be ${message}, not ${received}`;
+  if (expected === "never") return `${key} is not a setting: a profile has agent, command and env`;
+  // A profile's values are not quoted back, since they may hold a key.
+  return received === "undefined" ? `${key} is missing` : `${key} must be ${message}`;
 }
 
 function describe(file: string, line: number | undefined, cause: string): string {
@@ -96,19 +108,24 @@ function unknownKeys(given: unknown, kept: unknown, path: KeyPath): KeyPath[] {
   );
 }
 
-/** The parser keeps no positions, so this finds the line on which renaming the key has an effect. */
-function lineOfKey(text: string, path: KeyPath): number | undefined {
-  const key = path.at(-1) ?? "";
+/**
+ * The parser keeps no positions, so this finds the line on which renaming the key has an effect.
+ * A key that is missing, or an item of a list, has the line of what holds it.
+ */
+export function lineOfKey(text: string, path: KeyPath): number | undefined {
+  const key = path.at(-1);
+  if (key === undefined) return undefined;
+  const word = new RegExp(`(?<![\\w-])${key.replace(/\W/g, "\\$&")}(?![\\w-])`);
   const lines = text.split("\n");
   const index = lines.findIndex((line, at) => {
-    if (!line.includes(key)) return false;
+    if (!word.test(line)) return false;
     try {
-      let value: unknown = parse(lines.with(at, line.replace(key, MARKER)).join("\n"));
+      let value: unknown = parse(lines.with(at, line.replace(word, MARKER)).join("\n"));
       for (const step of path.with(-1, MARKER)) value = isTable(value) ? value[step] : undefined;
       return value !== undefined;
     } catch {
       return false;
     }
   });
-  return index === -1 ? undefined : index + 1;
+  return index === -1 ? lineOfKey(text, path.slice(0, -1)) : index + 1;
 }

@@ -16,6 +16,27 @@ const KEY = 'a key such as "ctrl+space", "ctrl+a", "alt+n" or "f12"';
 const prefix = v.pipe(v.string(KEY), v.check(canBePrefix, KEY));
 const flag = v.boolean("true or false");
 
+const word = v.pipe(v.string("a string"), v.excludes("\0", "a string without NUL"));
+const COMMAND = 'a list of words, such as ["firejail", "AGENT"]';
+const NAME = 'named with up to 32 letters, digits, "_" and "-"';
+
+/** Strict, because a misspelt `command` would start the agent outside its sandbox. */
+const profile = v.strictObject(
+  {
+    agent: text,
+    command: v.optional(
+      v.pipe(
+        v.array(word, COMMAND),
+        v.check(([first]) => Boolean(first), COMMAND),
+      ),
+    ),
+    env: v.optional(
+      v.record(v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/, "a variable's name")), word, "a table"),
+    ),
+  },
+  "a table",
+);
+
 /** Each message completes the sentence "KEY must be ...". */
 export const configSchema = table({
   server: v.optional(
@@ -36,6 +57,9 @@ export const configSchema = table({
       "a table",
     ),
     {},
+  ),
+  profiles: v.optional(
+    v.record(v.pipe(v.string(), v.regex(/^\w[\w-]{0,31}$/, NAME)), profile, "a table"),
   ),
   ui: v.optional(
     table({

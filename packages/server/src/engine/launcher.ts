@@ -29,6 +29,7 @@ nagi_shell() {
 nagi_ended() {
   trap - EXIT
   set +m
+  unset NAGI_AGENT
   stty "$nagi_tty" 2>/dev/null || exit "$1"
   printf '${RESET_MODES}'
   [ "$1" = 0 ] || nagi_say "$nagi_failure"
@@ -58,9 +59,9 @@ trap '[ $? != 130 ] || nagi_ended 130' EXIT
 nagi_returned $?
 `;
 
-/** What describes the terminal that the server was started in, and would mislead a pane. */
+/** What describes the terminal of the server or of a caller, and would mislead a pane. */
 const OUTER_TERMINAL =
-  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM|TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID|VTE_VERSION|(KITTY|ITERM|WEZTERM|ZELLIJ)(_\w+)?)$/;
+  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM|TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID|VTE_VERSION|WT_SESSION|LC_TERMINAL(_VERSION)?|GPG_TTY|SSH_TTY|(KITTY|ITERM|WEZTERM|ZELLIJ|ALACRITTY|GHOSTTY|KONSOLE)(_\w+)?)$/;
 
 /** The command that runs a request. `statusFile` is where a `thenShell` program's status goes. */
 export function launchCommand(

@@ -6,6 +6,7 @@ import type {
   TabInfo,
   WorkspaceInfo,
 } from "@nagi/protocol";
+import { differencesOf, profileOf } from "../conversations/holds.js";
 import type { Services } from "../services.js";
 import { officialSource, type Session, type Shown } from "../state/pane-state.js";
 import type { Pane } from "./pane.js";
@@ -18,13 +19,26 @@ export function describeSession({ agent, id, path }: Session): AgentSessionInfo 
     : { source, agent, kind: "path", value: path };
 }
 
-export function describePane({ registry, config, catalog }: Services, pane: Pane): PaneInfo {
+/** The name of the profile that the pane's agent runs under, or would be resumed under. */
+export function profileNameOf({ state, started }: Pane): string | undefined {
+  const launch = (state.run ?? state.session)?.launch;
+  return launch ? launch.profile : started?.cover?.profile.name;
+}
+
+/** Why a restart would hold the pane's session, as far as that can be known now. */
+export function holdsOf({ profiles }: Services, { agent, launch }: Session): string[] {
+  return differencesOf(launch, profileOf(launch, agent, profiles.latest.usable));
+}
+
+export function describePane(services: Services, pane: Pane): PaneInfo {
+  const { registry, config, catalog } = services;
   const { shown, session, sessionConfirmed, reporter, forgetAt } = pane.state;
   const resumable =
     session !== undefined &&
     forgetAt === undefined &&
     config.session.resume_agents_on_restore &&
     catalog.find(session.agent) !== undefined &&
+    holdsOf(services, session).length === 0 &&
     (sessionConfirmed || pane.resumeFault === undefined);
   return {
     pane_id: pane.id,
@@ -39,6 +53,7 @@ export function describePane({ registry, config, catalog }: Services, pane: Pane
     label: pane.label,
     name: pane.name,
     agent: shown.agent,
+    profile: profileNameOf(pane),
     terminal_title: pane.terminalTitle,
     ...pane.presentation(),
     agent_session: session && describeSession(session),

@@ -64,7 +64,7 @@ export function createEngineHost(services: Services, lost: (reason: string) => v
 
 async function endCommand(services: Services, pane: Pane, status: number): Promise<void> {
   const { resumeAt } = pane;
-  pane.startArgs = undefined;
+  pane.started = undefined;
   pane.resumeAt = undefined;
   await pane.watcher?.look();
   if (resumeAt === undefined) return;

@@ -2,12 +2,20 @@ import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
+import { hasLogin } from "./login.js";
 import type { Pane } from "./pane.js";
 
 export type Variables = Readonly<Record<string, string>>;
 
-/** What a server started from inside a pane would pass on, beside the variables that it sets. */
-const STALE = ["NAGI_AGENT", "NAGI_SESSION"];
+/** What a server or a caller inside a pane would pass on. */
+const STALE = [
+  "NAGI_AGENT",
+  "NAGI_SESSION",
+  "NAGI_PANE_ID",
+  "NAGI_TAB_ID",
+  "NAGI_WORKSPACE_ID",
+  "NAGI_DROP_DIR",
+];
 
 export function checkVariables(variables: Variables = {}): void {
   for (const [name, value] of Object.entries(variables)) {
@@ -20,23 +28,42 @@ export function checkVariables(variables: Variables = {}): void {
   }
 }
 
+/**
+ * What a pane inherits from the server, or from the caller of its command, less what belongs to
+ * that one's own pane, agent and login.
+ */
+export function inheritedEnvironment(services: Services, caller?: Variables): Environment {
+  const { env, catalog, config, login } = services;
+  const facts = catalog.adapters.map((adapter) => adapter.process);
+  // An agent that finds its own markers takes itself for a child, and may save no transcript.
+  const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
+  const inherited = Object.entries(caller ?? env).filter(([name]) => !scrubbed.has(name));
+  // A caller that has no SSH agent or display gives its command none.
+  const newest = caller && !isInPane(services, caller) && !hasLogin(caller) ? {} : login.variables;
+  return {
+    SHELL: env.SHELL,
+    ...Object.fromEntries(inherited),
+    ...newest,
+    ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
+    ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
+  };
+}
+
+/** Lets new panes follow a caller's login. One in a pane has a copy of an older login. */
+export function followLogin(services: Services, caller: Variables | undefined): void {
+  if (caller && !isInPane(services, caller) && hasLogin(caller)) services.login.note(caller);
+}
+
 /** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
 export function paneEnvironment(
   services: Services,
   pane: Pane,
-  asked: Environment = {},
+  wanted: Environment = inheritedEnvironment(services),
 ): Variables {
-  const { env, catalog, config, paths } = services;
-  const facts = catalog.adapters.map((adapter) => adapter.process);
-  // An agent that finds its own markers takes itself for a child, and may save no transcript.
-  const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
-  const inherited = Object.entries(env).filter(([name]) => !scrubbed.has(name));
+  const { paths } = services;
   const variables = Object.entries({
-    ...Object.fromEntries(inherited),
-    ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
-    ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
+    ...wanted,
     PWD: pane.cwd,
-    ...asked,
     ...(paths.session !== undefined && { NAGI_SESSION: paths.session }),
     NAGI_ENV: "1",
     NAGI_SOCKET_PATH: paths.socketPath,
@@ -49,4 +76,8 @@ export function paneEnvironment(
   return Object.fromEntries(
     variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
   );
+}
+
+function isInPane({ paths }: Services, { NAGI_PANE_ID, NAGI_SOCKET_PATH }: Variables): boolean {
+  return NAGI_PANE_ID !== undefined && NAGI_SOCKET_PATH === paths.socketPath;
 }

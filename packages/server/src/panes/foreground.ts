@@ -1,8 +1,8 @@
-import { beforeProse, keptFlags } from "../agents/kept-flags.js";
 import { identifyAgent } from "../process/identify-agent.js";
-import type { ForegroundGroup } from "../process/process-info.js";
 import type { Services } from "../services.js";
-import type { Job, Launch } from "../state/pane-state.js";
+import type { Job } from "../state/pane-state.js";
+import { foregroundOf, type PaneForeground } from "./foreground-group.js";
+import { launchOf } from "./launch.js";
 import type { Pane } from "./pane.js";
 import { publishPane } from "./publish.js";
 
@@ -11,17 +11,19 @@ export async function readForeground(services: Services, pane: Pane): Promise<vo
   const { inspector } = services;
   const { run } = pane.state;
   let job: Job | undefined;
+  let shellPid = pane.pid;
   // An agent at work draws all the time, so this is what nearly every look finds.
   if (run && !run.hidden && (await inspector.inForeground(pane.pid, run.pid))) {
     job = { pid: run.pid, agent: run.agent };
   } else {
-    const group = await inspector.foreground(pane.pid);
+    const group = await foregroundOf(services, pane);
     // With no foreground the whole pane is on its way out, which is no choice of the agent's.
     if (!group) return;
     await noticeExit(services, pane, group);
     job = await jobOf(services, pane, group);
+    shellPid = group.shellPid;
   }
-  const shellCwd = await inspector.cwd(pane.pid);
+  const shellCwd = await inspector.cwd(shellPid);
   const foregroundCwd = job ? await inspector.cwd(job.pid) : shellCwd;
   if (!pane.watcher) return;
 
@@ -41,7 +43,7 @@ export async function readForeground(services: Services, pane: Pane): Promise<vo
 async function noticeExit(
   { inspector }: Services,
   pane: Pane,
-  { processes }: ForegroundGroup,
+  { processes }: PaneForeground,
 ): Promise<void> {
   const { run } = pane.state;
   if (!run || processes.some(({ pid }) => pid === run.pid)) return;
@@ -51,7 +53,7 @@ async function noticeExit(
 async function jobOf(
   services: Services,
   pane: Pane,
-  { pgid, processes }: ForegroundGroup,
+  { pgid, processes, shellPid }: PaneForeground,
 ): Promise<Job | undefined> {
   const { run, job: known } = pane.state;
   const found = identifyAgent(processes, services.catalog.adapters);
@@ -59,35 +61,15 @@ async function jobOf(
     // A wrapper's report can come before the agent inside it shows in the process table.
     const revealed = run.hidden && found !== undefined;
     if (!revealed) return { pid: run.pid, agent: run.hidden ? undefined : run.agent };
-  } else if (run && pgid !== pane.pid) {
+  } else if (run && pgid !== shellPid) {
     // What the agent itself puts in the foreground, such as an editor, is part of its run.
     const parents = await services.inspector.ancestors(pgid);
     if (parents.includes(run.pid)) return { pid: run.pid };
   }
-  if (!found) return pgid === pane.pid ? undefined : { pid: processes[0]?.pid ?? pgid };
+  if (!found) return pgid === shellPid ? undefined : { pid: processes[0]?.pid ?? pgid };
   if (known?.pid === found.pid && known.agent === found.agent) return known;
 
-  const launch = await readLaunch(services, found.agent, found.pid, found.args ?? pane.startArgs);
-  pane.startArgs = undefined;
+  const launch = await launchOf(services, pane, found, processes);
   const wrapped = processes.some(({ pid, agentOverride }) => pid === found.pid && agentOverride);
   return { pid: found.pid, agent: found.agent, wrapped, launch };
-}
-
-async function readLaunch(
-  { catalog, inspector }: Services,
-  agent: string,
-  pid: number,
-  args: readonly string[] = [],
-): Promise<Launch | undefined> {
-  const restore = catalog.find(agent)?.adapter.restore;
-  if (!restore) return undefined;
-  const found = await inspector.environment(pid, ["NAGI_ENV", ...restore.keepEnv]);
-  // Without the pane's own variable, the environment is out of sight and a gap in it means nothing.
-  const names = restore.keepEnv.filter((name) => found.NAGI_ENV !== undefined || name in found);
-  const options = inspector.splitsArguments ? beforeProse(args, restore.keepFlags) : args;
-  return {
-    flags: keptFlags(options, restore.keepFlags),
-    env: Object.fromEntries(names.map((name) => [name, found[name] ?? null])),
-    cwd: await inspector.cwd(pid),
-  };
 }

@@ -1,4 +1,5 @@
 import type { Environment } from "@nagi/core";
+import type { Cover } from "../conversations/profile-command.js";
 import type { SpawnRequest } from "../engine/pane-engine.js";
 import type { Services } from "../services.js";
 import { describePane, describeWorkspace } from "./describe.js";
@@ -16,22 +17,28 @@ import { PaneWatcher } from "./watcher.js";
 
 export interface StartOptions
   extends Pick<SpawnRequest, "argv" | "notice" | "failureNotice" | "split"> {
+  /** All but Nagi's own variables. Default: what the server passes on. */
   env?: Environment;
+  /** The profile that `argv` was made from. */
+  cover?: Cover;
 }
 
 /** Starts the terminal of a pane that is in the registry. A shell follows `argv`. */
 export async function startPane(
   services: Services,
   pane: Pane,
-  { env, ...options }: StartOptions,
+  { env: wanted, cover, ...options }: StartOptions,
 ): Promise<void> {
+  const { argv } = options;
+  const env = paneEnvironment(services, pane, wanted);
+  pane.started = argv && { argv, env, cwd: pane.cwd, cover };
   const { pid } = await services.engine.spawn({
     ...options,
     paneId: pane.id,
     workspaceId: pane.workspace.id,
     cwd: pane.cwd,
-    env: paneEnvironment(services, pane, env),
-    thenShell: options.argv !== undefined,
+    env,
+    thenShell: argv !== undefined,
   });
   if (services.registry.has(pane)) watchPane(services, pane, pid);
   else await services.engine.close(pane.id);

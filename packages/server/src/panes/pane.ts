@@ -1,4 +1,5 @@
 import type { Explanation } from "@nagi/protocol";
+import type { SeenArguments, StartedCommand } from "../conversations/read-launch.js";
 import { advance, nextDeadline } from "../state/advance.js";
 import type { PaneEvent } from "../state/events.js";
 import {
@@ -38,8 +39,10 @@ export class Pane {
   name?: string;
   foregroundCwd?: string;
   terminalTitle?: string;
-  /** The arguments that it was started with, until its agent is noticed. */
-  startArgs?: readonly string[];
+  /** The command that Nagi started in it, while that command lasts. */
+  started?: StartedCommand;
+  /** The agent whose start this server saw, with its arguments if they could be read. */
+  sighted?: { pid: number; seen: SeenArguments | undefined };
   /** When the resume command starts, while that command lasts. */
   resumeAt?: number;
   /** Why the last restore did not reopen its session. */

@@ -22,6 +22,7 @@ export function publishChange(
     restyled ||
     tokens !== pane.published.tokens ||
     state.session !== before.session ||
+    state.run?.launch !== before.run?.launch ||
     state.forgetAt !== before.forgetAt ||
     state.reporter?.message !== before.reporter?.message;
   pane.published = { presentation, tokens };

@@ -67,17 +67,26 @@ function matchByName(process: ProcessInfo, adapters: readonly Recognisable[]): M
   const interpreted = findEntryScript(argv, executable);
   const index = interpreted?.scriptIndex;
   const paths = [argv[0], argv[index ?? 0], comm, executable, ...realPaths];
-  const adapter = adapters.find((each) => paths.some((path) => path && fits(path, each.process)));
+  const adapter = adapters.find((each) =>
+    paths.some((path) => path && isAgentPath(path, each.process)),
+  );
   if (!adapter) return undefined;
 
   const agent = adapter.id;
-  if (!interpreted) return { process, agent, form: "native", args: argv.slice(1) };
-  if (index === undefined) return { process, agent, form: "renamed", args: undefined };
+  // `ps` does not show the interpreter of a renamed script, only a blank for each old argument.
+  const blanked = argv.length > 2 && argv.slice(1).every((argument) => argument === "");
+  if (!interpreted && !blanked) return { process, agent, form: "native", args: argv.slice(1) };
+  if (!interpreted || index === undefined) {
+    return { process, agent, form: "renamed", args: undefined };
+  }
   const form = interpreted.kind === "shell" ? "wrapper" : "script";
   return { process, agent, form, args: argv.slice(index + 1) };
 }
 
-function fits(path: string, facts: ProcessFacts): boolean {
+/** Whether a command or script is this agent, by its name. */
+export function isAgentPath(path: string, facts: ProcessFacts): boolean {
+  // A title such as `npm exec @scope/agent` is no path.
+  if (/^np[mx] /.test(path)) return false;
   // Outside a package, a script that shares an agent's name is likely the user's own.
   const extension = path.includes("/node_modules/") ? /\.(exe|[cm]?js)$/ : /\.exe$/;
   const file = basename(path);

@@ -30,7 +30,8 @@ export function createProcessInspector(
       const real = base && (await realpath(resolve(base, path)).catch(() => undefined));
       if (real) realPaths.push(real);
     }
-    return { pid, parentPid, pgid, comm, argv, executable, realPaths, agentOverride };
+    const terminal = row.foregroundPgid > 0 ? row.session : undefined;
+    return { pid, parentPid, pgid, comm, argv, executable, realPaths, agentOverride, terminal };
   }
 
   return {
@@ -42,7 +43,11 @@ export function createProcessInspector(
       if (!pane || pane.foregroundPgid <= 0) return undefined;
       const members = foregroundMembers(pane, table);
       const processes = await Promise.all(members.map((row) => describe(row, table)));
-      return { pgid: pane.foregroundPgid, processes, busy: members.some(({ busy }) => busy) };
+      const inner = members
+        .flatMap(({ pid }) => table.children(pid))
+        .find(({ session, foregroundPgid }) => session !== pane.session && foregroundPgid > 0);
+      const busy = members.some((member) => member.busy);
+      return { pgid: pane.foregroundPgid, processes, busy, innerPid: inner?.pid };
     },
 
     async inForeground(panePid: number, pid: number): Promise<boolean> {
@@ -56,15 +61,13 @@ export function createProcessInspector(
       return (await source.table()).row(pid)?.state ?? "gone";
     },
 
-    async ancestors(pid: number): Promise<number[]> {
+    ancestors: async (pid) => ancestorsOf(pid, await source.table()),
+
+    async lineage(pid: number, topPid: number): Promise<ProcessInfo[]> {
       const table = await source.table();
-      const chain = new Set<number>();
-      let parent = table.row(pid)?.parentPid;
-      while (parent && !chain.has(parent)) {
-        chain.add(parent);
-        parent = table.row(parent)?.parentPid;
-      }
-      return [...chain];
+      const pids = [pid, ...ancestorsOf(pid, table)];
+      const rows = pids.slice(0, pids.indexOf(topPid) + 1).flatMap((each) => table.row(each) ?? []);
+      return Promise.all(rows.reverse().map((row) => describe(row, table)));
     },
 
     cwd: (pid) => source.cwd(pid),
@@ -99,6 +102,16 @@ export function createProcessInspector(
         .map((row) => row.pid);
     },
   };
+}
+
+function ancestorsOf(pid: number, table: ProcessTable): number[] {
+  const chain = new Set<number>();
+  let parent = table.row(pid)?.parentPid;
+  while (parent && !chain.has(parent)) {
+    chain.add(parent);
+    parent = table.row(parent)?.parentPid;
+  }
+  return [...chain];
 }
 
 /** Walks down from the pane's first process, so the cost does not grow with the machine's load. */

@@ -32,8 +32,7 @@ export function procSource(): ProcessSource {
         all,
         children: (pid) =>
           listsChildren ? children(pid) : all().filter(({ parentPid }) => parentPid === pid),
-        // A process that renames itself pads its old arguments with NULs.
-        argv: (pid) => read(pid, "cmdline").replace(/\0+$/, "").split("\0"),
+        argv,
         // An agent that updates itself deletes the file it runs from.
         executable: (pid) => link(pid, "exe")?.replace(/ \(deleted\)$/, ""),
         variable: (pid, name) =>
@@ -65,6 +64,12 @@ function row(pid: number): ProcessRow | undefined {
     busy: isBusyState(state),
     comm: stat.slice(stat.indexOf("(") + 1, nameEnd),
   };
+}
+
+function argv(pid: number): string[] {
+  const [first = "", ...rest] = read(pid, "cmdline").replace(/\0$/, "").split("\0");
+  // A process that renames itself pads its old arguments with NULs. Other empty ones are real.
+  return rest.some(Boolean) ? [first, ...rest] : [first];
 }
 
 function rows(pids: readonly string[]): ProcessRow[] {

@@ -13,6 +13,8 @@ export interface ProcessInfo {
   realPaths?: string[];
   /** `NAGI_AGENT` in its environment. */
   agentOverride?: string;
+  /** Equal for the processes of one terminal. Absent for a process that has none. */
+  terminal?: string;
 }
 
 /** The job that a pane's keyboard goes to. */
@@ -22,6 +24,8 @@ export interface ForegroundGroup {
   processes: ProcessInfo[];
   /** One of them is computing, or waits for a processor or the disk. */
   busy: boolean;
+  /** The first process of another terminal that one of them has opened, as `script` does. */
+  innerPid?: number;
 }
 
 /** `stopped` is what Ctrl-Z leaves. A zombie is `gone`. */
@@ -38,6 +42,8 @@ export interface ProcessInspector {
   state(pid: number): Promise<ProcessState>;
   /** Its parent, that one's parent, and so on. */
   ancestors(pid: number): Promise<number[]>;
+  /** The processes from `topPid` down to `pid`, each the parent of the next. */
+  lineage(pid: number, topPid: number): Promise<ProcessInfo[]>;
   cwd(pid: number): Promise<string | undefined>;
   /** The named variables, as they were when it started. */
   environment(pid: number, names: readonly string[]): Promise<Record<string, string>>;

@@ -60,7 +60,7 @@ function parse(output: string): Listing {
       state: stateOf(state),
       busy: isBusyState(state),
       comm: basename(command.split(" ", 1)[0] ?? ""),
-      command: command.trimEnd(),
+      command,
     });
   }
   return listing;
@@ -78,7 +78,7 @@ function tableOf(plain: Listing, full: Listing): ProcessTable {
     variable: (pid, name) =>
       full
         .get(pid)
-        ?.command.slice(command(pid).length)
+        ?.command.slice(command(pid).trimEnd().length)
         .split(/ (?=[A-Za-z_]\w*=)/)
         .find((entry) => entry.startsWith(`${name}=`))
         ?.slice(name.length + 1),

@@ -6,6 +6,7 @@ import {
   type SessionReportParams,
   type StateReportParams,
 } from "@nagi/protocol";
+import { reviewLaunch } from "../panes/launch.js";
 import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
@@ -51,6 +52,7 @@ export class ReportIntake {
     const { registry, catalog } = this.#services;
     const event = this.#toEvent(report, cwd);
     const { pane_id: paneId, ancestors = [] } = report.params;
+    const args = "agent_args" in report.params ? report.params.agent_args : undefined;
     const delivery = { method: report.method, event, ancestors };
     const viaDaemon =
       ancestors.length > 0 &&
@@ -65,6 +67,7 @@ export class ReportIntake {
     }
     const applied = pane.inTurn(async () => {
       if (needsLook(pane, delivery)) await pane.watcher?.look();
+      if (opensRun(pane, event)) await reviewLaunch(this.#services, pane, event.agent, args);
       const routed = viaDaemon && this.#isFromDaemon(pane, delivery);
       return routed ? undefined : this.#apply(pane, delivery);
     });
@@ -153,15 +156,23 @@ function originOf(pane: Pane, { ancestors }: Delivery): Origin {
 }
 
 /** A report can come before its process was noticed, or from one that has replaced it. */
-function needsLook({ state, watcher }: Pane, { event, ancestors }: Delivery): boolean {
+function needsLook(pane: Pane, { event, ancestors }: Delivery): boolean {
+  const { state, watcher } = pane;
   if (!event.known || !watcher) return false;
   const { run } = state;
   const stranger = ancestors.length > 0 && !ancestors.some(({ pid }) => pid === run?.pid);
-  if (event.type === "session" || stranger) return true;
+  if (event.type === "session" || stranger || (!run && state.job && opensRun(pane, event)))
+    return true;
   const expected = run?.agent === event.agent && !state.sources.get(event.source)?.ended;
   const quiet = watcher.lastOutputAt < watcher.lastLookAt;
   const fresh = quiet && (expected || !run) ? FRESH_MS.expected : FRESH_MS.surprising;
   return performance.now() - watcher.lastLookAt > fresh;
+}
+
+/** Whether this may be the first that the pane's agent says of itself or of its session. */
+function opensRun({ state }: Pane, { type, source, agent, known }: ReportEvent): boolean {
+  if (!known || source !== officialSource(agent) || type === "release") return false;
+  return !state.run || (type === "session" && !state.sessionConfirmed);
 }
 
 function ignore(pane: Pane | undefined, { method, event }: Delivery, reason: string): Answer {

@@ -1,5 +1,6 @@
 import { parseId } from "@nagi/protocol";
 import * as v from "valibot";
+import { launchSchema } from "../conversations/launch.js";
 import { optionalLabel } from "../plain-text.js";
 import { isSessionId, isSessionPath } from "../state/sessions.js";
 
@@ -13,12 +14,6 @@ const label = v.optional(
   ),
 );
 const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 40));
-
-export const launchSchema = v.object({
-  flags: v.array(v.string()),
-  env: v.record(v.string(), v.nullable(v.string())),
-  cwd: v.optional(v.string()),
-});
 
 const sessionSchema = v.pipe(
   v.object({

@@ -2,8 +2,8 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
 import * as v from "valibot";
+import { launchSchema } from "../conversations/launch.js";
 import type { Pane } from "../panes/pane.js";
-import { launchSchema } from "./format.js";
 
 const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
 const flag = v.optional(v.boolean());

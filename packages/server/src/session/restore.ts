@@ -1,4 +1,4 @@
-import { quote } from "shell-quote";
+import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
 import type { EnginePane } from "../engine/pane-engine.js";
 import { labelForDirectory, usableDirectory } from "../panes/directories.js";
 import { type StartOptions, startPane, watchPane } from "../panes/lifecycle.js";
@@ -11,7 +11,6 @@ import { sameSession } from "../state/sessions.js";
 import type { SavedSession } from "./format.js";
 import { endLeftovers } from "./leftovers.js";
 import type { LivePane } from "./live-file.js";
-import { type ResumePlan, ResumePlanner } from "./resume-plan.js";
 
 /** Agents are heavy at start, so each waits this long after the one before. */
 const STAGGER_MS = 300;
@@ -125,7 +124,8 @@ type Start = StartOptions & { delay?: number };
 async function planStarts(services: Services, panes: readonly Pane[]): Promise<Map<Pane, Start>> {
   const { registry, config, env } = services;
   const planner = new ResumePlanner(services);
-  const directoryOf = (pane: Pane): string => pane.state.session?.launch?.cwd ?? pane.cwd;
+  const directoryOf = ({ state, cwd }: Pane): string =>
+    state.session?.launch?.started_in ?? state.session?.launch?.cwd ?? cwd;
   const plans = await Promise.all(
     panes.map((pane) => {
       const { session } = pane.state;
@@ -180,18 +180,21 @@ function resumeOrExplain(
   if ("fault" in plan) {
     pane.resumeFault = plan.fault;
     log.info(`Pane ${pane.id} was not resumed: ${plan.fault}.`);
-    return { notice: notice(`Did not resume ${session.agent}: ${plan.fault}. ${kept}`) };
+    const why = notice(`Did not resume ${session.agent}: ${plan.fault}. ${kept}`);
+    return { notice: [why, ...(plan.advice ?? [])].join("\n") };
   }
+  for (const note of plan.notes) log.info(`Resuming pane ${pane.id}. ${note}`);
   pane.dispatch({ type: "restore", session, resuming: true });
   // The pane waits and not the server, so every pane is there at once, even if the server dies.
   const wait = ["/bin/sh", "-c", 'sleep "$1"; shift; exec "$@"', "nagi", String(delay / 1000)];
   return {
     argv: delay > 0 ? [...wait, ...plan.argv] : plan.argv,
     env: plan.env,
+    cover: plan.cover,
     delay,
-    failureNotice: notice(
-      `Could not resume ${session.agent}. ${kept} To try again now: ${quote(plan.argv)}`,
-    ),
+    notice: plan.notes.map(notice).join("\n"),
+    // A command that was cut short could lack a flag that restricts the agent.
+    failureNotice: `nagi: Could not resume ${session.agent}. ${kept} To try again now: ${plan.typed}`,
   };
 }
 

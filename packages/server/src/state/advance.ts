@@ -1,7 +1,7 @@
 import type { PaneEvent } from "./events.js";
 import { FORGET_MS, type PaneState, type Shown } from "./pane-state.js";
 import { applyClear, applyReport } from "./reports.js";
-import { changeForeground, endRun } from "./runs.js";
+import { changeForeground, changeLaunch, endRun } from "./runs.js";
 import { forgetSession, remember } from "./sessions.js";
 import { finished, isBusy, updateShown } from "./status.js";
 
@@ -41,6 +41,9 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
       break;
     case "foreground":
       changeForeground(draft, event.job, now);
+      break;
+    case "launch":
+      changeLaunch(draft, event.launch);
       break;
     case "exit":
       if (

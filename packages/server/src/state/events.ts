@@ -1,4 +1,5 @@
 import type { AgentState } from "@nagi/protocol";
+import type { Launch } from "../conversations/launch.js";
 import type { Job, KnownAgent, Session } from "./pane-state.js";
 
 /** What a report's ancestors say about its sender. */
@@ -34,6 +35,8 @@ export type PaneEvent =
   | ClearEvent
   /** The foreground is this job, or without one the shell. */
   | { type: "foreground"; job?: Job }
+  /** More is known of how the run was started, or else the job that is about to report. */
+  | { type: "launch"; launch: Launch }
   /** The run's process is gone. */
   | { type: "exit" }
   | { type: "screen"; state: AgentState; visible: boolean }

@@ -1,4 +1,5 @@
 import type { AgentState } from "@nagi/protocol";
+import type { Launch } from "../conversations/launch.js";
 
 /** A state as users see it: `done` is idle and not yet seen. */
 export type Status = AgentState | "done";
@@ -11,14 +12,6 @@ export interface KnownAgent {
   prefer: "id" | "path";
   /** See `ProcessFacts.switchSources`. */
   switchSources?: readonly string[];
-}
-
-/** How an agent was started, as far as a restore may repeat it. */
-export interface Launch {
-  flags: string[];
-  /** `null` for a variable that was not set. */
-  env: Record<string, string | null>;
-  cwd?: string;
 }
 
 /** The conversation that a pane would resume. At least one of `id` and `path` is set. */

@@ -1,3 +1,4 @@
+import type { Launch } from "../conversations/launch.js";
 import {
   FORGET_MS,
   type Job,
@@ -44,12 +45,20 @@ function recordLaunch(draft: PaneState): void {
   }
 }
 
+export function changeLaunch(draft: PaneState, launch: Launch): void {
+  const { run, job } = draft;
+  if (run) draft.run = { ...run, launch };
+  else if (job) draft.job = { ...job, launch };
+  recordLaunch(draft);
+}
+
 export function changeForeground(draft: PaneState, job: Job | undefined, now: number): void {
   const { run, parked } = draft;
   draft.job = job;
   if (run && (!job || job.pid === run.pid)) {
     const hidden = run.hidden && job?.agent !== run.agent;
-    const launch = run.launch ?? (hidden ? undefined : job?.launch);
+    const revealed = run.hidden && !hidden && !run.resumed;
+    const launch = (revealed ? job?.launch : undefined) ?? run.launch;
     draft.run = { ...run, hidden, launch, suspended: !job };
     if (launch !== run.launch) recordLaunch(draft);
   } else if (job && parked?.run.pid === job.pid) {
@@ -84,7 +93,13 @@ export function endRun(draft: PaneState, now: number): boolean {
   draft.run = undefined;
   draft.screen = undefined;
   if (draft.job?.pid === run.pid) draft.job = undefined;
-  if (run.hidden && !run.resumed && now - run.since < ONE_SHOT_MS) return false;
+  if (run.hidden && !run.resumed && now - run.since < ONE_SHOT_MS) {
+    // So it was no launcher either.
+    if (session?.launch?.launcher && session.launch.launcher === run.launch?.launcher) {
+      draft.session = { ...session, launch: { flags: [], env: {}, cwd: session.launch.cwd } };
+    }
+    return false;
+  }
 
   if (draft.reporter?.known) draft.reporter = undefined;
   recordSource(draft, officialSource(run.agent), { ended: "exited" });

@@ -1,0 +1,133 @@
+import type { RestoreFacts } from "@nagi/core";
+
+/** The flags are those of Copilot CLI 1.0.102. */
+export const restore: Partial<RestoreFacts> = {
+  flags: [
+    {
+      effect: "widens",
+      names: [
+        "--yolo",
+        "--allow-all",
+        "--allow-all-tools",
+        "--allow-all-paths",
+        "--allow-all-urls",
+        "--allow-all-mcp-server-instructions",
+        "--enable-all-github-mcp-tools",
+        "--autopilot",
+        "--no-ask-user",
+        "--remote",
+        "--remote-export",
+      ],
+    },
+    { effect: "widens", takes: "name", names: ["--enable-mcp-server", "--mcp-github-auth"] },
+    { effect: "widens", takes: "names", optional: true, names: ["--allow-tool", "--allow-url"] },
+    {
+      effect: "widens",
+      takes: "path",
+      names: ["--add-dir", "--plugin-dir", "--additional-mcp-config"],
+    },
+    {
+      effect: "restricts",
+      names: [
+        "--sandbox",
+        "--assisted-approval",
+        "--plan",
+        "--disallow-temp-dir",
+        "--disable-builtin-mcps",
+        "--no-remote",
+        "--no-remote-export",
+        "--no-bash-env",
+      ],
+    },
+    {
+      effect: "restricts",
+      takes: "name",
+      names: ["--disable-mcp-server", "--max-ai-credits", "--max-autopilot-continues"],
+    },
+    {
+      effect: "restricts",
+      takes: "names",
+      optional: true,
+      names: [
+        "--deny-tool",
+        "--deny-url",
+        "--available-tools",
+        "--excluded-tools",
+        "--secret-env-vars",
+      ],
+    },
+    // --assisted-approval works only with --experimental.
+    {
+      effect: "either",
+      names: ["--experimental", "--no-experimental", "--no-custom-instructions"],
+    },
+    {
+      effect: "either",
+      takes: "name",
+      names: ["--agent", "--mode", "--add-github-mcp-tool", "--add-github-mcp-toolset"],
+    },
+    { effect: "either", takes: "name", optional: true, names: ["--bash-env"] },
+    { effect: "either", takes: "path", changesDirectory: true, names: ["-C"] },
+    {
+      effect: "neutral",
+      names: [
+        "--banner",
+        "--screen-reader",
+        "--plain-diff",
+        "--no-color",
+        "--no-mouse",
+        "--no-auto-update",
+        "--disable-client-telemetry",
+      ],
+    },
+    {
+      effect: "neutral",
+      takes: "name",
+      names: [
+        "--model",
+        "--reasoning-effort",
+        "--context",
+        "--auto-tier",
+        "--log-level",
+        "--stream",
+        "--dynamic-retrieval",
+      ],
+    },
+    { effect: "neutral", takes: "name", optional: true, names: ["--mouse"] },
+    {
+      effect: "neutral",
+      takes: "path",
+      names: ["--log-dir", "--extension-sdk-path", "--usage-output-file"],
+    },
+    { effect: "conversation", names: ["--continue", "--fleet"] },
+    {
+      effect: "conversation",
+      takes: "name",
+      optional: true,
+      names: ["-r", "--resume", "--session-id", "--connect"],
+    },
+    { effect: "conversation", takes: "text", names: ["-i", "--interactive", "-n", "--name"] },
+  ],
+  noBarePrompt: true,
+  keepEnv: ["COPILOT_ALLOW_ALL", "COPILOT_ASSISTED_APPROVAL"],
+  endpointEnv: [
+    "COPILOT_PROVIDER_BASE_URL",
+    "COPILOT_PROVIDER_TYPE",
+    "COPILOT_PROVIDER_WIRE_API",
+    "COPILOT_PROVIDER_WIRE_MODEL",
+    "COPILOT_PROVIDER_MODEL_ID",
+    "COPILOT_MODEL",
+    "COPILOT_OFFLINE",
+    "COPILOT_GH_HOST",
+    "GH_HOST",
+  ],
+  credentialEnv: [
+    "COPILOT_PROVIDER_API_KEY",
+    "COPILOT_PROVIDER_API_KEY_COMMAND",
+    "COPILOT_PROVIDER_BEARER_TOKEN",
+    "COPILOT_PROVIDER_HEADERS",
+    "COPILOT_GITHUB_TOKEN",
+    "GH_TOKEN",
+    "GITHUB_TOKEN",
+  ],
+};

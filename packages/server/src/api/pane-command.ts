@@ -1,0 +1,89 @@
+import { basename } from "node:path";
+import type { Environment } from "@nagi/core";
+import { ApiError } from "@nagi/protocol";
+import type { Profile } from "../config/index.js";
+import { findProgram } from "../conversations/launchers.js";
+import { profileCommand } from "../conversations/profile-command.js";
+import {
+  checkVariables,
+  followLogin,
+  inheritedEnvironment,
+  type Variables,
+} from "../panes/environment.js";
+import type { StartOptions } from "../panes/lifecycle.js";
+import { plainText } from "../plain-text.js";
+import type { Services } from "../services.js";
+
+/** What a client asks to run in a new pane. With neither `argv` nor `profile`, it is a shell. */
+export interface CommandRequest {
+  argv?: readonly string[];
+  profile?: Profile;
+  env?: Variables;
+  caller_env?: Variables;
+}
+
+/** Checks a request, and gives the command and the environment that it stands for. */
+export function chooseCommand(
+  services: Services,
+  request: CommandRequest,
+  cwd: string,
+): Pick<StartOptions, "argv" | "env" | "cover"> {
+  const { profile, caller_env: caller } = request;
+  checkVariables(request.env);
+  checkVariables(caller);
+  followLogin(services, caller);
+  // A shell builds its own environment from the user's start-up files.
+  const inherited = inheritedEnvironment(services, (request.argv ?? profile) && caller);
+  const env = { ...inherited, ...profile?.env, ...request.env };
+  const cover = profile && {
+    profile,
+    args: argumentsFor(services, profile, request.argv ?? [], (word) =>
+      findProgram(word, cwd, env.PATH),
+    ),
+    launcherOnly: false,
+  };
+  const argv = cover ? profileCommand(cover.profile, cover.args) : request.argv;
+  if (argv) checkCommand(argv, cwd, env);
+  return { argv, env, cover };
+}
+
+/** A profile's command stands for the agent's executable, which the client may name or leave out. */
+function argumentsFor(
+  { catalog }: Services,
+  { name, agent }: Profile,
+  argv: readonly string[],
+  find: (word: string) => string | undefined,
+): readonly string[] {
+  const [first = "", ...rest] = argv;
+  const { executables } = catalog.find(agent)?.adapter.process ?? { executables: [agent] };
+  if (executables.includes(first)) return rest;
+  const isProgram =
+    find(first) ??
+    catalog.adapters.some(({ process }) => process.executables.includes(basename(first)));
+  if (!isProgram) return argv;
+  throw new ApiError(
+    "pane_start_failed",
+    `the profile ${name} runs ${executables[0]}, not "${plainText(first)}". If that is an argument, put ${executables[0]} before it`,
+  );
+}
+
+function checkCommand(argv: readonly string[], cwd: string, { PATH }: Environment): void {
+  const [program = ""] = argv;
+  if (argv.some((arg) => arg.includes("\0"))) {
+    throw new ApiError("pane_start_failed", "an argument cannot hold NUL");
+  }
+  if (!findProgram(program, cwd, PATH)) {
+    throw new ApiError(
+      "pane_start_failed",
+      `cannot run "${plainText(program, 1000)}": it is not an executable file, nor on PATH`,
+    );
+  }
+}
+
+/** The profile that a request names, as `config.toml` has it now. */
+export async function findProfile(
+  { profiles }: Services,
+  name: string | undefined,
+): Promise<Profile | undefined> {
+  return name === undefined ? undefined : (await profiles.read()).pick(name);
+}

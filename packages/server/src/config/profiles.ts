@@ -1,0 +1,59 @@
+import type { IntegrationAdapter } from "@nagi/core";
+import { plainText } from "../plain-text.js";
+import { ConfigError, lineOfKey, parseConfig, readConfigText } from "./read-config.js";
+
+/** A `[profiles.NAME]` of `config.toml`, with its defaults filled in and `~` expanded. */
+export interface Profile {
+  name: string;
+  /** The adapter's id. */
+  agent: string;
+  /** Stands for the agent's executable. */
+  command: readonly string[];
+  env: Readonly<Record<string, string>>;
+}
+
+export interface Profiles {
+  /** Those that can be used, in the file's order. */
+  usable: readonly Profile[];
+  /** Those that name no known agent. They stop nothing else: an added adapter may be at fault. */
+  faults: readonly ConfigError[];
+  /** @throws ConfigError for a profile that is faulty or not there. */
+  pick(name: string): Profile;
+}
+
+/**
+ * Reads the profiles of `config.toml`.
+ * @throws ConfigError
+ */
+export async function readProfiles(
+  file: string,
+  adapters: readonly Pick<IntegrationAdapter, "id" | "aliases" | "process">[],
+  home: string,
+): Promise<Profiles> {
+  const text = await readConfigText(file);
+  const expand = (word: string): string => word.replace(/^~(?=\/|$)/, () => home);
+  const usable: Profile[] = [];
+  const faults = new Map<string, ConfigError>();
+  for (const [name, given] of Object.entries(parseConfig(text, file).config.profiles ?? {})) {
+    const adapter = adapters.find(({ id, aliases }) => [id, ...aliases].includes(given.agent));
+    if (adapter) {
+      const command = given.command?.map(expand) ?? [adapter.process.executables[0]];
+      const env = Object.entries(given.env ?? {}).map(([key, value]) => [key, expand(value)]);
+      usable.push({ name, agent: adapter.id, command, env: Object.fromEntries(env) });
+    } else {
+      const cause = `profiles.${name}.agent must be one of ${adapters.map(({ id }) => id).join(", ")}`;
+      faults.set(name, new ConfigError(file, lineOfKey(text, ["profiles", name, "agent"]), cause));
+    }
+  }
+  return {
+    usable,
+    faults: [...faults.values()],
+    pick(name: string): Profile {
+      const profile = usable.find((each) => each.name === name);
+      if (profile) return profile;
+      const others = usable.map((each) => each.name).join(", ") || "none";
+      const cause = `there is no [profiles.${plainText(name)}]. It has: ${others}`;
+      throw faults.get(name) ?? new ConfigError(file, undefined, cause);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import * as v from "valibot";
+
+const text = v.optional(v.string());
+const texts = v.optional(v.array(v.string()));
+
+export const launchSchema = v.object({
+  flags: v.array(v.string()),
+  /** `null` for a variable that was not set. */
+  env: v.record(v.string(), v.nullable(v.string())),
+  cwd: text,
+  /** The directory in which it was started, if one of `flags` led it to another. */
+  started_in: text,
+  /** The names of flags that may restrict the agent and could not be saved. They hold the resume. */
+  lost: texts,
+  /** The names of other flags that could not be saved. */
+  left_out: texts,
+  /** The files that its restricting flags name. */
+  files: texts,
+  /** A fingerprint for each variable that it had and that may hold a secret. */
+  secrets: v.optional(v.record(v.string(), v.string())),
+  /** The directory whose `.envrc` it had loaded. */
+  direnv: text,
+  /** The name of the program that it ran behind. */
+  launcher: text,
+  profile: text,
+  /** It was typed with the profile's launcher, but without the flags in the profile's command. */
+  launcher_only: v.optional(v.boolean()),
+});
+
+/** How an agent was started, as far as that may be saved: no prompt, key or launcher's argument. */
+export type Launch = v.InferOutput<typeof launchSchema>;

@@ -1,0 +1,62 @@
+import type { Environment } from "@nagi/core";
+import { paneEnvironment as withoutTerminal } from "../engine/launcher.js";
+import { canEnter, usableDirectory } from "../panes/directories.js";
+import { inheritedEnvironment } from "../panes/environment.js";
+import { messageOf } from "../server-error.js";
+import type { Services } from "../services.js";
+import type { Launch } from "./launch.js";
+import { askDirenv, askShell } from "./shell-environment.js";
+
+export interface ShellEnvironment {
+  env: Environment;
+  /** Sentences on what could not be asked. */
+  notes: string[];
+}
+
+/** What the user's shell would give the agents of one restore. Each question is asked once. */
+export class ResumeEnvironments {
+  readonly #services: Services;
+  #shell: Promise<ShellEnvironment> | undefined;
+  readonly #byDirectory = new Map<string, Promise<ShellEnvironment>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+    services.log.withdraw("resume:");
+  }
+
+  async of({ direnv }: Launch): Promise<ShellEnvironment> {
+    this.#shell ??= this.#askShell();
+    const shell = await this.#shell;
+    // The server may have been started in another project. Leaving for the root unloads that one.
+    if (direnv === undefined && !shell.env.DIRENV_DIR) return shell;
+    const directory = direnv !== undefined && canEnter(direnv) ? direnv : "/";
+    const answer =
+      this.#byDirectory.get(directory) ??
+      this.#orElse(askDirenv(shell.env, directory), shell, `the .envrc of ${directory}`);
+    this.#byDirectory.set(directory, answer);
+    return answer;
+  }
+
+  #askShell(): Promise<ShellEnvironment> {
+    const inherited = Object.entries(inheritedEnvironment(this.#services));
+    const set = inherited.filter((entry): entry is [string, string] => entry[1] !== undefined);
+    // Start-up files look for NAGI_ENV before they start a terminal multiplexer.
+    const env = { ...withoutTerminal(Object.fromEntries(set)), NAGI_ENV: "1" };
+    const asked = askShell(env, usableDirectory(env));
+    return this.#orElse(asked, { env, notes: [] }, "your shell's start-up files");
+  }
+
+  async #orElse(
+    asked: Promise<Environment>,
+    before: ShellEnvironment,
+    source: string,
+  ): Promise<ShellEnvironment> {
+    try {
+      return { env: await asked, notes: before.notes };
+    } catch (error) {
+      const note = `Resumed agents lack the variables from ${source}: ${messageOf(error)}.`;
+      this.#services.log.warn(`resume:${source}`, note);
+      return { env: before.env, notes: [...before.notes, note] };
+    }
+  }
+}
