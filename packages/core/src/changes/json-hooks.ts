@@ -5,7 +5,7 @@ import type { Source } from "../edit/source.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
 import { BOM, type ConfigFile, editConfig } from "./config-file.js";
-import { isOurCommand } from "./our-command.js";
+import { commandsFor, isOurCommand } from "./our-command.js";
 
 /** What an agent's JSON parser takes. `false`: it ignores the whole file. Absent: not known. */
 export interface JsonDialect {
@@ -33,12 +33,15 @@ export function jsonHooks(options: JsonHooksOptions): Change {
   const { script, events, entry } = options;
   return {
     install(plan: Plan, { displayName }: Installation): void {
-      const wanted = new Map(events.map((event) => [event, entry(script.command(plan, event))]));
+      const wanted = (present: unknown): Map<string, JsonValue> => {
+        const command = commandsFor(script, plan, options.file, present);
+        return new Map(events.map((event) => [event, entry(command(event))]));
+      };
       editConfig(plan, options, (source) => reconcile(source, options, wanted));
       if (events.length > 0) warnIfIgnored(plan, options, displayName);
     },
     uninstall(plan: Plan): void {
-      editConfig(plan, options, (source) => reconcile(source, options, new Map()));
+      editConfig(plan, options, (source) => reconcile(source, options, () => new Map()));
     },
   };
 }
@@ -46,9 +49,10 @@ export function jsonHooks(options: JsonHooksOptions): Change {
 function reconcile(
   source: Source,
   { at, script }: JsonHooksOptions,
-  wanted: ReadonlyMap<string, JsonValue>,
+  wantedFor: (present: unknown) => ReadonlyMap<string, JsonValue>,
 ): string {
   const found = valueAt(parseJson(source), at);
+  const wanted = wantedFor(found);
   const assignments: JsonAssignment[] = [];
   const removals: DataPath[] = [];
   for (const event of new Set([...wanted.keys(), ...(isTable(found) ? Object.keys(found) : [])])) {

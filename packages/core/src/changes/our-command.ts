@@ -1,5 +1,23 @@
 import { IntegrationError } from "../errors.js";
 import type { HookCommand } from "../install/hook-command.js";
+import type { Plan } from "../install/plan.js";
+
+/** Gives the shell line to register for each event in `file`, whose hooks are now `present`. */
+export function commandsFor(
+  script: HookCommand,
+  plan: Plan,
+  file: string,
+  present: unknown,
+): (event: string) => string {
+  const registered = stringsIn(present).filter((text) => script.owns(text));
+  return (event) =>
+    script.sharedCommand?.(plan, event, file, registered) ?? script.command(plan, event);
+}
+
+function stringsIn(data: unknown): string[] {
+  if (typeof data === "string") return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(stringsIn) : [];
+}
 
 /**
  * Whether the command of an entry in `file` is ours to replace or remove.

@@ -2,8 +2,8 @@ import { valueAt } from "../edit/data.js";
 import { setTomlEntries, type TomlEntries } from "../edit/toml-entries.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
-import { type ConfigFile, editConfig } from "./config-file.js";
-import { isOurCommand } from "./our-command.js";
+import { type ConfigFile, editConfig, readToml } from "./config-file.js";
+import { commandsFor, isOurCommand } from "./our-command.js";
 
 export interface TomlHookEntry {
   event: string;
@@ -29,10 +29,12 @@ export function tomlHooks(options: TomlHooksOptions): Change {
   });
   return {
     install(plan: Plan, installation: Installation): void {
+      const present = valueAt(readToml(plan, options.file), ["hooks"]);
+      const command = commandsFor(script, plan, options.file, present);
       const wanted = options.entries(installation).map(({ event, matcher, timeout }) => ({
         event,
         ...(matcher !== undefined && { matcher }),
-        command: script.command(plan, event),
+        command: command(event),
         ...(timeout !== undefined && { timeout }),
       }));
       editConfig(plan, options, (source) =>

@@ -5,6 +5,7 @@ import { type OwnedFile, ownedFile } from "../install/owned-file.js";
 import { type EventTable, eventNames } from "./event-table.js";
 import { runsMore, runsScript } from "./runs-script.js";
 import { scriptText, TRACE_ARGUMENT } from "./script-text.js";
+import { sharedScript } from "./shared-script.js";
 
 export interface HookScriptOptions {
   /** Relative to the config directory. Config entries that run a file of this name count as ours. */
@@ -39,6 +40,11 @@ export function hookScript({ path, events }: HookScriptOptions): HookScript {
     events,
     eventNames: eventNames(events),
     command: (plan, event) => shellLine(plan.resolve(path), traced.includes(event)),
+    sharedCommand: (plan, event, file, registered) =>
+      shellLine(
+        sharedScript(plan, path, file, registered) ?? plan.resolve(path),
+        traced.includes(event),
+      ),
     owns: (command) => runsScript(command, basename(path)),
     runsMore: (command) => runsMore(command, basename(path)),
     probe: sampleEvent

@@ -33,6 +33,10 @@ function tokens(command: string): ParseEntry[] {
   return found;
 }
 
+export function wordsOf(command: string): string[] {
+  return tokens(command).filter((token) => typeof token === "string");
+}
+
 /** The file names of the programs that a shell line starts, launchers included. */
 function programsOf(command: string): string[] {
   const programs: string[] = [];

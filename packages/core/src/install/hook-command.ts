@@ -4,6 +4,11 @@ import type { Plan } from "./plan.js";
 export interface HookCommand {
   /** The shell line to register for `event`. */
   command(plan: Plan, event: string): string;
+  /**
+   * As `command`, for a config file that other directories may share through a link. If one of its
+   * `registered` lines runs a current script of such a directory, the result does too.
+   */
+  sharedCommand?(plan: Plan, event: string, file: string, registered: readonly string[]): string;
   /** Whether a registered shell line runs this script, from any directory and any Nagi release. */
   owns(command: string): boolean;
   /** Whether an owned line runs something of the user's too. Default: never. */
