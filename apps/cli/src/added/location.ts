@@ -5,3 +5,8 @@ import { resolvePaths } from "@nagi/protocol/client";
 export function listFile(): string {
   return join(resolvePaths({ session: "default" }).configDir, "adapters.json");
 }
+
+/** The record of installs outside the agents' usual directories, which all sessions share too. */
+export function installsFile(): string {
+  return join(resolvePaths({ session: "default" }).stateDir, "installs.json");
+}

@@ -34,15 +34,23 @@ export function cwdOption(defaultDirectory: string): Option {
 }
 
 /** With this, a command means what it means in the caller's shell, whichever one started the server. */
-export function callerPath(): Record<string, string> {
-  return process.env.PATH ? { PATH: process.env.PATH } : {};
+export function callerEnvironment(): Record<string, string> {
+  return { ...process.env } as Record<string, string>;
+}
+
+export function envOption(): Option {
+  return pairsOption("--env <KEY=VALUE>", "set a variable in the pane; repeatable");
+}
+
+export function profileOption(description: string): Option {
+  return new Option("--profile <name>", description);
 }
 
 /** Adds the options of every command that creates a pane. */
 export function withLaunchOptions(command: Command, defaultDirectory: string): Command {
   return command
     .addOption(cwdOption(defaultDirectory))
-    .addOption(pairsOption("--env <KEY=VALUE>", "set a variable in the pane; repeatable"))
+    .addOption(envOption())
     .option("--focus", "focus the new pane")
     .option("--no-focus", "leave the focus where it is (default)");
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { examples } from "../output/help.js";
 import {
+  callerEnvironment,
   type LaunchOptions,
   printingCommand,
   serverCommand,
@@ -28,7 +29,13 @@ export function addWorkspaceCommands(program: Command): void {
     .option("--label <text>", "its name")
     .action((options: LaunchOptions & { label?: string }, command: Command) => {
       const { cwd = process.cwd(), label, env, focus } = options;
-      return show(command, "workspace.create", { cwd, label, env, focus });
+      return show(command, "workspace.create", {
+        cwd,
+        label,
+        env,
+        caller_env: callerEnvironment(),
+        focus,
+      });
     });
 
   printingCommand(workspace, "focus <workspace>", "bring a workspace to the front").action(

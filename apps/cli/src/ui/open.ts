@@ -1,4 +1,5 @@
 import { NagiClient, type NagiPaths } from "@nagi/protocol/client";
+import { callerEnvironment } from "../commands/options.js";
 import { startOnDemand } from "../commands/server/manage.js";
 import { complain } from "../output/failure.js";
 import { alertSequence } from "./alerts.js";
@@ -30,7 +31,13 @@ export async function openHome(paths: NagiPaths): Promise<void> {
     const pane =
       board.panes.find(({ focused }) => focused) ??
       board.panes[0] ??
-      (await client.request("workspace.create", { cwd: process.cwd() }, PATIENT)).root_pane;
+      (
+        await client.request(
+          "workspace.create",
+          { cwd: process.cwd(), caller_env: callerEnvironment() },
+          PATIENT,
+        )
+      ).root_pane;
     return visit(context, { to: "pane", paneId: pane.pane_id });
   });
 }

@@ -3,17 +3,17 @@ import type { Command } from "commander";
 import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
-  callerPath,
   choiceOption,
   type LaunchOptions,
   printingCommand,
   withLaunchOptions,
 } from "../options.js";
+import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
 import { request, show } from "../request.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
-interface StartOptions extends LaunchOptions {
+interface StartOptions extends LaunchOptions, CommandOptions {
   workspace?: string;
   tab?: string;
   split?: SplitDirection;
@@ -49,19 +49,19 @@ export function addAgentCommands(program: Command): void {
       show(command, "agent.get", { target }),
     );
 
-  withLaunchOptions(printingCommand(agent, "start", "run an agent in a new pane"), "here")
+  const start = printingCommand(agent, "start", "run an agent in a new pane")
     .usage("[options] <name> -- <command...>")
     .showHelpAfterError("(put -- before the command; add --help for usage)")
-    .argument("<name>", "what to call it in other commands")
-    .argument("<command...>", "the program and its arguments; no shell reads them")
+    .argument("<name>", "what to call it in other commands");
+  withLaunchOptions(withCommand(start), "here")
     .option("--workspace <workspace>", "the workspace to open it in")
     .option("--tab <tab>", "the tab to open it in")
     .addOption(choiceOption("--split <side>", "where, beside the focused pane", SPLIT_DIRECTIONS))
-    .action((name: string, argv: string[], options: StartOptions, command: Command) => {
-      const { cwd = process.cwd(), workspace, tab, split, env, focus } = options;
+    .action(async (name: string, argv: string[], options: StartOptions, command: Command) => {
+      const { cwd = process.cwd(), workspace, tab, split, focus } = options;
       const place = { workspace_id: workspace, tab_id: tab, split };
-      const variables = { ...callerPath(), ...env };
-      return show(command, "agent.start", { name, argv, cwd, env: variables, focus, ...place });
+      const what = await commandParams(command, argv, options);
+      return show(command, "agent.start", { name, cwd, focus, ...what, ...place });
     });
 
   printingCommand(agent, "next", "focus the next agent that is blocked or done")

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { examples } from "../../output/help.js";
-import { sessionOption } from "../options.js";
+import { profileOption, sessionOption } from "../options.js";
 
 export function addIntegrationCommands(program: Command): void {
   const integration = program
@@ -11,7 +11,13 @@ export function addIntegrationCommands(program: Command): void {
     .command("install")
     .description("install or update integrations")
     .argument("[id...]", "agents, as `nagi integration status` lists them")
-    .option("--recommended", "every agent found on PATH, creating its directory if needed")
+    .option(
+      "--recommended",
+      "every agent on PATH, profile and earlier install, creating directories",
+    )
+    .addOption(
+      profileOption("install into this profile's config directory").conflicts("recommended"),
+    )
     .option("--create-dir", "create the agent's config directory if it is missing")
     .option("--dry-run", "print the changes as a unified diff, and write nothing")
     .addHelpText(
@@ -28,7 +34,8 @@ export function addIntegrationCommands(program: Command): void {
     .command("uninstall")
     .description("remove integrations, and leave the rest of each config as it was")
     .argument("[id...]", "agents, as `nagi integration status` lists them")
-    .option("--all", "every agent")
+    .option("--all", "every agent, in every directory that was installed into")
+    .addOption(profileOption("remove from this profile's config directory").conflicts("all"))
     .option("--dry-run", "print the changes as a unified diff, and write nothing")
     .addHelpText(
       "after",
@@ -43,6 +50,7 @@ export function addIntegrationCommands(program: Command): void {
     .command("status")
     .description("show what is installed, and whether it is current")
     .option("--outdated-only", "only name what needs installing again")
+    .addOption(profileOption("only this profile"))
     .option("--json", "print JSON")
     .addHelpText(
       "after",
@@ -54,6 +62,7 @@ export function addIntegrationCommands(program: Command): void {
     .command("doctor")
     .description("find out why an agent's state or session is wrong")
     .argument("[id...]", "agents to check (default: those that are installed or on PATH)")
+    .addOption(profileOption("only this profile"))
     .addOption(sessionOption())
     .option("--json", "print JSON")
     .addHelpText(

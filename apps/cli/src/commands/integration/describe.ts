@@ -34,10 +34,17 @@ function describeRemoved(id: string, file: FileOutcome, kind: string): string {
     : `removed nagi ${id} ${kind} entries from ${path}`;
 }
 
-/** A line for each file that an install or uninstall concerned. */
-export function describeFiles(verb: Verb, id: string, { files }: ChangeReport): string[] {
+/** A line for each file that an install or uninstall concerned, or only for those that it changed. */
+export function describeFiles(
+  verb: Verb,
+  id: string,
+  { files }: ChangeReport,
+  changedOnly = false,
+): string[] {
   const kind = files.find(({ owned }) => owned)?.label ?? "hook";
-  const concerned = files.filter(({ owned, after }) => owned || after !== undefined);
+  const concerned = files.filter(({ owned, before, after }) =>
+    changedOnly ? before !== after : owned || after !== undefined,
+  );
   return verb === "install"
     ? concerned.map((file) => describeInstalled(id, file))
     : concerned.toReversed().map((file) => describeRemoved(id, file, kind));

@@ -3,13 +3,32 @@ import { colors } from "../../output/colors.js";
 import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
-import { selectAdapter } from "../../select-adapters.js";
+import {
+  type Account,
+  commandFor,
+  directoryOf,
+  distinct,
+  namedAccounts,
+  nameOf,
+  otherAccounts,
+} from "./accounts.js";
 import { checkHost } from "./host-checks.js";
 import { readOverview } from "./overview.js";
 
 interface DoctorOptions {
   json?: boolean;
+  profile?: string;
   session?: string;
+}
+
+/** One agent in the JSON output. */
+interface Diagnosis {
+  id: string;
+  profile?: string;
+  configDir?: string;
+  findings: Finding[];
+  /** Its further accounts. */
+  accounts?: Diagnosis[];
 }
 
 const SYMBOLS: Record<Finding["level"], string> = {
@@ -29,33 +48,69 @@ function printSection(title: string, findings: readonly Finding[]): void {
   console.log();
 }
 
-async function inUse(adapters: readonly IntegrationAdapter[]): Promise<IntegrationAdapter[]> {
-  const rows = await Promise.all(adapters.map(readOverview));
-  return adapters.filter(
+/** The agents that are on PATH or have an integration. */
+async function inUse(adapters: readonly IntegrationAdapter[]): Promise<Account[]> {
+  const accounts = adapters.map((adapter) => ({ adapter }));
+  const rows = await Promise.all(accounts.map(readOverview));
+  return accounts.filter(
     (_, index) => rows[index]?.found || rows[index]?.state !== "not-installed",
   );
 }
 
-export async function doctor(ids: string[], { json, session }: DoctorOptions): Promise<void> {
-  const adapters = await loadAdapters();
-  const chosen =
-    ids.length > 0
-      ? [...new Set(ids)].map((id) => selectAdapter(id, adapters))
-      : await inUse(adapters);
+async function chooseAccounts(
+  ids: string[],
+  profile: string | undefined,
+  adapters: readonly IntegrationAdapter[],
+): Promise<Account[]> {
+  const named = await namedAccounts(ids, profile, adapters);
+  if (profile !== undefined) return named;
+  // The `config` check names a faulty profile.
+  const others = await otherAccounts(adapters, () => undefined);
+  return distinct([
+    ...(ids.length > 0 ? named : await inUse(adapters)),
+    ...others.filter(({ adapter }) => ids.length === 0 || ids.includes(adapter.id)),
+  ]);
+}
 
-  const host = await checkHost(session);
+/** An adapter words its fixes for the account that the shell selects. */
+async function diagnose(account: Account): Promise<Finding[]> {
+  const { adapter, env } = account;
+  const command = (): string => commandFor(account, "install");
+  return (await adapter.diagnose({ env })).map((finding) => ({
+    ...finding,
+    fix: finding.fix?.replace(`nagi integration install ${adapter.id}`, command),
+  }));
+}
+
+export async function doctor(
+  ids: string[],
+  { json, profile, session }: DoctorOptions,
+): Promise<void> {
+  const adapters = await loadAdapters();
+  const chosen = await chooseAccounts(ids, profile, adapters);
+  const named = ids.length > 0 || profile !== undefined;
+  const host = await checkHost(
+    session,
+    adapters,
+    named ? chosen.map(({ adapter }) => adapter.id) : undefined,
+  );
   if (!json) printSection("nagi", host);
-  const integrations: { id: string; findings: Finding[] }[] = [];
+  const integrations: Diagnosis[] = [];
+  const all = [...host];
   // One at a time: each starts its agent, and a dozen at once would time each other out.
-  for (const adapter of chosen) {
-    const findings = await adapter.diagnose();
-    integrations.push({ id: adapter.id, findings });
-    if (!json) printSection(`${adapter.id} (${adapter.displayName})`, findings);
+  for (const account of chosen) {
+    const { id, displayName } = account.adapter;
+    const findings = await diagnose(account);
+    all.push(...findings);
+    const configDir = account.env && (await directoryOf(account));
+    const diagnosis = { id, profile: account.profile, configDir, findings };
+    const first = integrations.find((each) => each.id === id);
+    if (first) first.accounts = [...(first.accounts ?? []), diagnosis];
+    else integrations.push(diagnosis);
+    if (!json) printSection(`${nameOf(account)} (${displayName})`, findings);
   }
 
-  const broken = [...host, ...integrations.flatMap(({ findings }) => findings)].filter(
-    ({ level }) => level === "error",
-  ).length;
+  const broken = all.filter(({ level }) => level === "error").length;
   if (json) printJson({ ok: broken === 0, host, integrations }, 2);
   else if (broken > 0) console.log(`${broken} ${broken === 1 ? "problem" : "problems"} found.`);
   else if (chosen.length === 0)

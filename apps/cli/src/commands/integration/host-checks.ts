@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import type { Finding } from "@nagi/core";
+import { homedir } from "node:os";
+import type { Finding, IntegrationAdapter } from "@nagi/core";
 import {
   ApiError,
   ConnectionError,
@@ -8,15 +9,22 @@ import {
   PathError,
   resolvePaths,
 } from "@nagi/protocol/client";
-import { ConfigError, readConfig } from "@nagi/server/config";
+import { ConfigError, readConfig, readProfiles } from "@nagi/server/config";
 import { nagiFor } from "../../output/help.js";
 
-async function checkConfig(file: string): Promise<Finding[]> {
+async function checkConfig(
+  file: string,
+  adapters: readonly IntegrationAdapter[],
+): Promise<Finding[]> {
   const check = "config";
   try {
     const { warnings } = await readConfig(file);
     const fix = "Correct or remove that key.";
-    return warnings.map((message) => ({ check, level: "warning", message, fix }));
+    const { faults } = await readProfiles(file, adapters, homedir());
+    return [
+      ...warnings.map((message): Finding => ({ check, level: "warning", message, fix })),
+      ...faults.map(({ message, fix }): Finding => ({ check, level: "error", message, fix })),
+    ];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     return [{ check, level: "error", message: error.message, fix: error.fix }];
@@ -100,15 +108,48 @@ async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
   }
 }
 
-/** What is wrong on Nagi's own side, whichever the agent. */
-export async function checkHost(session: string | undefined): Promise<Finding[]> {
+/** An agent may run under an account that no shell or profile of this command names. */
+async function checkRunningAgents(
+  { socketPath }: NagiPaths,
+  only: readonly string[] | undefined,
+): Promise<Finding[]> {
+  const client = new NagiClient({ socketPath });
+  // The `server` check says why there is no answer, and an agent may end meanwhile.
+  const listed = await client.request("agent.list", {}).catch(() => undefined);
+  const findings: Finding[] = [];
+  for (const { pane_id: target, agent = "", resumable } of listed?.agents ?? []) {
+    if (resumable || (only && !only.includes(agent))) continue;
+    const answer = await client.request("agent.explain", { target }).catch(() => undefined);
+    const missing = answer?.explain.missing_integration;
+    if (!missing) continue;
+    findings.push({
+      check: "agent",
+      level: "error",
+      message: `${agent} in pane ${target} uses ${missing.config_dir}, which has no integration, so it cannot be resumed.`,
+      fix: `Run \`${missing.fix}\`, then start the agent again.`,
+    });
+  }
+  return findings;
+}
+
+/**
+ * What is wrong on Nagi's own side, and with the agents that it runs.
+ * @param only The agents to look at. Default: all.
+ */
+export async function checkHost(
+  session: string | undefined,
+  adapters: readonly IntegrationAdapter[],
+  only?: readonly string[],
+): Promise<Finding[]> {
   try {
     const paths = resolvePaths({ session });
+    const server = await checkServer(paths);
     return [
-      ...(await checkConfig(paths.configFile)),
+      ...(await checkConfig(paths.configFile, adapters)),
       ...checkSocketOwner(paths.socketPath),
-      await checkServer(paths),
+      server,
       await checkPane(process.env),
+      ...(server.level === "ok" ? await checkRunningAgents(paths, only) : []),
     ];
   } catch (error) {
     if (!(error instanceof PathError)) throw error;

@@ -1,20 +1,23 @@
-import type { ChangeReport, IntegrationAdapter } from "@nagi/core";
+import type { ChangeReport } from "@nagi/core";
 import { colors } from "../../output/colors.js";
 import { complain, UsageError } from "../../output/failure.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
-import { selectAdapter } from "../../select-adapters.js";
+import { type Account, distinct, namedAccounts, nameOf, otherAccounts } from "./accounts.js";
+import { changeAccount } from "./change.js";
 import { describeFailure, describeFiles, type Verb } from "./describe.js";
 import { unifiedDiff } from "./diff.js";
 
 interface InstallOptions {
   recommended?: boolean;
   createDir?: boolean;
+  profile?: string;
   dryRun?: boolean;
 }
 
 interface UninstallOptions {
   all?: boolean;
+  profile?: string;
   dryRun?: boolean;
 }
 
@@ -27,64 +30,75 @@ function paintDiffLine(line: string): string {
 }
 
 /** Standard output holds the diff alone, byte for byte when piped, so that `patch` can read it. */
-function printDiff(id: string, report: ChangeReport): void {
+function printDiff(name: string, report: ChangeReport): void {
   const diff = unifiedDiff(report);
-  if (!diff) complain(`${id}: nothing to change`);
+  if (!diff) complain(`${name}: nothing to change`);
   process.stdout.write(
     process.stdout.isTTY ? diff.split("\n").map(paintDiffLine).join("\n") : diff,
   );
 }
 
-/** One agent's failure does not stop the others. */
+/** One account's failure does not stop the others. */
 async function changeEach(
   verb: Verb,
-  adapters: Iterable<IntegrationAdapter>,
-  dryRun: boolean | undefined,
-  change: (adapter: IntegrationAdapter) => Promise<ChangeReport>,
+  accounts: readonly Account[],
+  { dryRun, all }: InstallOptions & UninstallOptions,
+  change: (account: Account) => Promise<ChangeReport>,
 ): Promise<void> {
-  for (const adapter of adapters) {
-    const { id } = adapter;
+  let changed = false;
+  for (const account of await distinct(accounts)) {
+    const { id } = account.adapter;
+    const name = nameOf(account);
     try {
-      const report = await change(adapter);
-      if (dryRun) printDiff(id, report);
-      else for (const line of describeFiles(verb, id, report)) console.log(printable(line));
-      for (const warning of report.warnings) complain(`warning: ${id}: ${warning}`);
+      const report = await change(account);
+      changed ||= report.changed;
+      // With every agent, most have nothing to remove.
+      if (all && !report.changed) continue;
+      if (dryRun) printDiff(name, report);
+      else for (const line of describeFiles(verb, id, report, all)) console.log(printable(line));
+      for (const warning of report.warnings) complain(`warning: ${name}: ${warning}`);
       for (const note of report.notes) {
-        if (dryRun) complain(`note: ${id}: ${note}`);
-        else console.log(printable(`note: ${id}: ${note}`));
+        if (dryRun) complain(`note: ${name}: ${note}`);
+        else console.log(printable(`note: ${name}: ${note}`));
       }
     } catch (error) {
-      complain(describeFailure(verb, id, error));
+      complain(describeFailure(verb, name, error));
       process.exitCode = 1;
     }
   }
+  if (all && !changed && !process.exitCode) complain("No integration is installed.");
 }
 
 export async function install(ids: string[], options: InstallOptions): Promise<void> {
-  const { recommended, createDir, dryRun } = options;
-  if (ids.length === 0 && !recommended) {
+  const { recommended, profile, createDir, dryRun } = options;
+  if (ids.length === 0 && !recommended && profile === undefined) {
     throw new UsageError("Name an agent to install for, or pass --recommended for those on PATH.");
   }
   const adapters = await loadAdapters();
-  const named = ids.map((id) => selectAdapter(id, adapters));
-  const found: IntegrationAdapter[] = [];
+  const named = await namedAccounts(ids, profile, adapters);
+  const found: Account[] = [];
   for (const adapter of recommended ? adapters : []) {
-    if ((await adapter.detect()).found) found.push(adapter);
+    if ((await adapter.detect()).found) found.push({ adapter });
   }
+  if (recommended) found.push(...(await otherAccounts(adapters)));
   if (recommended && found.length === 0) {
     complain("No supported agent was found on PATH. `nagi integration status` lists them all.");
   }
-  await changeEach("install", new Set([...named, ...found]), dryRun, (adapter) =>
-    adapter.install({ dryRun, createDir: createDir || found.includes(adapter) }),
+  const isFound = ({ adapter }: Account): boolean => found.some((each) => each.adapter === adapter);
+  await changeEach("install", [...named, ...found], options, (account) =>
+    changeAccount("install", account, { dryRun, createDir: createDir || isFound(account) }),
   );
 }
 
-export async function uninstall(ids: string[], { all, dryRun }: UninstallOptions): Promise<void> {
-  if (ids.length === 0 && !all)
+export async function uninstall(ids: string[], options: UninstallOptions): Promise<void> {
+  const { all, profile, dryRun } = options;
+  if (ids.length === 0 && !all && profile === undefined) {
     throw new UsageError("Name an agent to uninstall from, or pass --all.");
+  }
   const adapters = await loadAdapters();
-  const named = ids.map((id) => selectAdapter(id, adapters));
-  await changeEach("uninstall", new Set(all ? adapters : named), dryRun, (adapter) =>
-    adapter.uninstall({ dryRun }),
+  const named = await namedAccounts(ids, profile, adapters);
+  const every = [...adapters.map((adapter) => ({ adapter })), ...(await otherAccounts(adapters))];
+  await changeEach("uninstall", all ? every : named, options, async (account) =>
+    changeAccount("uninstall", account, { dryRun }, all ? [] : await distinct(every)),
   );
 }

@@ -1,24 +1,32 @@
-import type { Authority, Detection, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import type { Authority, Detection, IntegrationStatus } from "@nagi/core";
+import { type Account, commandFor } from "./accounts.js";
 
-/** One agent's row in `nagi integration status --json`. */
+/** One account's row in `nagi integration status --json`. */
 export interface Overview extends IntegrationStatus, Detection {
   id: string;
   name: string;
   authority: Authority;
+  profile?: string;
   /** The command that would make it current, where one is called for. */
   next?: string;
 }
 
-function nextCommand(id: string, status: IntegrationStatus, agent: Detection): string | undefined {
+function nextCommand(
+  account: Account,
+  status: IntegrationStatus,
+  agent: Detection,
+): string | undefined {
   if (status.state === "current") {
-    return status.warnings.length > 0 ? `nagi integration doctor ${id}` : undefined;
+    return status.warnings.length > 0 ? commandFor(account, "doctor") : undefined;
   }
   if (status.state === "not-installed" && !agent.found) return undefined;
-  return `nagi integration install ${id}${agent.configDirExists ? "" : " --create-dir"}`;
+  return `${commandFor(account, "install")}${agent.configDirExists ? "" : " --create-dir"}`;
 }
 
-export async function readOverview(adapter: IntegrationAdapter): Promise<Overview> {
+export async function readOverview(account: Account): Promise<Overview> {
+  const { adapter, env, profile } = account;
   const { id, displayName: name, authority } = adapter;
-  const [status, detection] = await Promise.all([adapter.status(), adapter.detect()]);
-  return { id, name, authority, ...status, ...detection, next: nextCommand(id, status, detection) };
+  const [status, detection] = await Promise.all([adapter.status({ env }), adapter.detect({ env })]);
+  const next = nextCommand(account, status, detection);
+  return { id, name, authority, profile, ...status, ...detection, next };
 }

@@ -1,30 +1,32 @@
-import type { IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import type { IntegrationStatus } from "@nagi/core";
 import { complain } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
+import { type Account, commandFor, namedAccounts, nameOf, otherAccounts } from "./accounts.js";
 import { describeState } from "./describe.js";
 import { type Overview, readOverview } from "./overview.js";
 
 interface StatusOptions {
   outdatedOnly?: boolean;
+  profile?: string;
   json?: boolean;
 }
 
-type Row = IntegrationStatus & { id: string };
+type Row = IntegrationStatus & { account: Account };
 
 /** Quicker than an overview, which also searches PATH. */
-async function readStatus(adapter: IntegrationAdapter): Promise<Row> {
-  return { id: adapter.id, ...(await adapter.status()) };
+async function readStatus(account: Account): Promise<Row> {
+  return { account, ...(await account.adapter.status({ env: account.env })) };
 }
 
 function printWarnings(rows: readonly Row[]): void {
-  for (const { id, warnings } of rows) {
-    for (const warning of warnings) complain(`warning: ${id}: ${warning}`);
+  for (const { account, warnings } of rows) {
+    for (const warning of warnings) complain(`warning: ${nameOf(account)}: ${warning}`);
   }
 }
 
-async function printTable(rows: readonly Overview[]): Promise<void> {
+async function printTable(rows: readonly (Overview & Row)[]): Promise<void> {
   const { colors } = await import("../../output/colors.js");
   const { formatTable } = await import("../../output/table.js");
   const paints = {
@@ -34,7 +36,7 @@ async function printTable(rows: readonly Overview[]): Promise<void> {
     "not-installed": colors.dim,
   };
   const cells = rows.map((row) => [
-    row.id,
+    nameOf(row.account),
     row.authority,
     row.found ? "yes" : { text: "no", paint: colors.dim },
     // A reason names a file, which is too long for a column.
@@ -42,7 +44,9 @@ async function printTable(rows: readonly Overview[]): Promise<void> {
     row.next ?? "",
   ]);
   process.stdout.write(formatTable(["AGENT", "AUTHORITY", "ON PATH", "STATUS", "NEXT"], cells));
-  const reasons = rows.filter(({ reason }) => reason).map(({ id, reason }) => `${id}: ${reason}`);
+  const reasons = rows
+    .filter(({ reason }) => reason)
+    .map(({ account, reason }) => `${nameOf(account)}: ${reason}`);
   if (reasons.length > 0) console.log(`\n${reasons.map(printable).join("\n")}`);
 }
 
@@ -50,24 +54,62 @@ function isStale({ state }: IntegrationStatus): boolean {
   return state === "outdated" || state === "broken";
 }
 
-export async function status({ outdatedOnly, json }: StatusOptions): Promise<void> {
+/** Each agent has one row, as this shell selects it, and its other accounts stand in that row. */
+async function printRows(
+  main: readonly Account[],
+  others: readonly Account[],
+  outdatedOnly = false,
+): Promise<void> {
+  const otherRows = (await Promise.all(others.map(readOverview))).filter(
+    (row) => !outdatedOnly || isStale(row),
+  );
+  const rows = (await Promise.all(main.map(readOverview))).map((row) => {
+    const accounts = otherRows.filter(({ id }) => id === row.id);
+    return { ...row, accounts: accounts.length > 0 ? accounts : undefined };
+  });
+  printJson(
+    rows.filter((row) => !outdatedOnly || isStale(row) || row.accounts),
+    2,
+  );
+}
+
+/** Made for shell start-up files: silent when all is well. */
+async function printOutdated(accounts: readonly Account[]): Promise<void> {
+  const stale = (await Promise.all(accounts.map(readStatus)))
+    .filter(isStale)
+    .map(({ account }) => account);
+  const ids = stale.filter(({ env }) => !env).map(({ adapter }) => adapter.id);
+  const commands = [
+    ...(ids.length > 0 ? [`nagi integration install ${ids.join(" ")}`] : []),
+    ...stale.filter(({ env }) => env).map((account) => commandFor(account, "install")),
+  ];
+  if (commands.length > 0) {
+    complain(`Some integrations are outdated or broken. Run: ${commands.join("; ")}`);
+  }
+}
+
+export async function status({ outdatedOnly, profile, json }: StatusOptions): Promise<void> {
   const adapters = await loadAdapters();
-  if (json) {
-    const all = await Promise.all(adapters.map(readOverview));
-    printJson(outdatedOnly ? all.filter(isStale) : all, 2);
-  } else if (outdatedOnly) {
-    // Made for shell start-up files: silent when all is well.
-    const stale = (await Promise.all(adapters.map(readStatus))).filter(isStale);
-    const ids = stale.map(({ id }) => id).join(" ");
-    if (ids)
-      complain(`Some integrations are outdated or broken. Run: nagi integration install ${ids}`);
-  } else if (process.stdout.isTTY) {
-    const all = await Promise.all(adapters.map(readOverview));
+  const main = await namedAccounts(
+    profile === undefined ? adapters.map(({ id }) => id) : [],
+    profile,
+    adapters,
+  );
+  const others = profile === undefined ? await otherAccounts(adapters) : [];
+  const accounts = [...main, ...others];
+  if (json) return printRows(main, others, outdatedOnly);
+  if (outdatedOnly) return printOutdated(accounts);
+  if (process.stdout.isTTY) {
+    const all = await Promise.all(
+      accounts.map(async (account) => ({ account, ...(await readOverview(account)) })),
+    );
     await printTable(all);
     printWarnings(all);
   } else {
-    const all = await Promise.all(adapters.map(readStatus));
-    const lines = all.map((row) => printable(`${row.id}: ${describeState(row)} (${row.path})`));
+    const all = await Promise.all(accounts.map(readStatus));
+    const lines = all.map((row) =>
+      printable(`${nameOf(row.account)}: ${describeState(row)} (${row.path})`),
+    );
     process.stdout.write(`${lines.join("\n")}\n`);
     printWarnings(all);
   }

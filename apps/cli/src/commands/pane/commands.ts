@@ -7,6 +7,7 @@ import {
 import type { Command } from "commander";
 import { examples } from "../../output/help.js";
 import {
+  callerEnvironment,
   choiceOption,
   countOption,
   fractionOption,
@@ -79,6 +80,7 @@ function addLayoutCommands(pane: Command): void {
         ratio,
         cwd,
         env,
+        caller_env: callerEnvironment(),
         focus,
       });
     });

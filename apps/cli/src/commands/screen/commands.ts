@@ -3,7 +3,8 @@ import { type Command, Option } from "commander";
 import { CliError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import type { ScreenOptions } from "../../ui/open.js";
-import { callerPath, cwdOption, serverCommand } from "../options.js";
+import { cwdOption, envOption, serverCommand } from "../options.js";
+import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
 import { pathsFor, request, startServerFor } from "../request.js";
 
 const loadUi = (): Promise<typeof import("../../ui/open.js")> => import("../../ui/open.js");
@@ -25,18 +26,24 @@ export function addHomeAction(program: Command): void {
 export function addScreenCommands(program: Command): void {
   const popup = (): Option => new Option("--popup").hideHelp();
 
-  serverCommand(program, "run", "run a command in a new pane, and go there")
+  withCommand(serverCommand(program, "run", "run a command in a new pane, and go there"))
     .usage("[options] -- <command...>")
-    .argument("<command...>", "the program and its arguments; no shell reads them")
     .addOption(cwdOption("here"))
+    .addOption(envOption())
     .passThroughOptions()
-    .addHelpText("after", examples({ "nagi run --cwd ~/src/api -- AGENT": "" }))
-    .action(async (argv: string[], { cwd = process.cwd() }: { cwd?: string }, command: Command) => {
-      const paths = onTerminal(command, "nagi agent start NAME -- COMMAND");
-      const env = callerPath();
-      const created = await request(command, "workspace.create", { argv, cwd, env });
-      await (await loadUi()).openPane(paths, created.root_pane.pane_id);
-    });
+    .addHelpText(
+      "after",
+      examples({ "nagi run --cwd ~/src/api -- AGENT": "", "nagi run --profile work": "" }),
+    )
+    .action(
+      async (argv: string[], options: CommandOptions & { cwd?: string }, command: Command) => {
+        const paths = onTerminal(command, "nagi agent start NAME -- COMMAND");
+        const { cwd = process.cwd() } = options;
+        const what = await commandParams(command, argv, options);
+        const created = await request(command, "workspace.create", { cwd, ...what });
+        await (await loadUi()).openPane(paths, created.root_pane.pane_id);
+      },
+    );
 
   serverCommand(program, "attach", "go to a pane")
     .argument(

@@ -1,4 +1,5 @@
 import { describePrefix } from "@nagi/server/config";
+import { callerEnvironment } from "../../commands/options.js";
 import { nagiFor } from "../../output/help.js";
 import { PATIENT } from "../patience.js";
 import { type Context, type Place, uiSettings } from "../place.js";
@@ -23,7 +24,8 @@ export async function attach(
     const settings = await uiSettings(paths);
     const { columns, rows } = terminal.size;
     const size = { cols: columns, rows: settings.key_bar ? Math.max(1, rows - 1) : rows };
-    const answer = await connection.request("pane.attach", { ...pane, ...size }, PATIENT);
+    const params = { ...pane, ...size, caller_env: callerEnvironment() };
+    const answer = await connection.request("pane.attach", params, PATIENT);
     const outcome =
       answer.type === "attach_command"
         ? await runTmuxClient(terminal, answer.argv)

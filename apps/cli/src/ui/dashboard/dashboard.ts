@@ -42,7 +42,7 @@ export class Dashboard implements Screen {
     const pane = this.#selected();
     if (!pane) return;
     if (performance.now() > (this.#reopenAt ?? Infinity)) this.#open(pane);
-    void this.#preview.refresh(pane.pane_id);
+    void this.#preview.refresh(pane);
     const second = Math.floor(Date.now() / 1000);
     if (second !== this.#second) this.#stage.redraw();
     this.#second = second;

@@ -1,8 +1,18 @@
 import type { PaneInfo } from "@nagi/protocol/client";
 import type { Stage } from "../draw/screen.js";
 import { directoryOf, nameOf, summaryOf } from "../pane-facts.js";
-import { clip, clipStart, gap, joined, type Line, span, tilde, widthOf } from "../text.js";
-import { BOLD, FAINT, MUTED } from "../theme.js";
+import {
+  clip,
+  clipStart,
+  gap,
+  joined,
+  type Line,
+  paragraph,
+  span,
+  tilde,
+  widthOf,
+} from "../text.js";
+import { BOLD, FAINT, MUTED, WARNING } from "../theme.js";
 import { readStyledText } from "./styled-text.js";
 
 /** Below this height, a row of the pane's screen is worth more than a blank one. */
@@ -13,12 +23,32 @@ export class Preview {
   #paneId: string | undefined;
   #text = "";
   #lines: Line[] = [];
+  /** Why the selected agent would not be resumed, and what that was asked about. */
+  #caution = { about: "", text: "" };
   /** The pane whose screen has been asked for. */
   #reading: string | undefined;
 
   constructor(private readonly stage: Stage) {}
 
-  async refresh(paneId: string): Promise<void> {
+  async refresh(pane: PaneInfo): Promise<void> {
+    await Promise.all([this.#readScreen(pane.pane_id), this.#readCaution(pane)]);
+  }
+
+  async #readCaution(pane: PaneInfo): Promise<void> {
+    const { pane_id: target, agent, resumable } = pane;
+    const about = `${target} ${agent} ${resumable}`;
+    if (about === this.#caution.about) return;
+    const caution = { about, text: "" };
+    this.#caution = caution;
+    if (!agent || resumable) return;
+    const answer = await this.stage.client
+      .request("agent.explain", { target })
+      .catch(() => undefined);
+    caution.text = answer?.explain.warnings?.join(" ") ?? "";
+    this.stage.redraw();
+  }
+
+  async #readScreen(paneId: string): Promise<void> {
     if (this.#reading === paneId) return;
     this.#reading = paneId;
     const params = { pane_id: paneId, source: "visible", format: "ansi" } as const;
@@ -38,7 +68,9 @@ export class Preview {
     const summary = summaryOf(pane);
     // The table has room for a short one.
     const detail = widthOf(summary) > width / 5 ? [[gap(2), ...summary]] : [];
-    const top = [heading(pane, width), ...detail, ...(height >= ROOMY ? [[]] : [])];
+    const { text } = this.#caution;
+    const caution = text ? paragraph(tilde(text), width, WARNING, 2) : [];
+    const top = [heading(pane, width), ...detail, ...caution, ...(height >= ROOMY ? [[]] : [])];
     const screen = pane.pane_id === this.#paneId ? this.#lines : [];
     const rows = lastRows(screen, height - top.length);
     return [...top, ...rows.map((line) => clip([gap(2), ...line], width, ""))];
@@ -48,7 +80,8 @@ export class Preview {
 function heading(pane: PaneInfo, width: number): Line {
   const { agent, pane_id, resumable } = pane;
   const name = nameOf(pane);
-  const resume = resumable ? "↻ resumes after a restart" : "no session to resume";
+  const unresumed = pane.agent_session ? "would not be resumed" : "no session to resume";
+  const resume = resumable ? "↻ resumes after a restart" : unresumed;
   const right = agent && width >= 76 ? [span(` ${resume} `, MUTED), span("─", FAINT)] : [];
   const room = width - widthOf(right) - 5;
   const known = joined(

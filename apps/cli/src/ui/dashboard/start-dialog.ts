@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { PaneInfo } from "@nagi/protocol/client";
+import { callerEnvironment } from "../../commands/options.js";
 import { type Key, move, type Page, type Stage } from "../draw/screen.js";
 import { TextField } from "../draw/text-field.js";
 import { directoryOf } from "../pane-facts.js";
@@ -14,13 +15,14 @@ interface Choice {
   name: string;
   /** Absent for a shell. */
   program?: string;
+  profile?: string;
 }
 
 const LABEL_WIDTH = 13;
 
-/** Offers the agents on PATH and a shell, starts the chosen one, and jumps to it. */
+/** Offers the agents on PATH, the profiles and a shell, starts the chosen one, and jumps to it. */
 export async function startDialog(stage: Stage, selected: PaneInfo | undefined): Promise<Dialog> {
-  const choices: Choice[] = [...(await agentsOnPath()), { name: "Shell" }];
+  const choices: Choice[] = [...(await agentChoices(stage)), { name: "Shell" }];
   const workspace = selected && stage.board.workspaceOf(selected);
   let directory = new TextField(tilde(selected ? directoryOf(selected) : process.cwd()));
   let at = 0;
@@ -42,9 +44,10 @@ export async function startDialog(stage: Stage, selected: PaneInfo | undefined):
       ...(none ? [[], ...paragraph(none, width, MUTED, 2)] : []),
     ];
     const room = Math.max(1, height - below.length);
-    const rows = choices.map(({ name, program = "" }, index) =>
-      listRow([...fit([span(name, BOLD)], 24), gap(1), span(program, MUTED)], index === at, width),
-    );
+    const rows = choices.map(({ name, program = "", profile }, index) => {
+      const how = span(profile === undefined ? program : `profile ${profile}`, MUTED);
+      return listRow([...fit([span(name, BOLD)], 24), gap(1), how], index === at, width);
+    });
     const start = firstVisible(at, rows.length, room);
     return [...rows.slice(start, start + room), ...below];
   };
@@ -70,7 +73,7 @@ export async function startDialog(stage: Stage, selected: PaneInfo | undefined):
       else if (name !== "enter") directory.press(key);
       else {
         const cwd = absolute(directory.text);
-        const paneId = await start(stage, choices[at]?.program, cwd, beside ? selected : undefined);
+        const paneId = await start(stage, choices[at], cwd, beside ? selected : undefined);
         stage.leave({ to: "pane", paneId });
       }
       return name === "escape";
@@ -78,25 +81,32 @@ export async function startDialog(stage: Stage, selected: PaneInfo | undefined):
   };
 }
 
-async function agentsOnPath(): Promise<Choice[]> {
-  const { loadEntries } = await import("../settings/entries.js");
-  return (await loadEntries())
-    .filter(({ found }) => found)
-    .map(({ adapter, executable }) => ({
-      name: adapter.displayName,
-      // An agent may go by several names, of which only one is on PATH.
-      program: executable ? basename(executable) : adapter.process.executables[0],
-    }));
+async function agentChoices({ client }: Stage): Promise<Choice[]> {
+  const { loadAdapters } = await import("../../registry.js");
+  const adapters = await loadAdapters(() => undefined);
+  const detections = await Promise.all(adapters.map((adapter) => adapter.detect()));
+  // A faulty config.toml is no reason not to start an agent.
+  const listed = await client.request("profile.list", {}).catch(() => undefined);
+  return adapters.flatMap(({ id, displayName: name, process: { executables } }, index) => {
+    const { found, executable = executables[0] } = detections[index] ?? {};
+    // An agent may go by several names, of which only one is on PATH.
+    const program = basename(executable);
+    const profiles = listed?.profiles.filter(({ agent }) => agent === id) ?? [];
+    return [
+      ...(found ? [{ name, program }] : []),
+      ...profiles.map((profile) => ({ name, program, profile: profile.name })),
+    ];
+  });
 }
 
 async function start(
-  { board, client }: Stage,
-  program: string | undefined,
+  { board, client, within }: Stage,
+  { program, profile }: Partial<Choice> = {},
   cwd: string,
   beside: PaneInfo | undefined,
 ): Promise<string> {
-  // The agent was found on this PATH, whichever one the server has.
-  const launch = { cwd, env: { PATH: process.env.PATH ?? "" } };
+  // A popup has the server's environment, with a login that may have ended.
+  const launch = { cwd, profile, caller_env: within === "popup" ? undefined : callerEnvironment() };
   const argv = program === undefined ? undefined : [program];
   if (!beside) {
     const created = await client.request("workspace.create", { ...launch, argv }, PATIENT);
@@ -107,8 +117,9 @@ async function start(
     return (await client.request("pane.split", split, PATIENT)).pane.pane_id;
   }
   const taken = new Set(board.panes.map((pane) => pane.name));
-  let name = `${program}`;
-  for (let count = 2; taken.has(name); count++) name = `${program}-${count}`;
+  const stem = `${profile ?? program}`;
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
   const request = { ...launch, name, argv, workspace_id: beside.workspace_id };
   return (await client.request("agent.start", request, PATIENT)).agent.pane_id;
 }

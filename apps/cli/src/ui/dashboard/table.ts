@@ -54,6 +54,12 @@ function columnsFor(
     share: 0.2,
     cell: (pane, limit) => [clipStart(span(tilde(directoryOf(pane)), MUTED), limit)],
   };
+  const profile: Column = {
+    title: "PROFILE",
+    share: 0.12,
+    gap: 1,
+    cell: (pane) => [span(pane.profile ?? "", MUTED)],
+  };
   const spelled = width >= WIDTH_FOR_RESUME_WORD;
   return [
     workspace,
@@ -66,6 +72,7 @@ function columnsFor(
         return [span(nameOf(pane), pane.agent_status === "blocked" ? { ...BAD, ...BOLD } : BOLD)];
       },
     },
+    ...(panes.some((pane) => pane.profile) ? [profile] : []),
     // It has a cell of space on each side, and keeps its width while states come and go.
     { title: " STATE", share: 0.2, least: STATE_WIDTH, gap: 1, cell: stateOf },
     {

@@ -1,13 +1,22 @@
-import type { ChangeReport, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import type { ChangeReport, IntegrationStatus } from "@nagi/core";
+import {
+  type Account,
+  commandFor,
+  distinct,
+  nameOf,
+  otherAccounts,
+} from "../../commands/integration/accounts.js";
+import { changeAccount } from "../../commands/integration/change.js";
 import { describeFailure, type Verb } from "../../commands/integration/describe.js";
 import { loadAdapters } from "../../registry.js";
+import { tilde } from "../text.js";
 
-/** One agent in the integrations tab. */
-export interface Entry {
-  adapter: IntegrationAdapter;
+/** One agent, or one more account of it, in the integrations tab. */
+export interface Entry extends Account {
+  title: string;
   found: boolean;
-  /** The path of its program, if that is on PATH. */
-  executable?: string;
+  /** Every account, for the sake of those that share a file with this one. */
+  neighbours: readonly Account[];
   status: IntegrationStatus;
   /** What came of the last change to it. */
   outcome?: Outcome;
@@ -22,7 +31,15 @@ export function isRecommended({ found, status }: Entry): boolean {
 
 /** Recommended ones first, then the others on PATH, then what is installed, then the rest. */
 export async function loadEntries(warn: (message: string) => void = () => {}): Promise<Entry[]> {
-  const entries = await Promise.all((await loadAdapters(warn)).map(readEntry));
+  const adapters = await loadAdapters(warn);
+  const main = adapters.map((adapter) => ({ adapter }));
+  const neighbours = await distinct([...main, ...(await otherAccounts(adapters, warn))]);
+  const entries = await Promise.all(
+    neighbours.map(async (account) => {
+      const title = tilde(nameOf(account, account.adapter.displayName));
+      return { ...account, title, neighbours, ...(await readState(account)) };
+    }),
+  );
   const rank = (entry: Entry): number => {
     if (entry.found) return isRecommended(entry) ? 0 : 1;
     return entry.status.state === "not-installed" ? 3 : 2;
@@ -30,28 +47,27 @@ export async function loadEntries(warn: (message: string) => void = () => {}): P
   return entries.sort((a, b) => rank(a) - rank(b));
 }
 
-async function readEntry(adapter: IntegrationAdapter): Promise<Entry> {
-  const [{ found, executable }, status] = await Promise.all([adapter.detect(), adapter.status()]);
-  return { adapter, found, executable, status };
+async function readState({ adapter, env }: Account): Promise<Pick<Entry, "found" | "status">> {
+  const [{ found }, status] = await Promise.all([adapter.detect({ env }), adapter.status({ env })]);
+  return { found, status };
 }
 
 /** Works out a change, or with `dryRun` off makes it. A failure is an outcome too. */
-export async function attempt(
-  { adapter, found }: Entry,
-  verb: Verb,
-  dryRun: boolean,
-): Promise<Outcome> {
+export async function attempt(entry: Entry, verb: Verb, dryRun: boolean): Promise<Outcome> {
   try {
-    const report = await (verb === "install"
-      ? adapter.install({ dryRun, createDir: found })
-      : adapter.uninstall({ dryRun }));
+    const report = await changeAccount(
+      verb,
+      entry,
+      { dryRun, createDir: entry.found },
+      entry.neighbours,
+    );
     return { verb, report };
   } catch (error) {
     // The fix that an adapter names is a flag of the command line.
-    const flag = `run nagi integration install ${adapter.id} --create-dir`;
+    const flag = `run ${commandFor(entry, "install")} --create-dir`;
     return {
       verb,
-      error: describeFailure(verb, adapter.id, error).replace("pass --create-dir", flag),
+      error: describeFailure(verb, nameOf(entry), error).replace("pass --create-dir", flag),
     };
   }
 }
@@ -65,7 +81,7 @@ export async function apply(
   for (const entry of entries) {
     progress(entry);
     const outcome = await attempt(entry, verb, false);
-    Object.assign(entry, await readEntry(entry.adapter), { outcome });
+    Object.assign(entry, await readState(entry), { outcome });
   }
 }
 

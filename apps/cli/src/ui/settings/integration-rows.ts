@@ -48,7 +48,7 @@ export function entryRow(entry: Entry, width: number): Line {
   const { adapter, found } = entry;
   return row(
     [
-      [span(adapter.displayName, found ? BOLD : MUTED)],
+      [span(entry.title, found ? BOLD : MUTED)],
       [found ? span("yes") : span("no", FAINT)],
       [span(adapter.authority, MUTED)],
       [span(versionOf(entry), MUTED)],

@@ -80,10 +80,9 @@ export class IntegrationsTab implements Tab {
 
   async #apply(entries: readonly Entry[], verb: Verb): Promise<void> {
     const { say } = this.stage;
-    await apply(entries, verb, ({ adapter }) => say(`Changing ${adapter.displayName}…`, MUTED));
+    await apply(entries, verb, ({ title }) => say(`Changing ${title}…`, MUTED));
     const failed = entries.filter(hasFailed);
-    const names = (some: readonly Entry[]): string =>
-      some.map(({ adapter }) => adapter.displayName).join(", ");
+    const names = (some: readonly Entry[]): string => some.map(({ title }) => title).join(", ");
     if (failed[0]) {
       this.#at = this.entries.indexOf(failed[0]);
       say(`Failed for ${names(failed)}.`, BAD);

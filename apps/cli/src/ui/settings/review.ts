@@ -33,7 +33,7 @@ export class Review {
     if (this.#laidOut?.width !== width) this.#laidOut = { width, lines: this.#lines(width) };
     const { lines } = this.#laidOut;
     const action = this.verb === "install" ? "install" : "remove";
-    const names = this.entries.map(({ adapter }) => adapter.displayName).join(", ");
+    const names = this.entries.map(({ title }) => title).join(", ");
     const title = span(` ${action === "install" ? "Install for" : "Remove from"} ${names}`, BOLD);
     return {
       header: spread(

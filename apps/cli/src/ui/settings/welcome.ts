@@ -69,9 +69,7 @@ export class Welcome implements Screen {
   async #install(): Promise<void> {
     const { say } = this.stage;
     this.#review = undefined;
-    await apply(this.#entries, "install", ({ adapter }) =>
-      say(`Installing for ${adapter.displayName}…`, MUTED),
-    );
+    await apply(this.#entries, "install", ({ title }) => say(`Installing for ${title}…`, MUTED));
     say("", MUTED);
     rememberOffer();
     this.#installed = true;
@@ -80,7 +78,7 @@ export class Welcome implements Screen {
 
   #lines(width: number): Line[] {
     const rows = this.#entries.flatMap((entry) => [
-      [gap(4), ...fit([span(entry.adapter.displayName, BOLD)], 24), ...statusOf(entry)],
+      [gap(4), ...fit([span(entry.title, BOLD)], 24), ...statusOf(entry)],
       ...outcomeLines(entry, width, 6),
     ]);
     const result = this.#entries.some(hasFailed)
