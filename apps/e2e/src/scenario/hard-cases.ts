@@ -10,20 +10,12 @@ import { omp } from "../drivers/omp.js";
 import { pi } from "../drivers/pi.js";
 import { type Cue, childOf, promptFor } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
+import type { HardCase } from "./hard-case.js";
+import { launchCases } from "./launch-cases.js";
 import { expectConversation, expectReady, expectRestored, launch, restart } from "./sessions.js";
 import type { Stage } from "./stage.js";
 import { expectHeld, finish, ONE_DIALOG, reply } from "./turns.js";
 import { until } from "./until.js";
-
-/** A situation in which a session is easily given to the wrong pane, or lost. */
-interface HardCase {
-  id: string;
-  title: string;
-  drivers: readonly [Driver, ...Driver[]];
-  /** Changes the sandbox before the server starts. */
-  prepare?: (stage: Stage) => Promise<void>;
-  run: (stage: Stage) => Promise<void>;
-}
 
 async function start(stage: Stage, driver: Driver, directory?: string): Promise<AgentPane> {
   if (!stage.hasIntegration(driver)) await stage.install(driver);
@@ -160,4 +152,5 @@ export const hardCases: readonly HardCase[] = [
   nestedRun(kimi, "kimi -p"),
   neverPrompted(claude, /No conversation found/),
   neverPrompted(pi),
+  ...launchCases,
 ];

@@ -33,6 +33,8 @@ export class Nagi {
   readonly paths: NagiPaths;
   /** Every status event of every pane, across restarts. */
   readonly changes: StatusChange[] = [];
+  /** More lines for `config.toml`, from the next start on. */
+  config = "";
   readonly #sandbox: Sandbox;
   /** A shell that holds the focus, so that what agents finish is unseen. */
   #restingPane: string | undefined;
@@ -52,7 +54,7 @@ export class Nagi {
 
   async start(): Promise<void> {
     await mkdir(dirname(this.paths.configFile), { recursive: true });
-    await writeFile(this.paths.configFile, `[server]\nengine = "${this.engine}"\n`);
+    await writeFile(this.paths.configFile, `[server]\nengine = "${this.engine}"\n${this.config}`);
     await this.run("server", "start");
     void this.#record(await this.client.subscribe([{ type: "pane.agent_status_changed" }]));
     this.#restingPane ??= await this.openPane(this.#sandbox.home, "--focus");
@@ -67,6 +69,19 @@ export class Nagi {
     const { pid } = (await this.client.request("server.info", {})).server;
     process.kill(pid, "SIGKILL");
     await until("the killed server to go", () => !isRunning(pid));
+  }
+
+  /** `kill -9`, and the panes end too, whichever the engine. */
+  async crashWithPanes(): Promise<void> {
+    const terminal = this.client.connect();
+    const attached = await terminal.request(
+      "pane.attach",
+      { pane_id: this.#restingPane ?? "" },
+      PATIENT,
+    );
+    terminal.close();
+    await this.crash();
+    if (attached.type === "attach_command") await this.#tmux(attached.argv, "kill-server");
   }
 
   /** Opens a shell in a workspace of its own, and gives the pane's id. */
@@ -84,9 +99,7 @@ export class Nagi {
     const terminal = this.client.connect();
     const attached = await terminal.request("pane.attach", { pane_id: pane, cols, rows }, PATIENT);
     if (attached.type === "attach_command") {
-      const socket = attached.argv[attached.argv.indexOf("-S") + 1] ?? "";
-      const resize = ["resize-window", "-x", `${cols}`, "-y", `${rows}`];
-      await run("tmux", ["-S", socket, ...resize], { env: this.#sandbox.env });
+      await this.#tmux(attached.argv, "resize-window", "-x", `${cols}`, "-y", `${rows}`);
     }
     terminal.close();
     await this.#lookAway();
@@ -96,6 +109,11 @@ export class Nagi {
   async glanceAt(pane: string): Promise<void> {
     await this.client.request("pane.focus", { pane_id: pane });
     await this.#lookAway();
+  }
+
+  async #tmux(attachCommand: readonly string[], ...args: string[]): Promise<void> {
+    const socket = attachCommand[attachCommand.indexOf("-S") + 1] ?? "";
+    await run("tmux", ["-S", socket, ...args], { env: this.#sandbox.env });
   }
 
   async #lookAway(): Promise<void> {

@@ -8,8 +8,12 @@ import { until } from "./until.js";
 const NO_CHANGE = /(?:)/;
 
 /** Starts the agent from the pane's shell. */
-export async function launch(stage: Stage, pane: AgentPane): Promise<void> {
-  await stage.nagi.run("pane", "run", pane.id, pane.driver.command.join(" "));
+export async function launch(
+  stage: Stage,
+  pane: AgentPane,
+  line: string = pane.driver.command.join(" "),
+): Promise<void> {
+  await stage.nagi.run("pane", "run", pane.id, line);
   await expectReady(pane);
 }
 
