@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { quote } from "shell-quote";
 import { launchCommand, paneEnvironment } from "../launcher.js";
 import type { PaneIdentity } from "../pane-engine.js";
@@ -16,15 +14,8 @@ export const ORIGIN_FORMAT =
  * for popups, and `TMUX`, with which a bare `tmux kill-server` in a pane would end every agent.
  */
 export class PaneCommands {
-  private readonly claims: string;
-
   /** `inherited` names the variables of tmux's global environment. */
-  constructor(
-    directory: string,
-    private readonly inherited: readonly string[],
-  ) {
-    this.claims = join(directory, "claims");
-  }
+  constructor(private readonly inherited: readonly string[]) {}
 
   /** The arguments of `new-window` or `split-window` that run `command` with `env`. */
   spawnArguments(env: PaneIdentity["env"], command: readonly string[]): string[] {
@@ -48,25 +39,24 @@ export class PaneCommands {
       ": nagi-claim",
       `[ -n "$(${tmux} list-clients -t '=${CONTROL_SESSION}')" ] || echo '${notice}'`,
       `${tmux} set -p -t "$TMUX_PANE" ${WAITING_OPTION} 1 ';' ${quote([...DOORBELL])} ';' wait-for "nagi$TMUX_PANE"`,
-      `. ${quote([this.claims])}/"$TMUX_PANE"`,
+      `eval "$(${tmux} show-buffer -b "nagi$TMUX_PANE" ';' delete-buffer -b "nagi$TMUX_PANE")"`,
     ].join("; ");
   }
 
-  /** Writes a waiting pane's variables, and returns the command that lets it go on. */
-  release(tmuxPaneId: string, env: PaneIdentity["env"]): Command {
+  /** The commands that hand a waiting pane its variables. They may hold keys, so no file is used. */
+  release(tmuxPaneId: string, env: PaneIdentity["env"]): Command[] {
     const own = paneEnvironment(env);
-    const file = join(this.claims, tmuxPaneId);
     const exported = Object.entries(own).filter(([name]) => isShellName(name));
     const script = [
-      quote(["rm", "-f", file]),
       quote(["unset", ...this.unwanted(own).filter(isShellName)]),
       // `command` keeps a read-only name from ending the script.
       ...exported.map((pair) => `${quote(["command", "export", pair.join("=")])} 2>/dev/null`),
       quote(["exec", ...launchCommand({}, "")]),
     ];
-    mkdirSync(this.claims, { recursive: true, mode: 0o700 });
-    writeFileSync(file, `${script.join("\n")}\n`, { mode: 0o600 });
-    return ["wait-for", "-S", `nagi${tmuxPaneId}`];
+    return [
+      ["set-buffer", "-b", `nagi${tmuxPaneId}`, "--", script.join("\n")],
+      ["wait-for", "-S", `nagi${tmuxPaneId}`],
+    ];
   }
 
   private unwanted(own: Record<string, string>): string[] {

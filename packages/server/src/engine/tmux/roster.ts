@@ -99,7 +99,7 @@ export class Roster {
 
     const info = { paneId: identity.paneId, workspaceId: identity.workspaceId, pid, cwd };
     const commands = tagCommands(id, info);
-    if (origin === "waiting") commands.push(paneCommands.release(id, identity.env));
+    if (origin === "waiting") commands.push(...paneCommands.release(id, identity.env));
     this.add({ id, window, info });
     for (const command of commands) void client.attempt(command);
     this.host()?.created(info);

@@ -95,7 +95,7 @@ async function configure(
   const socket = tmux.socket[0] === "-S" ? tmux.socket[1] : socketLines.join("\n");
   const inShell = quote([tmux.path, "-u", "-S", socket]);
   const env = commandEnvironment(options);
-  const paneCommands = new PaneCommands(options.directory, Object.keys(env));
+  const paneCommands = new PaneCommands(Object.keys(env));
 
   await client.runAll([
     ...oldVariables
