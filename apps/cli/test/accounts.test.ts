@@ -63,6 +63,7 @@ it("covers every profile and every directory that was installed into", async () 
 
 it("acts on one profile, and refuses one that is not there or is another agent's", async () => {
   const box = withClaude();
+  expect((await box.run("completion --list profile")).stdout).toBe("work\n");
   await box.run("integration install --profile work --create-dir");
   expect((await box.run("integration status --profile work")).stdout).toMatch(
     /^claude \[work\]: current[^\n]*\n$/,

@@ -43,7 +43,7 @@ export function envOption(): Option {
 }
 
 export function profileOption(description: string): Option {
-  return new Option("--profile <name>", description);
+  return new Option("--profile <profile>", description);
 }
 
 /** Adds the options of every command that creates a pane. */

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
 
-export type ListName = "pane" | "target" | "workspace" | "id" | "adapter";
+export type ListName = "pane" | "target" | "workspace" | "id" | "adapter" | "profile";
 
 export interface Word {
   name: string;
@@ -37,6 +37,7 @@ const BY_PLACEHOLDER: Record<string, Offer> = {
   workspace: { kind: "listed", name: "workspace" },
   id: { kind: "listed", name: "id" },
   adapter: { kind: "listed", name: "adapter" },
+  profile: { kind: "listed", name: "profile" },
   package: { kind: "file" },
   dir: { kind: "directory" },
   file: { kind: "file" },

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { clientFor } from "../request.js";
+import { clientFor, pathsFor } from "../request.js";
 import { bashScript } from "./bash.js";
 import { fishScript } from "./fish.js";
 import { grammarOf, type ListName } from "./grammar.js";
@@ -32,6 +32,10 @@ async function list(command: Command, name: ListName): Promise<string[]> {
   }
   if (name === "adapter") {
     return (await (await import("../../added/list.js")).withList()).map(({ id }) => id);
+  }
+  if (name === "profile") {
+    const { readConfig } = await import("@nagi/server/config");
+    return Object.keys((await readConfig(pathsFor(command).configFile)).config.profiles ?? {});
   }
   if (name === "workspace") {
     const { workspaces } = await clientFor(command).request("workspace.list", {}, QUICKLY);
