@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "shell-quote";
 import { afterAll, describe, expect, it } from "vitest";
-import { keptFlags } from "../../../packages/server/src/conversations/kept-flags.js";
+import { afterMove, keptFlags } from "../../../packages/server/src/conversations/kept-flags.js";
 import { builtInAdapters } from "../src/registry.js";
 
 const directory = realpathSync(mkdtempSync(join(tmpdir(), "nagi-flags-")));
@@ -77,6 +77,8 @@ describe.each([
     ["claude --settings /dev/fd/63", "--settings"],
     ["claude --dangerously-skip-permissions --new-flag", "--new-flag"],
     ["codex -c model_providers.x.experimental_bearer_token=s3cret", "-c"],
+    ["codex -a never -c mcp_servers.db.args=s3cret", "-c"],
+    ["codex -c openai_base_url=https://gw/?key=s3cret", "-c"],
     ["codex --remote wss://host/?token=s3cret", "--remote"],
     ["opencode --auto --no-auto", "--no-auto"],
     ["pi --plan", "--plan"],
@@ -89,7 +91,7 @@ describe.each([
   it.each([
     ["claude --permission-mode plan --new-flag=s3cret", "--new-flag", "--permission-mode plan"],
     [`claude --mcp-config '{"token":"s3cret"}'`, "--mcp-config", ""],
-    ["codex -m m -c mcp_servers.x.env.TOKEN=s3cret", "-c", "-m m"],
+    ["codex -m m -c developer_instructions=s3cret", "-c", "-m m"],
     ["opencode --auto false", "--auto", ""],
     ["pi --api-key s3cret -nt", "--api-key", "-nt"],
   ])("%s leaves out %s", (line, flag, flags) => {
@@ -108,12 +110,31 @@ it("holds when ps cannot tell a restricting flag from a prompt", () => {
   expect(typed(line, true).lost).toEqual(["--permission-mode"]);
 });
 
-it("keeps a relative path's meaning when the agent changes its directory", () => {
-  expect(typed("claude -w NAME --add-dir a")).toMatchObject({
+it("keeps a relative path's meaning when the agent has changed its directory", () => {
+  const move = (id, line) =>
+    afterMove(words(line), builtInAdapters.find((each) => each.id === id).restore, {
+      from: directory,
+      to: "/tree",
+    });
+  expect(move("claude", "--add-dir a")).toEqual({
     flags: ["--add-dir", join(directory, "a")],
-    changeDirectory: false,
+    cwd: "/tree",
   });
-  expect(typed("copilot -C a")).toMatchObject({ flags: ["-C", "a"], changeDirectory: true });
+  expect(move("copilot", "-C a --add-dir b")).toEqual({
+    flags: words("-C a --add-dir b"),
+    cwd: directory,
+  });
+});
+
+it.each([
+  ["claude --add-dir a 'fix the s3cret'", "--add-dir a"],
+  [
+    "claude --disallowedTools Bash 'Edit Write' 'Fix the s3cret'",
+    "--disallowedTools Bash 'Edit Write'",
+  ],
+])("saves no prompt that has run into a list: %s", (line, flags) => {
+  expect(typed(line)).toMatchObject({ flags: words(flags), lost: [] });
+  expect(JSON.stringify(typed(line, true))).not.toMatch(/fix|s3cret/i);
 });
 
 describe("an adapter with only keepFlags", () => {
@@ -123,6 +144,7 @@ describe("an adapter with only keepFlags", () => {
     ["--model m 'fix it' --api-key k --other --fast", "--model m --fast"],
     ["--model=m --fast=no constructor", "--model=m"],
     ["--model --fast", "--fast"],
+    [`--fast --model '["m"]'`, `--fast --model '["m"]'`],
     ["-- --fast", ""],
   ])("keeps the listed flags of %s", (line, flags) => {
     expect(keep(restore, words(line), false)).toMatchObject({ flags: words(flags), lost: [] });
@@ -157,7 +179,7 @@ function commandLines({ flags, noBarePrompt }) {
     "a",
     "./b",
     "My Sessions",
-    "no such",
+    "No Such",
     `{"k": "s3cret ${allNames[0]} x"}`,
   );
   const one = { name, names: name, path, paths: path, secret: fc.constant("s3cret"), text: prose };
@@ -203,11 +225,6 @@ function partsIn(flags, parts) {
 }
 
 describe.each(builtInAdapters)("any command line of $id", ({ restore }) => {
-  // A worktree changes relative paths, which a test above covers.
-  const flags = restore.flags.filter(
-    (each) => !(each.changesDirectory && each.effect === "conversation"),
-  );
-
   it.each([false, true])("gains no flag, and loses no restriction (ps text: %s)", (split) => {
     const check = (parts) => {
       const kept = keep(
@@ -228,6 +245,6 @@ describe.each(builtInAdapters)("any command line of $id", ({ restore }) => {
       if (having(parts, "unknown").length > 0)
         expect(having(repeated, "widens", "either")).toEqual([]);
     };
-    fc.assert(fc.property(commandLines({ ...restore, flags }), check), { seed: 11, numRuns: 300 });
+    fc.assert(fc.property(commandLines(restore), check), { seed: 11, numRuns: 300 });
   });
 });

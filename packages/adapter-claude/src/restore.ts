@@ -57,6 +57,7 @@ export const restore: Partial<RestoreFacts> = {
         "--fallback-model",
         "--effort",
         "--autocompact",
+        "--teammate-mode",
         "--system-prompt-snapshot",
         "--remote-control-session-name-prefix",
       ],
@@ -81,13 +82,7 @@ export const restore: Partial<RestoreFacts> = {
       optional: true,
       names: ["-r", "--resume", "--session-id", "--from-pr", "--teleport"],
     },
-    {
-      effect: "conversation",
-      takes: "name",
-      optional: true,
-      changesDirectory: true,
-      names: ["-w", "--worktree"],
-    },
+    { effect: "conversation", takes: "name", optional: true, names: ["-w", "--worktree"] },
     { effect: "conversation", takes: "names", names: ["--file"] },
     { effect: "conversation", takes: "text", names: ["-n", "--name"] },
   ],
@@ -121,4 +116,5 @@ export const restore: Partial<RestoreFacts> = {
     "AWS_BEARER_TOKEN_BEDROCK",
     "CLAUDE_CODE_OAUTH_TOKEN",
   ],
+  credentialsWith: { CLAUDE_CODE_USE_BEDROCK: ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"] },
 };

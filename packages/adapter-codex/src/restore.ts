@@ -6,9 +6,7 @@ const NEUTRAL_KEYS = [
   "review_model=",
   "model_provider=",
   "oss_provider=",
-  "openai_base_url=",
   "model_providers.*.name=",
-  "model_providers.*.base_url=",
   "model_providers.*.env_key=",
   "model_providers.*.wire_api=",
   "model_providers.*.requires_openai_auth=",
@@ -27,9 +25,11 @@ const NEUTRAL_KEYS = [
   "tui.*=",
 ];
 
-/** Keys of `-c` that set the sandbox, the approvals or the tools, and hold no secret. */
+/** Keys of `-c` that set the sandbox, the approvals, the tools or an address. A resume needs each. */
 const PERMISSION_KEYS = [
   "profile=",
+  "openai_base_url=",
+  "model_providers.*.base_url=",
   "approval_policy=",
   "approvals_reviewer=",
   "sandbox_mode=",
@@ -45,15 +45,6 @@ const PERMISSION_KEYS = [
   "mcp_servers.*.enabled=",
   "mcp_servers.*.enabled_tools=",
   "mcp_servers.*.disabled_tools=",
-];
-
-/** Keys of `-c` that add an MCP server, often with its token. */
-const MCP_KEYS = [
-  "mcp_servers.*.command=",
-  "mcp_servers.*.args=",
-  "mcp_servers.*.url=",
-  "mcp_servers.*.env=",
-  "mcp_servers.*.env.*=",
 ];
 
 /** The flags are those of Codex 0.177.3. `codex resume` takes all that are repeated. */
@@ -104,7 +95,6 @@ export const restore: Partial<RestoreFacts> = {
       only: ["approval_policy=never", "sandbox_mode=danger-full-access"],
     },
     { effect: "either", takes: "name", names: ["-c", "--config"], only: PERMISSION_KEYS },
-    { effect: "widens", takes: "text", names: ["-c", "--config"], only: MCP_KEYS },
     {
       effect: "neutral",
       takes: "text",
@@ -115,11 +105,14 @@ export const restore: Partial<RestoreFacts> = {
     { effect: "either", takes: "text", names: ["-c", "--config"] },
     { effect: "neutral", names: ["--oss", "--no-alt-screen", "--no-daemon", "--strict-config"] },
     { effect: "neutral", takes: "name", names: ["-m", "--model", "--local-provider"] },
-    { effect: "conversation", names: ["--last", "--all", "--include-non-interactive"] },
-    { effect: "conversation", changesDirectory: true, names: ["--worktree"] },
+    {
+      effect: "conversation",
+      names: ["--last", "--all", "--include-non-interactive", "--worktree"],
+    },
     { effect: "conversation", takes: "paths", names: ["-i", "--image"] },
   ],
   subcommands: ["resume", "fork"],
   endpointEnv: ["OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "CODEX_OSS_BASE_URL", "CODEX_OSS_PORT"],
   credentialEnv: ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
+  credentialsNamedIn: { file: "config.toml", pattern: String.raw`\benv_key\s*=\s*["']?(\w+)` },
 };

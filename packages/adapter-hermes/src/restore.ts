@@ -19,7 +19,7 @@ export const restore: Partial<RestoreFacts> = {
       optional: true,
       names: ["-r", "--resume", "-c", "--continue"],
     },
-    { effect: "conversation", changesDirectory: true, names: ["-w", "--worktree"] },
+    { effect: "conversation", names: ["-w", "--worktree"] },
     { effect: "conversation", takes: "text", names: ["-q", "--query"] },
   ],
   noBarePrompt: true,

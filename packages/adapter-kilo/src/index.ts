@@ -29,7 +29,7 @@ export const kilo = defineAdapter({
   resumeCommand: (session) => ["kilo", "--session", session],
   restore: restoreFacts("KILO", [
     { effect: "conversation", names: ["--cloud-fork"] },
-    { effect: "conversation", takes: "name", changesDirectory: true, names: ["--worktree"] },
+    { effect: "conversation", takes: "name", names: ["--worktree"] },
   ]),
 
   checks: [pluginsAllowed("KILO_PURE")],

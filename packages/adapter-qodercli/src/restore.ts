@@ -61,13 +61,7 @@ export const restore: Partial<RestoreFacts> = {
       optional: true,
       names: ["-r", "--resume", "--session-id", "--teleport"],
     },
-    {
-      effect: "conversation",
-      takes: "name",
-      optional: true,
-      changesDirectory: true,
-      names: ["--worktree"],
-    },
+    { effect: "conversation", takes: "name", optional: true, names: ["--worktree"] },
     { effect: "conversation", takes: "path", names: ["--attachment"] },
     {
       effect: "conversation",

@@ -101,6 +101,8 @@ export interface ProcessFacts {
   paneEnv?: Readonly<Record<string, string>>;
   /** Variables that it sets for its children, which must not leak from a server into panes. */
   childMarkers?: readonly string[];
+  /** Common variables, such as `NO_COLOR`, with the values that it gives them for its tools. */
+  toolEnv?: Readonly<Record<string, string>>;
   /** It would start as usual if given `--version`, so doctor does not run it. */
   noVersionFlag?: boolean;
   /** Its hooks may run in a daemon that has another pane's environment. */
@@ -135,6 +137,13 @@ export interface RestoreFacts {
   endpointEnv?: readonly string[];
   /** Variables that hold a key. They are never saved, and a missing one holds a resume. */
   credentialEnv?: readonly string[];
+  /** Keys that count only while an endpoint variable is set, since they serve other programs too. */
+  credentialsWith?: Readonly<Record<string, readonly string[]>>;
+  /**
+   * For an agent whose settings name the variables that hold its keys. The pattern's first group is
+   * such a name. It is looked for in the flags, and in `file` in the config directory.
+   */
+  credentialsNamedIn?: { file: string; pattern: string };
   /** Variables whose settings may hold a secret. A missing or changed one holds a resume. */
   privateEnv?: readonly string[];
   /** Which reference to store when a report has both. */

@@ -24,7 +24,7 @@ export interface FlagFacts {
    * @example ["plan", "model=", "providers.*.url="]
    */
   only?: readonly string[];
-  /** The agent leaves the directory in which it was started, so relative paths need care. */
+  /** It takes the agent to another directory, so it must be repeated from the one it was given in. */
   changesDirectory?: boolean;
 }
 

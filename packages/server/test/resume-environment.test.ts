@@ -37,6 +37,7 @@ describe("the user's start-up files", () => {
     ["bash", ".bash_profile", EXPORTS],
     ["bash", ".bashrc", `read answer; ${EXPORTS}`],
     ["bash", ".bashrc", `${EXPORTS}; exec sh`],
+    ["bash", ".bashrc", `${EXPORTS}; ! command -v fish || exec fish`],
     ["zsh", ".zshrc", EXPORTS],
     ["zsh", ".zprofile", EXPORTS],
     ["fish", ".config/fish/config.fish", "set -gx MODEL_KEY from-file; set -gx PATH ~/later $PATH"],
@@ -59,15 +60,16 @@ describe("the user's start-up files", () => {
   }
 
   it.each([
-    ["hangs", "sleep 600", /gave no answer in 5 s/],
-    ["runs another program", "exec true", /ended before it reached its prompt/],
-  ])("are asked once if one %s, and every agent is resumed", async (_, line, warning) => {
+    ["hangs", "sleep 600", /a command in them took too long/, "after"],
+    ["runs another program", "exec true", /did not reach its prompt/, undefined],
+  ])("are asked once if one %s, and every agent is resumed", async (_, line, warning, rest) => {
     const host = await runningHost();
     const first = await startWithSession(host, "drawn");
     const second = (await host.agent("drawn")).paneId;
     await host.session(second, "drawn", "s2");
-    write(host, ".profile", `echo asked >>~/asked; ${line}`);
+    write(host, ".profile", `echo asked >>~/asked; ${line}; export REST=after`);
     await resumed(host, first);
+    expect(host.variables(first).REST).toBe(rest);
     await expect.poll(() => host.starts(second)).toHaveLength(2);
     expect(readFileSync(join(host.home, "asked"), "utf8")).toBe("asked\n");
     expect(host.server.notices).toEqual([expect.stringMatching(warning)]);
@@ -102,6 +104,7 @@ it.runIf(findOnPath("direnv"))("loads the .envrc that the agent had, and no othe
 describe("an endpoint", () => {
   async function restartWith(line, now, outcome) {
     const host = await runningHost();
+    write(host, "settings", "key in NAMED_KEY");
     const paneId = await startWithSession(host, `${line} drawn`);
     write(host, ".profile", `export A=b ${now}`);
     const text = await outcome(host, paneId);
@@ -110,6 +113,12 @@ describe("an endpoint", () => {
   }
 
   it.each([
+    [
+      "with no key that served another program",
+      "CLOUD_KEY=a",
+      "",
+      [undefined, undefined, undefined],
+    ],
     [
       "with its key",
       "MODEL_URL=http://gw MODEL_KEY=a",
@@ -142,6 +151,9 @@ describe("an endpoint", () => {
   it.each([
     ["MODEL_URL=http://gw MODEL_KEY=a", "", "it had MODEL_KEY, which is not set now"],
     ["MODEL_URL=http://gw MODEL_KEY=a", "MODEL_KEY=b", "it had another MODEL_KEY"],
+    ["PROFILE_DIR=/work MODEL_KEY=a", "MODEL_KEY=b", "it had another MODEL_KEY"],
+    ["MODEL_URL=http://cloud CLOUD_KEY=a", "", "it had CLOUD_KEY"],
+    ["NAMED_KEY=a", "", "it had NAMED_KEY"],
     ["MODEL_URL='http://gw?key=a'", "", "it had MODEL_URL, which is not set now"],
   ])("holds the resume of %s when the shell has %j", async (line, now, message) => {
     expect(await restartWith(line, now, held)).toContain(message);
@@ -170,7 +182,13 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
   it("gives a command its caller's environment, less the caller's terminal, pane and agent", async () => {
     const host = scratchHost(engine);
     await host.start({ env: { ...host.env, ONLY_SERVER: "1" } });
-    const own = { TMUX: "/outer", NAGI_PANE_ID: "w9:p9", NAGI_AGENT: "hooked", DRAWN_CHILD: "1" };
+    const own = {
+      TMUX: "/outer",
+      NAGI_PANE_ID: "w9:p9",
+      NAGI_AGENT: "hooked",
+      DRAWN_CHILD: "1",
+      PAGER: "cat",
+    };
     const caller_env = { ...host.env, ...own, PROFILE_DIR: "/caller", BOTH: "caller" };
     const paneId = await startWithSession(host, {
       argv: ["drawn"],
@@ -181,7 +199,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect(variables).toMatchObject({ PROFILE_DIR: "/caller", BOTH: "flag", NAGI_PANE_ID: paneId });
     expect(
       Object.keys(variables).filter((name) =>
-        /^(TMUX|NAGI_AGENT|DRAWN_CHILD|ONLY_SERVER)$/.test(name),
+        /^(TMUX|NAGI_AGENT|DRAWN_CHILD|PAGER|ONLY_SERVER)$/.test(name),
       ),
     ).toEqual([]);
   });
@@ -204,6 +222,9 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     // A caller in a pane has a copy of the old login, and a script has none.
     const later = (await host.agent("drawn", { caller_env: host.variables(running) })).paneId;
     const last = (await host.agent("drawn", { caller_env: host.env })).paneId;
+    const onPurpose = { ...host.variables(running), DISPLAY: ":99" };
+    const chosen = await startWithSession(host, { argv: ["drawn"], caller_env: onPurpose });
+    expect(host.variables(chosen).DISPLAY).toBe(":99");
     for (const paneId of [later, last]) {
       const { DISPLAY, XAUTHORITY } = host.variables(paneId);
       expect([agentOf(paneId), DISPLAY, XAUTHORITY]).toEqual([fresh, ":1", undefined]);

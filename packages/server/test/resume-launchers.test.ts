@@ -5,6 +5,7 @@ import { isHarmless } from "../src/conversations/launchers.js";
 import {
   ENGINES,
   findOnPath,
+  HAS_TMUX,
   held,
   refusal,
   resumed,
@@ -41,7 +42,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     ]);
     const text = await held(host, paneId);
     expect(text).toContain("it ran behind jail");
-    expect(text).toContain('command = ["jail", "drawn"]');
+    expect(text).toContain('command = ["jail", "ARGUMENTS..."]');
     const [, anyway] = /To resume anyway, without --yolo: (.*)/.exec(text);
     await host.run(paneId, anyway);
     await expect.poll(() => host.starts(paneId)[1]?.args).toBe("--resume s1 --deny a b");
@@ -124,10 +125,65 @@ it.each([
   expect(await held(host, await startWithSession(host, { argv }))).toContain("behind cell");
 });
 
-it("holds a script with the agent's name that is not the one on PATH", async () => {
+describe("a script with the agent's name", () => {
+  async function withWrapper(last) {
+    const host = await runningHost();
+    const script = `#!/bin/sh\nMODEL_KEY=own ${last.replace("AGENT", `${host.home}/bin/drawn --model m "$@"`)}`;
+    writeFileSync(join(host.directory("mine"), "drawn"), script, { mode: 0o755 });
+    return host;
+  }
+
+  it.each([
+    ["AGENT; exit", "mine/drawn --yolo"],
+    ["AGENT; exit", "PATH=~/mine:$PATH drawn --yolo"],
+    ["exec AGENT", { argv: ["mine/drawn", "--yolo"] }],
+  ])("holds the resume once the name leads elsewhere (%s, %j)", async (last, command) => {
+    const host = await withWrapper(last);
+    const text = await held(host, await startWithSession(host, command));
+    expect(text).toContain(`it ran as ${host.home}/mine/drawn`);
+    expect(text).toContain(`command = ["${host.home}/mine/drawn"]`);
+  });
+
+  it("is run again, with the key that it sets, if the name still leads to it", async () => {
+    const host = await withWrapper("exec AGENT");
+    const env = { PATH: `${host.home}/mine:${host.env.PATH}` };
+    writeFileSync(join(host.home, ".profile"), `PATH=${env.PATH}`);
+    const paneId = await startWithSession(host, { argv: ["drawn"], env });
+    expect((await resumed(host, paneId)).args).toBe("--model m --resume s1");
+  });
+});
+
+it("keeps the items that the user added to a list in a profile's command", async () => {
   const host = await hostWithLaunchers();
-  writeFileSync(join(host.home, "drawn"), '#!/bin/sh\ndrawn "$@"; exit', { mode: 0o755 });
-  await held(host, await startWithSession(host, "./drawn --yolo"));
+  host.configure('[profiles.p]\nagent = "drawn"\ncommand = ["jail", "-x", "drawn", "--deny", "A"]');
+  const paneId = await startWithSession(host, "jail -x drawn --deny A B");
+  expect((await resumed(host, paneId)).args).toBe("--resume s1 --deny A B");
+});
+
+describe.runIf(HAS_TMUX)("a server that adopts a pane", () => {
+  it("knows the launcher of an agent that has yet to show", async () => {
+    const host = await runningHost("tmux");
+    host.program("slow", 'read line; exec "$@"');
+    const paneId = await host.shell({ argv: ["slow", "drawn", "--yolo"] });
+    await host.server.stop({ keepPanes: true });
+    await host.start();
+    await host.run(paneId, "go");
+    await host.becomes(paneId, { agent: "drawn" });
+    await host.session(paneId, "drawn", "s1");
+    expect(await held(host, paneId)).toContain("behind slow");
+  });
+
+  it("reads the rest of a launch that the first release saved", async () => {
+    const host = await runningHost("tmux");
+    const paneId = await startWithSession(host, "drawn --yolo --deny A");
+    await host.server.stop({ keepPanes: true });
+    for (const file of [host.paths.sessionFile, join(host.paths.stateDir, "live.json")]) {
+      const old = (key, value) => (key === "launch" ? { flags: ["--yolo"], env: {} } : value);
+      writeFileSync(file, JSON.stringify(JSON.parse(readFileSync(file, "utf8")), old));
+    }
+    await host.start();
+    expect((await resumed(host, paneId)).args).toBe("--resume s1 --yolo --deny A");
+  });
 });
 
 it.each([
@@ -210,7 +266,7 @@ it("holds when a restricting flag cannot be repeated, or its file has gone", asy
   const host = await runningHost();
   const inline = await startWithSession(host, `drawn --yolo --settings '{"a":1}'`);
   expect(await held(host, inline)).toMatch(
-    /--settings may restrict it.*without --yolo: drawn --resume s1\n/s,
+    /restricted by --settings.*without --yolo: drawn --resume s1\n/s,
   );
 
   await host.call("pane.close", { pane_id: inline });
@@ -219,6 +275,15 @@ it("holds when a restricting flag cannot be repeated, or its file has gone", asy
   expect((await resumed(host, paneId)).args).toBe("--resume s1 --settings strict.json");
   rmSync(join(host.home, "strict.json"));
   expect(await held(host, paneId)).toContain("strict.json is gone");
+});
+
+it("drops the unlisted flags of an adapter that has only keepFlags", async () => {
+  const host = await runningHost();
+  const restore = { minimumVersion: 2, keepFlags: { "--yolo": "switch" }, keepEnv: [] };
+  const options = { adapters: [standInAdapter("drawn", { restore })] };
+  await host.restart(options);
+  const paneId = await startWithSession(host, "drawn --other x --yolo");
+  expect((await resumed(host, paneId, options)).args).toBe("--resume s1 --yolo");
 });
 
 it("keeps an empty last argument, and names what it leaves out", async () => {

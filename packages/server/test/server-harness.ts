@@ -33,16 +33,19 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
     restore: {
       minimumVersion: 2,
       flags: [
+        { effect: "neutral", takes: "name", names: ["--model"] },
         { effect: "widens", names: ["--yolo"] },
         { effect: "restricts", takes: "names", names: ["--deny"] },
         { effect: "either", takes: "path", names: ["--settings"] },
         { effect: "either", takes: "path", changesDirectory: true, names: ["--cd"] },
         { effect: "conversation", takes: "name", names: ["--resume"] },
       ],
-      keepFlags: { "--model": "value" },
+      keepFlags: {},
       keepEnv: ["PROFILE_DIR"],
       endpointEnv: ["MODEL_URL"],
       credentialEnv: ["MODEL_KEY", "MODEL_TOKEN"],
+      credentialsWith: { MODEL_URL: ["CLOUD_KEY"] },
+      credentialsNamedIn: { file: "settings", pattern: "key in (\\w+)" },
       prefer: "id",
     },
     screen: [
@@ -53,7 +56,7 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
       { id: "box", state: "idle", contains: "at rest", visible: true },
     ],
     status: async () => ({ state: "current", installedVersion: 2 }),
-    detect: async () => ({ found: true, configDir: "/config", configDirExists: true }),
+    detect: async ({ env }) => ({ found: true, configDir: env.HOME, configDirExists: true }),
     resumeCommand: (session) => [id, "--resume", session.id],
     ...overrides,
   };
@@ -64,6 +67,7 @@ export const ADAPTERS = [
     process: {
       switchSources: ["clear"],
       childMarkers: ["DRAWN_CHILD"],
+      toolEnv: { PAGER: "cat" },
       paneEnv: { DRAWN_SOLO: "1" },
     },
   }),

@@ -90,6 +90,21 @@ describe("authority", () => {
     expect([pane.status, pane.id]).toEqual(["working", "a"]);
   });
 
+  it.each([
+    ["a", { flags: ["--deny", "x"], launcher: "jail" }],
+    ["b", { flags: [] }],
+  ])("takes no launch from a command that only delivered the session %s", (id, expected) => {
+    const pane = model();
+    const launch = { flags: ["--deny", "x"], launcher: "jail" };
+    pane.send({ type: "restore", session: { agent: "hooked", id: "a", launch }, resuming: false });
+    pane.start(undefined);
+    pane.send({ type: "launch", launch: { flags: [], launcher: "curl" } });
+    pane.session("hooked", id);
+    pane.exit();
+    const { flags, launcher } = pane.state.session.launch;
+    expect({ flags, launcher }).toEqual(expected);
+  });
+
   it("hands the state to the screen and forgets the session on a clear", () => {
     const pane = model();
     pane.start("hooked");

@@ -63,6 +63,7 @@ export const facts = v.object({
     scriptPaths: v.optional(words),
     paneEnv: v.optional(v.record(variable, v.pipe(v.string(), v.excludes("\0")))),
     childMarkers: v.optional(v.array(variable)),
+    toolEnv: v.optional(v.record(variable, v.string())),
     switchSources: v.optional(words),
   }),
   restore: v.looseObject({
@@ -73,6 +74,8 @@ export const facts = v.object({
     keepEnv: v.array(variable),
     endpointEnv: v.optional(v.array(variable)),
     credentialEnv: v.optional(v.array(variable)),
+    credentialsWith: v.optional(v.record(variable, v.array(variable))),
+    credentialsNamedIn: v.optional(v.object({ file: word, pattern: word })),
     privateEnv: v.optional(v.array(variable)),
     prefer: v.picklist(["id", "path"]),
   }),

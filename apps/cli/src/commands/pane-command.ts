@@ -1,9 +1,9 @@
 import { ApiError } from "@nagi/protocol/client";
 import type { Command } from "commander";
-import { CliError } from "../output/failure.js";
+import { CliError, complain } from "../output/failure.js";
 import { nagiFor } from "../output/help.js";
 import { callerEnvironment, profileOption } from "./options.js";
-import { clientFor, pathsFor, startServerFor } from "./request.js";
+import { clientFor, pathsFor } from "./request.js";
 
 export interface CommandOptions {
   env?: Record<string, string>;
@@ -28,24 +28,27 @@ export async function commandParams(
   argv: string[],
   { env, profile }: CommandOptions,
 ): Promise<CommandParams> {
-  if (profile !== undefined) await requireProfiles(command);
-  else if (argv.length === 0) command.error("error: missing required argument 'command'");
-  return {
-    argv: argv.length > 0 ? argv : undefined,
-    profile,
-    env,
-    caller_env: callerEnvironment(),
-  };
-}
-
-/** A server from before profiles would ignore the name, and start the agent outside its sandbox. */
-async function requireProfiles(command: Command): Promise<void> {
-  await startServerFor(command);
-  const refusal = await clientFor(command)
-    .request("profile.list", {})
-    .catch((error: unknown) => error);
-  if (refusal instanceof ApiError && refusal.code === "invalid_request") {
-    const restart = `${nagiFor(pathsFor(command).session)} server restart`;
+  if (profile === undefined && argv.length === 0) {
+    command.error("error: missing required argument 'command'");
+  }
+  const caller_env = callerEnvironment();
+  if (!(await isServerOld(command))) {
+    return { argv: argv.length > 0 ? argv : undefined, profile, env, caller_env };
+  }
+  const restart = `${nagiFor(pathsFor(command).session)} server restart`;
+  // It would ignore the name, and start the agent outside its sandbox.
+  if (profile !== undefined) {
     throw new CliError(`The running server is too old to know profiles. Run: ${restart}`);
   }
+  complain(
+    `warning: The running server is too old to take your environment, and uses its own. Run: ${restart}`,
+  );
+  return { argv, env: { PATH: caller_env.PATH ?? "", ...env }, caller_env };
+}
+
+/** Whether a server from before profiles is still running. */
+async function isServerOld(command: Command): Promise<boolean> {
+  const asked = clientFor(command).request("profile.list", {});
+  const refusal = await asked.catch((error: unknown) => error);
+  return refusal instanceof ApiError && refusal.code === "invalid_request";
 }

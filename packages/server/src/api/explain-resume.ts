@@ -1,5 +1,5 @@
 import type { Explanation } from "@nagi/protocol";
-import { listFlags, profileOf, typedCommand } from "../conversations/holds.js";
+import { listFlags, profileOf, shellLine } from "../conversations/holds.js";
 import { askInTime } from "../conversations/resume-plan.js";
 import { savedVariables } from "../conversations/variables.js";
 import { holdsOf } from "../panes/describe.js";
@@ -45,5 +45,5 @@ export async function findMissingIntegration(
     ...(configDirExists ? [] : ["--create-dir"]),
   ];
   const variables = variable && !byProfile ? { [variable]: env[variable] } : {};
-  return { config_dir: configDir, fix: typedCommand(install, variables, undefined) };
+  return { config_dir: configDir, fix: shellLine(install, variables) };
 }

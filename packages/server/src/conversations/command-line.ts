@@ -46,14 +46,14 @@ class Reader {
     this.#line = line;
     this.#restore = restore;
     this.#rest = [...line.args];
-    // The short form does not say what a flag does. One that `ps` leaves in doubt holds the resume.
+    // The short form does not say what a flag does, so each may restrict.
     const listed = new Set(restore.flags?.flatMap(({ names }) => names));
     const short = Object.entries(restore.keepFlags)
       .filter(([name]) => !listed.has(name))
       .map(
         ([name, kind]): FlagFacts => ({
           names: [name],
-          effect: line.split ? "either" : "neutral",
+          effect: "either",
           takes: kind === "value" ? "name" : undefined,
         }),
       );
@@ -126,20 +126,34 @@ class Reader {
     if (first === undefined) return { ...flag, certain: optional ?? false };
 
     const facts = entries.find(({ only }) => !only || only.some((each) => fits(each, first)));
-    const values = [this.#wholeValue(first, facts)];
     const isList = (takes === "names" || takes === "paths") && !flag.prefix;
-    while (isList && this.#rest.length > 0 && !isFlag(this.#rest[0])) {
-      const value = this.#wholeValue(this.#rest.shift() ?? "", facts);
-      values.push(value);
-      // A prompt after a list is part of the list, for the agent too, and may mention flags.
-      if (takes === "names" && !value?.includes("(") && !this.#restore.noBarePrompt) {
-        this.#beginText();
-      }
-    }
+    const values = [this.#wholeValue(first, facts), ...(isList ? this.#laterItems(facts) : [])];
     const whole = values.filter((value) => value !== undefined);
     const certain = whole.length === values.length;
     if (!certain || facts?.takes === "text") this.#beginText();
     return { ...flag, facts, values: whole, certain };
+  }
+
+  /** The rest of a list. A prompt that follows it runs into it, and must not be saved as an item. */
+  #laterItems(facts: FlagFacts | undefined): (string | undefined)[] {
+    const items: (string | undefined)[] = [];
+    while (this.#rest.length > 0 && !isFlag(this.#rest[0])) {
+      const item = this.#wholeValue(this.#rest.shift() ?? "", facts);
+      if (item === undefined || this.#restore.noBarePrompt || this.#isSurelyItem(item, facts)) {
+        items.push(item);
+      } else if (this.#line.split) {
+        // This may be a prompt's first word. A word in lower case is likelier to be that than a name.
+        this.#beginText();
+        items.push(/^[a-z]+$/.test(item) ? undefined : item);
+      } else if (!isProse(item)) items.push(item);
+    }
+    return items;
+  }
+
+  #isSurelyItem(item: string, facts: FlagFacts | undefined): boolean {
+    return facts?.takes === "paths"
+      ? existsSync(resolve(this.#line.directory, item))
+      : /^\w+\(.*\)$/.test(item);
   }
 
   /** Joins the pieces of a value that `ps` has split. Nothing, if its end cannot be told. */
@@ -166,6 +180,16 @@ class Reader {
 
 export function mayRestrict({ effect }: FlagFacts): boolean {
   return effect === "restricts" || effect === "either";
+}
+
+/** Whether the text has a word in lower case beside another, outside brackets and comma lists. */
+function isProse(text: string): boolean {
+  const words = text
+    .replace(/\(.*?\)/g, "")
+    .replace(/\s*,\s*/g, ",")
+    .trim()
+    .split(/\s+/);
+  return words.length > 1 && words.some((word) => /^[a-z]+$/.test(word));
 }
 
 /** Whether every bracket and double quote that the text opens is closed. */

@@ -2,8 +2,9 @@ import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
 import type { Profile } from "../config/index.js";
-import { UNNAMED, withoutWidening } from "./kept-flags.js";
+import { UNNAMED, UNSEEN, withoutWidening } from "./kept-flags.js";
 import type { Launch } from "./launch.js";
+import { UNNAMED_PROGRAM } from "./launchers.js";
 
 // A resume is held when the agent would not be the one that the user started.
 
@@ -27,7 +28,7 @@ export function differencesOf(launch: Launch | undefined, profile: Profile | und
     differences.push(`it ran behind ${launcher}, which ${gap}`);
   }
   if (lost.length > 0) {
-    differences.push(`${listFlags(lost)} may restrict it, and could not be saved exactly`);
+    differences.push(`it may have been restricted by ${listFlags(lost)}, which could not be saved`);
   }
   return differences;
 }
@@ -36,68 +37,74 @@ function runsLauncher(profile: Profile | undefined, launcher: string): boolean {
   return profile?.command.some((word) => basename(word) === launcher) ?? false;
 }
 
+const STAND_INS: Readonly<Record<string, string>> = {
+  [UNNAMED]: "an unknown flag",
+  [UNSEEN]: "the flags that it hid as it started",
+};
+
 export function listFlags(names: readonly string[]): string {
-  return names.map((name) => (name === UNNAMED ? "an unknown flag" : name)).join(", ");
+  return names.map((name) => STAND_INS[name] ?? name).join(", ");
 }
 
 export interface HeldResume {
   adapter: IntegrationAdapter;
   launch: Launch;
-  profile: Profile | undefined;
-  /** The resume command, without the flags. */
-  command: readonly string[];
-  flags: readonly string[];
-  /** What the pane's shell lacks of the agent's saved variables. */
-  variables: Environment;
-  /** Secrets that the user must set. */
+  /** The launcher, script or removed profile that no profile stands for now. */
+  uncovered: string | undefined;
+  /** The secrets that the user must set. */
   secrets: readonly string[];
   configFile: string;
+  /** The resume command with these flags as the user would type it, or under another profile. */
+  typed(flags: readonly string[], profile?: string): string;
 }
 
-/** The lines that tell the user how to go on from a held pane. They hold no secret. */
-export function adviceFor(held: HeldResume): string[] {
-  const { adapter, launch, profile, command, secrets, configFile } = held;
-  const { launcher, lost = [] } = launch;
+/** The lines that tell the user how to go on from a held pane. */
+export function adviceFor({
+  adapter,
+  launch,
+  uncovered,
+  secrets,
+  configFile,
+  typed,
+}: HeldResume): string[] {
   const lines: string[] = [];
-  if (!profile && (launcher ?? launch.profile) !== undefined) {
-    const name = launch.profile ?? launcher?.replace(/\W+/g, "-") ?? "";
-    const words = [...new Set([launcher ?? [], adapter.process.executables[0]].flat())];
+  if (uncovered !== undefined) {
+    const name = launch.profile ?? basename(uncovered).replace(/\W+/g, "-").slice(0, 32);
+    const words = commandHint(launch, adapter).map((word) => JSON.stringify(word));
     lines.push(
-      `To name its launcher and account, add a profile to ${configFile}:`,
-      `  [profiles.${name.includes(".") ? JSON.stringify(name) : name}]`,
+      `To resume it as it was, add a profile to ${configFile}. Its command is what you type to start the agent, with all the launcher's arguments:`,
+      `  [profiles.${name}]`,
       `  agent = "${adapter.id}"`,
-      `  command = [${words.map((word) => JSON.stringify(word)).join(", ")}]  # as you start it`,
-      `Then: ${typedCommand([...command, ...held.flags], held.variables, name)}`,
+      `  command = [${words.join(", ")}]`,
+      `Then: ${typed(launch.flags, name)}`,
     );
   }
-  if (secrets.length > 0) {
-    lines.push(`Set ${secrets.join(", ")} here first. A profile or a start-up file keeps it set.`);
-  }
-  if (lost.length > 0) {
+  if (launch.lost?.length) {
     lines.push("Add such flags again by hand. A profile's command or a settings file keeps them.");
   }
-  // Approvals must not stay off when what made that safe has gone.
-  const unguarded = differencesOf(launch, profile).length > 0 || secrets.length === 0;
-  const { flags, removed } = unguarded
-    ? withoutWidening(held.flags, adapter.restore)
-    : { flags: held.flags, removed: [] };
+  if (secrets.length > 0) {
+    lines.push(
+      `The command below needs ${secrets.join(", ")} set. To keep it set, use a start-up file, a profile's env, or a profile whose command sets it.`,
+    );
+  }
+  // Approvals must not stay off when what made that safe may have gone.
+  const { flags, removed } = withoutWidening(launch.flags, adapter.restore);
   const without = removed.length > 0 ? `, without ${removed.join(", ")}` : "";
-  const anyway = typedCommand([...command, ...flags], held.variables, profile?.name);
-  return [...lines, `To resume anyway${without}: ${anyway}`];
+  return [...lines, `To resume anyway${without}: ${typed(flags)}`];
 }
 
-/** A resume command as the user would type it. It names a profile, and shows nothing of its own. */
-export function typedCommand(
-  argv: readonly string[],
-  variables: Environment,
-  profile: string | undefined,
-): string {
+/** As much of a profile's command as was saved. */
+function commandHint({ launcher, script }: Launch, adapter: IntegrationAdapter): string[] {
+  if (launcher === undefined) return [script ?? adapter.process.executables[0]];
+  return [launcher === UNNAMED_PROGRAM ? "LAUNCHER" : launcher, "ARGUMENTS..."];
+}
+
+/** A command with variables set or unset, as a line for bash, zsh or fish. */
+export function shellLine(argv: readonly string[], variables: Environment = {}): string {
   const entries = Object.entries(variables);
   const unset = entries.flatMap(([name, value]) => (value === undefined ? ["-u", name] : []));
-  const set = entries.flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${quote([value])}`,
-  );
-  const env = entries.length > 0 ? ["env", ...unset, ...set] : [];
-  const through = profile === undefined ? [] : ["nagi", "run", "--profile", profile, "--"];
-  return [...env, quote([...through, ...argv])].join(" ");
+  const set = entries.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
+  const words = [...(entries.length > 0 ? ["env", ...unset, ...set] : []), ...argv];
+  // `quote` also escapes characters that need none, which makes a line hard to read.
+  return words.map((word) => (/^[\w-][\w=:,./-]*$/.test(word) ? word : quote([word]))).join(" ");
 }

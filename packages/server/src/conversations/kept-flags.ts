@@ -6,9 +6,12 @@ import { maySave } from "./secrets.js";
 
 /** Stands for flags whose names cannot be told, or may be the user's own text. */
 export const UNNAMED = "?";
+/** Stands for all the flags of an agent that overwrote its arguments before they were seen. */
+export const UNSEEN = "*";
 
-/** Inline JSON, a control character, or a pipe that ended with the process. */
-const NOT_REPEATABLE = /^\s*[{[]|\p{Cc}|^\/(dev|proc\/\w+)\/fd\//u;
+/** A control character, or a pipe that ended with the process. */
+const NOT_REPEATABLE = /\p{Cc}|^\/(dev|proc\/\w+)\/fd\//u;
+const INLINE_JSON = /^\s*[{[]/;
 
 /** What a resume does with each flag of a command line. */
 export interface KeptFlags {
@@ -20,8 +23,8 @@ export interface KeptFlags {
   leftOut: string[];
   /** The files that the restricting flags name. An agent may pass over one that has gone. */
   files: string[];
-  /** The flags take the agent to another directory, so they must be repeated from the first. */
-  changeDirectory: boolean;
+  /** What the flags mean depends on the directory in which they were given. */
+  relative: boolean;
 }
 
 /**
@@ -35,33 +38,52 @@ export function keptFlags(
 ): KeptFlags {
   const given = readCommandLine(line, restore);
   const wanted = given.filter(({ facts }) => facts?.effect !== "conversation");
-  const kept = wanted.filter(isRepeatable);
+  const kept = wanted.filter((flag) => isRepeatable(flag, restore));
   const others = readCommandLine({ ...line, args: fixed, split: false }, restore);
   // An unknown flag may be what kept the agent's rights in check.
   const unknownMatters = restore.neverAsks || [...kept, ...others].some(mayWiden);
-  const holds = ({ facts }: GivenFlag): boolean | undefined =>
-    facts ? mayRestrict(facts) : unknownMatters;
+  // The short form has no way to say that a value is optional, so a missing one is no loss.
+  const holds = ({ facts, certain }: GivenFlag): boolean | undefined =>
+    facts
+      ? mayRestrict(facts) && (certain || line.split || Boolean(restore.flags))
+      : unknownMatters;
   const dropped = wanted.filter((flag) => !kept.includes(flag) && (flag.facts ?? restore.flags));
-
-  const moves = ({ facts }: GivenFlag): boolean | undefined => facts?.changesDirectory;
-  // A conversation in a worktree is resumed there, where a relative path would mean another file.
-  const inWorktree = given.some((flag) => moves(flag) && !wanted.includes(flag));
-  const fileOf = ({ facts }: GivenFlag, value: string): string | undefined => {
-    const file = resolve(line.directory, value);
-    return facts?.takes?.startsWith("path") && value !== "" && existsSync(file) ? file : undefined;
-  };
-  const spell = (flag: GivenFlag): string[] =>
-    wordsOf({
-      ...flag,
-      values: flag.values.map((value) => (inWorktree && fileOf(flag, value)) || value),
-    });
+  const filesOf = (flag: GivenFlag): string[] =>
+    flag.values.flatMap((value) => fileOf(flag, value, line.directory) ?? []);
   return {
-    flags: kept.flatMap(spell),
+    flags: kept.flatMap(wordsOf),
     lost: namesOf(dropped.filter(holds)),
     leftOut: namesOf(dropped.filter((flag) => !holds(flag) && (flag.facts ?? flag.certain))),
-    files: kept.filter(holds).flatMap((flag) => flag.values.flatMap((v) => fileOf(flag, v) ?? [])),
-    changeDirectory: !inWorktree && kept.some(moves),
+    files: kept.filter(holds).flatMap(filesOf),
+    relative: kept.some(
+      (flag) =>
+        flag.facts?.changesDirectory ?? filesOf(flag).some((file) => !flag.values.includes(file)),
+    ),
   };
+}
+
+/**
+ * Where to resume an agent that was started in one directory and has moved to another, such as a
+ * worktree, and the flags that mean there what they meant at the start.
+ */
+export function afterMove(
+  args: readonly string[],
+  restore: RestoreFacts,
+  { from, to }: { from: string; to: string },
+): { flags: readonly string[]; cwd: string } {
+  const given = readCommandLine({ args, split: false, directory: from }, restore);
+  if (from === to || given.some(({ facts }) => facts?.changesDirectory)) {
+    return { flags: args, cwd: from };
+  }
+  const absolute = (flag: GivenFlag): string[] =>
+    wordsOf({ ...flag, values: flag.values.map((value) => fileOf(flag, value, from) ?? value) });
+  return { flags: given.flatMap(absolute), cwd: to };
+}
+
+/** The file that a flag's value names, if it does name one. */
+function fileOf({ facts }: GivenFlag, value: string, directory: string): string | undefined {
+  const file = resolve(directory, value);
+  return facts?.takes?.startsWith("path") && value !== "" && existsSync(file) ? file : undefined;
 }
 
 /** Takes the flags that only widen out of a kept list, and gives their names. */
@@ -77,8 +99,10 @@ export function withoutWidening(
   };
 }
 
-function isRepeatable({ facts, certain, values }: GivenFlag): boolean {
+function isRepeatable({ facts, certain, values }: GivenFlag, restore: RestoreFacts): boolean {
   if (!facts || !certain || facts.takes === "secret" || facts.takes === "text") return false;
+  // The short form vouches for its flags' values, whatever they look like.
+  if (restore.flags && values.some((value) => INLINE_JSON.test(value))) return false;
   return values.every((value) => maySave(value) && !NOT_REPEATABLE.test(value));
 }
 

@@ -8,7 +8,7 @@ export const launchSchema = v.object({
   /** `null` for a variable that was not set. */
   env: v.record(v.string(), v.nullable(v.string())),
   cwd: text,
-  /** The directory in which it was started, if one of `flags` led it to another. */
+  /** The directory in which it was started, if what `flags` mean depends on that. */
   started_in: text,
   /** The names of flags that may restrict the agent and could not be saved. They hold the resume. */
   lost: texts,
@@ -18,8 +18,10 @@ export const launchSchema = v.object({
   files: texts,
   /** A fingerprint for each variable that it had and that may hold a secret. */
   secrets: v.optional(v.record(v.string(), v.string())),
-  /** The directory whose `.envrc` it had loaded. */
-  direnv: text,
+  /** The directory whose `.envrc` it had loaded, or `null`. The first release did not save it. */
+  direnv: v.nullish(v.string()),
+  /** The shell script that the agent's name led to, which may be a wrapper of the user's. */
+  script: text,
   /** The name of the program that it ran behind. */
   launcher: text,
   profile: text,

@@ -1,20 +1,21 @@
 import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { IntegrationAdapter } from "@nagi/core";
-import { parse } from "shell-quote";
 import which from "which";
 import { findEntryScript } from "../process/entry-script.js";
-import { isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInfo } from "../process/process-info.js";
 
 // A launcher is a program between the user's shell and the agent. It may be a sandbox, a gateway
 // or `ssh`, unless it is known to be harmless.
 
+/** Stands for a program whose name might be something else, and so is not saved. */
+export const UNNAMED_PROGRAM = "a script";
+
+/** These confine what they run, also when that is a shell on a terminal of its own. */
+const SANDBOX =
+  /^(sudo|su|doas|run0|bwrap|firejail|sandbox-exec|unshare|nsenter|proot|chroot|systemd-run|docker|podman)$/;
 const SHELL = /^(sh|bash|dash|ash|zsh|ksh|mksh|fish|csh|tcsh|nu|elvish|xonsh|pwsh)$/;
 const HARMLESS =
   /^(env|g?time|g?timeout|nice|ionice|nohup|stdbuf|arch|script|caffeinate|systemd-inhibit|npx|pnpx|bunx|uvx|corepack|nvm-exec|volta-shim)$/;
-/** These take a package's name, which does not say what program runs. */
-const PACKAGE_RUNNER = /^(p?npx|p?npm|yarn|bunx?|uvx?|pipx|corepack)$/;
 /** Harmless with these subcommands. With others, such as `npm run`, they run the user's scripts. */
 const HARMLESS_WITH: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries({
@@ -49,7 +50,7 @@ export function commandOf(argv: readonly string[]): readonly string[] {
 /** The file name of a command's program. It is safe to save, which the arguments are not. */
 export function programName(argv: readonly string[]): string {
   const name = basename(commandOf(argv)[0] ?? "").replace(/^-/, "");
-  return /^[\w.+-]{1,64}$/.test(name) ? name : "a script";
+  return /^[\w.+-]{1,64}$/.test(name) ? name : UNNAMED_PROGRAM;
 }
 
 /** A shell that runs no script is the user's own, or runs a command that shows below it. */
@@ -68,12 +69,13 @@ export function isHarmless(argv: readonly string[]): boolean {
 /** Whether a process only puts an interactive shell on another terminal, as completion tools do. */
 export function relaysShell(chain: readonly ProcessInfo[], at: number): boolean {
   const [relay, ...below] = chain.slice(at);
+  if (!relay || SANDBOX.test(programName(relay.argv))) return false;
   // `sh -c bash` may stand between the two.
   const end = below.findIndex(({ argv }) => !isShell(argv));
   const shells = below.slice(0, end === -1 ? undefined : end);
   const terminal = shells[0]?.terminal;
   const interactive = shells.some(({ argv }) => !argv.some((word) => /^-\w*c/.test(word)));
-  return interactive && terminal !== undefined && terminal !== relay?.terminal;
+  return interactive && terminal !== undefined && terminal !== relay.terminal;
 }
 
 /** The outermost launcher in a chain of parents and children, which has the outermost first. */
@@ -110,49 +112,4 @@ export function findProgramFile(
 ): string | undefined {
   const program = findProgram(word, cwd, path);
   return program && realpathSync(program);
-}
-
-/** What a command that Nagi started leads to. With neither, only its processes can tell. */
-export interface StartedProgram {
-  /** The agent's exact arguments, if only harmless programs stand before it. */
-  args?: readonly string[];
-  /** The command from its launcher on. A launcher that replaces itself leaves no other trace. */
-  launcher?: readonly string[];
-}
-
-export function readStartedCommand(
-  argv: readonly string[],
-  adapter: IntegrationAdapter,
-  find: (word: string) => string | undefined,
-): StartedProgram {
-  const isAgent = (word: string): boolean =>
-    [word, find(word)].some((path) => path && isAgentPath(path, adapter.process));
-  for (const [at, word] of argv.entries()) {
-    // A harmless program's own arguments name no executable.
-    if (!adapter.process.executables.includes(word) && !find(word)) continue;
-    const command = argv.slice(at);
-    const [program = "", ...args] = commandOf(command);
-    if (isAgent(program)) return { args };
-    if (!isHarmless(command)) return { launcher: command };
-    if (PACKAGE_RUNNER.test(programName(command))) break;
-    if (isShell(command)) {
-      const words = shellCommands(args).find((each) => each.some(isAgent)) ?? [];
-      return { launcher: readStartedCommand(words, adapter, find).launcher };
-    }
-  }
-  return {};
-}
-
-/** The words of each command in the text of a `sh -c`. */
-function shellCommands(args: readonly string[]): string[][] {
-  const commands: string[][] = [[]];
-  try {
-    for (const entry of parse(args.find((arg) => !arg.startsWith("-")) ?? "")) {
-      if (typeof entry === "string") commands.at(-1)?.push(entry);
-      else commands.push([]);
-    }
-  } catch {
-    // The parser refuses some text that a shell takes. The processes are then all there is.
-  }
-  return commands;
 }

@@ -3,6 +3,7 @@ import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { parse, quote } from "shell-quote";
 import type { Profile } from "../config/index.js";
 import { isAgentPath } from "../process/identify-agent.js";
+import { readCommandLine } from "./command-line.js";
 import { commandOf } from "./launchers.js";
 
 /** `ssh` joins its arguments into a line for the shell on the other side. */
@@ -64,13 +65,21 @@ export function findCover(
     const covers = fitting.flatMap((profile) => {
       const words = launcherOnly ? partsOf(profile, adapter).launcher : profile.command;
       const args = addedArguments(typed, words, adapter);
-      if (!args) return [];
+      // Words that go on with a list in the profile's flags would be read as a prompt, and lost.
+      const runsOn = !launcherOnly && /^[^-]/.test(args?.[0] ?? "") && endsInList(profile, adapter);
+      if (!args || runsOn) return [];
       const unquoted = goesThroughShell(profile) ? remoteWords(args) : args;
       return unquoted ? [{ profile, args: unquoted, launcherOnly }] : [];
     });
     if (covers.length > 0) return covers.length === 1 ? covers[0] : undefined;
   }
   return undefined;
+}
+
+function endsInList(profile: Profile, adapter: IntegrationAdapter): boolean {
+  const line = { args: partsOf(profile, adapter).flags, split: false, directory: "/" };
+  const takes = readCommandLine(line, adapter.restore).at(-1)?.facts?.takes;
+  return takes === "names" || takes === "paths";
 }
 
 function sameAccount(

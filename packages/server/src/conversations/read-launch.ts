@@ -1,35 +1,28 @@
 import { realpath } from "node:fs/promises";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { Profile } from "../config/index.js";
-import { findEntryScript } from "../process/entry-script.js";
-import { identifyAgent, isAgentPath } from "../process/identify-agent.js";
+import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInfo, ProcessInspector } from "../process/process-info.js";
-import { keptFlags, UNNAMED } from "./kept-flags.js";
+import { assigns, readScript } from "./agent-script.js";
+import { keptFlags, UNSEEN } from "./kept-flags.js";
 import type { Launch } from "./launch.js";
 import {
   commandOf,
   findLauncher,
+  findProgram,
   findProgramFile,
   isHarmless,
   programName,
-  readStartedCommand,
   relaysShell,
 } from "./launchers.js";
+import { namedKeys } from "./named-keys.js";
 import { type Cover, findCover, partsOf } from "./profile-command.js";
+import type { StartedCommand } from "./started-command.js";
 import { saveVariables, variableNames } from "./variables.js";
 
-/** A command that Nagi started. It may hold prompts and keys, so it stays in memory. */
-export interface StartedCommand {
-  argv: readonly string[];
-  env: Environment;
-  cwd: string;
-  /** The profile that `argv` was made from. */
-  cover?: Cover;
-}
-
-/** An agent's own arguments, as they were seen before it could overwrite them. */
-export interface SeenArguments {
+export interface Arguments {
   args: readonly string[];
+  /** They come from `ps`, which splits them at every space. */
   split: boolean;
 }
 
@@ -41,17 +34,37 @@ export interface Sighting {
   /** The job that the agent is in, leader first. */
   job: readonly ProcessInfo[];
   started: StartedCommand | undefined;
-  seen: SeenArguments | undefined;
+  /** The agent's own arguments, if they were seen before it could overwrite them. */
+  seen: Arguments | undefined;
   profiles: readonly Profile[];
   /** What the server gives its panes. */
   paneEnv: Environment;
+}
+
+/** Reads some variables of the environment that a program was started with. */
+type Variables = (names: readonly string[]) => Promise<Environment>;
+
+/** The way from the user's shell to the agent. */
+interface Route {
+  /** False for an agent that its launcher hides, as `ssh` does. */
+  visible: boolean;
+  pid: number;
+  /** Where the agent was started. */
+  directory: string;
+  variables: Variables;
+  /** The agent's own arguments, from the best source that has them. */
+  own: Arguments | undefined;
+  /** The outermost launcher's whole command. */
+  launcher?: Arguments & { variables: Variables };
+  /** The shell script that the agent's name led to. */
+  script?: { file: string; text: string };
 }
 
 /** The agent itself within a job, whatever `NAGI_AGENT` says of the processes around it. */
 export function findAgentIn(
   job: readonly ProcessInfo[],
   adapter: IntegrationAdapter,
-): ReturnType<typeof identifyAgent> {
+): IdentifiedAgent | undefined {
   return identifyAgent(
     job.map((process) => ({ ...process, agentOverride: undefined })),
     [adapter],
@@ -60,75 +73,127 @@ export function findAgentIn(
 
 /** Works out what a resume of a running agent must repeat, and what it cannot. */
 export async function readLaunch(inspector: ProcessInspector, sighting: Sighting): Promise<Launch> {
-  const { adapter, job, started, seen, profiles, paneEnv } = sighting;
-  const { restore } = adapter;
-  const agent = findAgentIn(job, adapter);
-  // An agent that is out of sight, as behind `ssh`, has only its launcher in the job.
-  const pid = agent?.pid ?? (job.find(({ argv }) => !isHarmless(argv)) ?? job[0])?.pid ?? 0;
-  const chain = await inspector.lineage(agent?.pids.at(-1) ?? pid, sighting.panePid);
-  const variablesOf = (each: number): Promise<Environment> =>
-    inspector.environment(each, [...variableNames(restore), "PATH", "PWD"]);
-  const agentEnv = await variablesOf(pid);
-  const cwd = await inspector.cwd(pid);
-  const directory = await realpath(agentEnv.PWD ?? "").catch(() => cwd ?? "/");
+  const { adapter, started } = sighting;
+  const route = await traceRoute(inspector, sighting);
+  const { launcher, script } = route;
+  const cover = started?.cover ?? (await coverOfTyped(route, sighting));
 
-  const own = chain.filter((each) => agent?.pids.includes(each.pid));
-  const wrapper = own.length > 1 && isOtherScript(own[0], agentEnv.PATH) ? own[0] : undefined;
-  const outer = findLauncher(chain, agent?.pids ?? [], paneEnv.SHELL) ?? wrapper;
-  // The first process of the chain is the pane's shell, and the second is what Nagi started.
-  const { args: startedArgs, launcher: startedLauncher } =
-    started && !relaysShell(chain, 1)
-      ? readStartedCommand(started.argv, adapter, (word) =>
-          findProgramFile(word, started.cwd, started.env.PATH),
-        )
-      : {};
-  const launcherArgv = startedLauncher ?? outer?.argv;
-  const given = startedArgs ? { args: startedArgs, split: false } : seen;
-
-  // A launcher may set variables for the agent, and will do so again.
-  const outerEnv = outer ? await variablesOf(outer.pid) : {};
-  const typedEnv =
-    [startedLauncher && started?.env, outerEnv].find((env) => env?.NAGI_ENV) ?? agentEnv;
-  const typed = {
-    argv: launcherArgv ?? [adapter.process.executables[0], ...(given?.args ?? [])],
-    args: given?.args,
-    split: launcherArgv ? !startedLauncher && inspector.splitsArguments : (given?.split ?? false),
-    env: typedEnv,
-    find: (word: string) => findProgramFile(word, directory, typedEnv.PATH),
-  };
-  // With no launcher, only a profile that chooses an account is worth naming.
-  const candidates = profiles.filter(
-    ({ env }) => launcherArgv ?? (given && variableNames(restore).some((name) => name in env)),
-  );
-  const cover = started?.cover ?? findCover(typed, candidates, adapter, paneEnv);
-
-  const line = cover ? { args: cover.args, split: !started?.cover && typed.split } : given;
-  const fixed = cover && !cover.launcherOnly ? partsOf(cover.profile, adapter).flags : [];
-  const kept = keptFlags({ args: [], split: false, ...line, directory }, restore, fixed);
-  // Arguments that were overwritten before they were seen are as good as unknown flags.
-  if (!line && agent && restore.neverAsks) kept.lost.push(UNNAMED);
-  const listed = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
-  const env = started?.cover ? started.env : cover ? typedEnv : agentEnv;
+  // A profile's launcher and flags will be there again, so only what the user added is saved.
+  const split = started?.cover ? false : ((launcher ?? route.own)?.split ?? false);
+  const added = cover ? { args: cover.args, split } : route.own;
+  const variables = started?.cover
+    ? fixed(started.env)
+    : (cover && launcher ? launcher : route).variables;
+  const flags = saveFlags(added, route, cover, adapter);
   return {
-    flags: kept.flags,
-    ...saveVariables(env, restore),
-    cwd,
-    started_in: kept.changeDirectory ? directory : undefined,
-    lost: listed(kept.lost),
-    left_out: listed(kept.leftOut),
-    files: listed(kept.files),
-    launcher: cover
-      ? launcherOf(cover.profile, adapter)
-      : launcherArgv && programName(launcherArgv),
+    ...flags,
+    ...(await saveEnvironment(variables, flags.flags, route, sighting)),
+    cwd: await inspector.cwd(route.pid),
+    script: script?.file,
+    launcher: cover ? launcherOf(cover.profile, adapter) : launcher && programName(launcher.args),
     profile: cover?.profile.name,
     launcher_only: cover?.launcherOnly || undefined,
   };
 }
 
-/** A script with the agent's name that starts the agent, and is not what that name leads to. */
-function isOtherScript(process: ProcessInfo | undefined, path: string | undefined): boolean {
-  if (!process || findEntryScript(process.argv)?.kind !== "shell") return false;
-  return !process.realPaths?.includes(findProgramFile(programName(process.argv), "/", path) ?? "");
+async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Promise<Route> {
+  const { adapter, job, started, seen, panePid, paneEnv } = sighting;
+  const agent = findAgentIn(job, adapter);
+  const first =
+    job.find((each) => (agent ? each.pid === agent.pid : !isHarmless(each.argv))) ?? job[0];
+  const pid = first?.pid ?? panePid;
+  const of =
+    (each: number): Variables =>
+    (names) =>
+      inspector.environment(each, names);
+  const { PWD = "", PATH } = await of(pid)(["PWD", "PATH"]);
+  const directory = await realpath(PWD).catch(async () => (await inspector.cwd(pid)) ?? "/");
+  const direct = started?.agent?.id === adapter.id ? started.agent : undefined;
+  const own = direct ? { args: direct.args, split: false } : seen;
+  const route: Route = { visible: agent !== undefined, pid, directory, variables: of(pid), own };
+
+  const chain = await inspector.lineage(agent?.pids.at(-1) ?? pid, panePid);
+  const outer = findLauncher(chain, agent?.pids ?? [], paneEnv.SHELL);
+  // The first process of the chain is the pane's shell, and the second is what Nagi started.
+  if (started?.launcher && !relaysShell(chain, 1)) {
+    route.launcher = { args: started.launcher, split: false, variables: fixed(started.env) };
+  } else if (outer) {
+    // The environment of a program such as `sudo` cannot be read.
+    const readable = (await of(outer.pid)(["NAGI_ENV"])).NAGI_ENV !== undefined;
+    const variables = of(readable ? outer.pid : pid);
+    route.launcher = { args: outer.argv, split: inspector.splitsArguments, variables };
+  } else {
+    // A script that has replaced itself with the agent can only be looked up again.
+    const running = findProgram(commandOf(first?.argv ?? [])[0] ?? "", directory, PATH);
+    const byName = findProgram(adapter.process.executables[0], directory, PATH);
+    const files = direct?.program ? [direct.program] : [running, byName];
+    [route.script] = files.flatMap((file) => {
+      const text = file && readScript(file);
+      return file && text ? { file, text } : [];
+    });
+  }
+  return route;
+}
+
+function fixed(env: Environment): Variables {
+  return async () => env;
+}
+
+/** The profile that covers a command which was not started with one. */
+async function coverOfTyped(route: Route, sighting: Sighting): Promise<Cover | undefined> {
+  const { launcher, script, own, directory } = route;
+  const { adapter, profiles, paneEnv } = sighting;
+  const names = variableNames(adapter.restore);
+  const line =
+    launcher ??
+    (own && { ...own, args: [script?.file ?? adapter.process.executables[0], ...own.args] });
+  if (!line) return undefined;
+  // With no launcher, only a profile that chooses an account or a program is worth naming.
+  const candidates = profiles.filter(
+    ({ env, command }) =>
+      launcher ?? (command[0]?.includes("/") || names.some((name) => name in env)),
+  );
+  const env = await (launcher ?? route).variables([...names, "PATH"]);
+  const find = (word: string): string | undefined => findProgramFile(word, directory, env.PATH);
+  const typed = { argv: line.args, split: line.split, args: own?.args, env, find };
+  return findCover(typed, candidates, adapter, paneEnv);
+}
+
+function saveFlags(
+  given: Arguments | undefined,
+  { directory, visible }: Route,
+  cover: Cover | undefined,
+  adapter: IntegrationAdapter,
+): Pick<Launch, "flags" | "started_in" | "lost" | "left_out" | "files"> {
+  const { restore } = adapter;
+  const fromProfile = cover && !cover.launcherOnly ? partsOf(cover.profile, adapter).flags : [];
+  const kept = keptFlags({ args: [], split: false, ...given, directory }, restore, fromProfile);
+  // Arguments that were overwritten before they were seen are as good as unknown flags.
+  if (!given && visible) (restore.neverAsks ? kept.lost : kept.leftOut).push(UNSEEN);
+  const listed = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    flags: kept.flags,
+    started_in: kept.relative ? directory : undefined,
+    lost: listed(kept.lost),
+    left_out: listed(kept.leftOut),
+    files: listed(kept.files),
+  };
+}
+
+async function saveEnvironment(
+  variables: Variables,
+  flags: readonly string[],
+  { script }: Route,
+  { adapter, paneEnv }: Sighting,
+): Promise<ReturnType<typeof saveVariables>> {
+  const { keepEnv, credentialEnv = [] } = adapter.restore;
+  const account = { HOME: paneEnv.HOME, ...(await variables(keepEnv)) };
+  // A key that the agent's own script sets will be set again.
+  const keys = [...credentialEnv, ...(await namedKeys(adapter, account, flags))].filter(
+    (name) => !script || !assigns(script.text, name),
+  );
+  const restore = { ...adapter.restore, credentialEnv: keys };
+  return saveVariables(await variables(variableNames(restore)), restore);
 }
 
 function launcherOf({ command }: Profile, adapter: IntegrationAdapter): string | undefined {

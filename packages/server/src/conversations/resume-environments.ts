@@ -1,5 +1,5 @@
 import type { Environment } from "@nagi/core";
-import { paneEnvironment as withoutTerminal } from "../engine/launcher.js";
+import { withoutOuterTerminal } from "../engine/launcher.js";
 import { canEnter, usableDirectory } from "../panes/directories.js";
 import { inheritedEnvironment } from "../panes/environment.js";
 import { messageOf } from "../server-error.js";
@@ -28,8 +28,8 @@ export class ResumeEnvironments {
     this.#shell ??= this.#askShell();
     const shell = await this.#shell;
     // The server may have been started in another project. Leaving for the root unloads that one.
-    if (direnv === undefined && !shell.env.DIRENV_DIR) return shell;
-    const directory = direnv !== undefined && canEnter(direnv) ? direnv : "/";
+    if (direnv === undefined || (direnv === null && !shell.env.DIRENV_DIR)) return shell;
+    const directory = direnv !== null && canEnter(direnv) ? direnv : "/";
     const answer =
       this.#byDirectory.get(directory) ??
       this.#orElse(askDirenv(shell.env, directory), shell, `the .envrc of ${directory}`);
@@ -41,9 +41,13 @@ export class ResumeEnvironments {
     const inherited = Object.entries(inheritedEnvironment(this.#services));
     const set = inherited.filter((entry): entry is [string, string] => entry[1] !== undefined);
     // Start-up files look for NAGI_ENV before they start a terminal multiplexer.
-    const env = { ...withoutTerminal(Object.fromEntries(set)), NAGI_ENV: "1" };
-    const asked = askShell(env, usableDirectory(env));
-    return this.#orElse(asked, { env, notes: [] }, "your shell's start-up files");
+    const env = { ...withoutOuterTerminal(Object.fromEntries(set)), NAGI_ENV: "1" };
+    const source = "your shell's start-up files";
+    const notes: string[] = [];
+    const asked = askShell(env, usableDirectory(env), () => {
+      notes.push(this.#warn(source, "a command in them took too long, and was ended"));
+    });
+    return this.#orElse(asked, { env, notes }, source);
   }
 
   async #orElse(
@@ -54,9 +58,13 @@ export class ResumeEnvironments {
     try {
       return { env: await asked, notes: before.notes };
     } catch (error) {
-      const note = `Resumed agents lack the variables from ${source}: ${messageOf(error)}.`;
-      this.#services.log.warn(`resume:${source}`, note);
-      return { env: before.env, notes: [...before.notes, note] };
+      return { env: before.env, notes: [...before.notes, this.#warn(source, messageOf(error))] };
     }
+  }
+
+  #warn(source: string, cause: string): string {
+    const note = `Resumed agents may lack variables from ${source}: ${cause}.`;
+    this.#services.log.warn(`resume:${source}`, note);
+    return note;
   }
 }

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
-import type { Profile } from "../config/index.js";
 import { canEnter } from "../panes/directories.js";
+import { isAgentPath } from "../process/identify-agent.js";
 import { messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
 import type { Session } from "../state/pane-state.js";
-import { adviceFor, differencesOf, listFlags, profileOf, typedCommand } from "./holds.js";
-import { keptFlags } from "./kept-flags.js";
+import { bypasses } from "./agent-script.js";
+import { adviceFor, differencesOf, listFlags, profileOf, shellLine } from "./holds.js";
+import { afterMove, keptFlags } from "./kept-flags.js";
 import type { Launch } from "./launch.js";
+import { findProgram } from "./launchers.js";
 import { type Cover, partsOf, profileCommand } from "./profile-command.js";
 import { ResumeEnvironments } from "./resume-environments.js";
 import { type RestoredVariables, restoreVariables, savedVariables } from "./variables.js";
@@ -32,7 +34,7 @@ export interface Refusal {
   advice?: string[];
 }
 
-export type ResumePlan = Resume | Refusal;
+export type ResumePlan = (Resume | Refusal) & { cwd: string };
 
 export async function askInTime<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   let timer: NodeJS.Timeout | undefined;
@@ -57,14 +59,42 @@ export class ResumePlanner {
     this.#environments = new ResumeEnvironments(services);
   }
 
-  async plan(session: Session, cwd: string): Promise<ResumePlan> {
-    const { catalog, profiles } = this.#services;
-    const adapter = catalog.find(session.agent)?.adapter;
-    if (!adapter) return { fault: `there is no adapter for ${session.agent}` };
+  /** @param paneCwd Where to resume an agent whose own directory is not known. */
+  async plan(session: Session, paneCwd: string): Promise<ResumePlan> {
+    const { launch: saved = { flags: [], env: {} } } = session;
+    const last = saved.cwd ?? paneCwd;
+    const adapter = this.#services.catalog.find(session.agent)?.adapter;
+    if (!adapter) return { cwd: last, fault: `there is no adapter for ${session.agent}` };
+    const from = saved.started_in ?? last;
+    const { flags: args, cwd } = afterMove(saved.flags, adapter.restore, { from, to: last });
     // Elsewhere, the agent would carry on its work on the wrong files.
-    if (!canEnter(cwd)) return { fault: `its directory ${cwd} is gone` };
+    if (!canEnter(cwd)) return { cwd, fault: `its directory ${cwd} is gone` };
+    const command = resumeCommand(adapter, session);
+    if ("fault" in command) return { cwd, ...command };
 
-    const { launch = { flags: [], env: {} } } = session;
+    // The file may be older than the adapter's lists, or edited.
+    const { flags, lost, leftOut } = keptFlags(
+      { args, split: false, directory: cwd },
+      adapter.restore,
+    );
+    const launch = {
+      ...saved,
+      flags,
+      lost: [...(saved.lost ?? []), ...lost],
+      left_out: [...(saved.left_out ?? []), ...leftOut],
+    };
+    return { cwd, ...(await this.#compare(adapter, launch, command, cwd)) };
+  }
+
+  /** Compares a launch with what its agent would get now. */
+  async #compare(
+    adapter: IntegrationAdapter,
+    launch: Launch,
+    command: readonly string[],
+    cwd: string,
+  ): Promise<Resume | Refusal> {
+    const { profiles, paths } = this.#services;
+    const { left_out: leftOut = [], launcher_only: launcherOnly = false } = launch;
     const profile = profileOf(launch, adapter.id, profiles.latest.usable);
     const shell = await this.#environments.of(launch);
     const now = { ...shell.env, ...profile?.env };
@@ -72,50 +102,62 @@ export class ResumePlanner {
     const env = { ...now, ...variables.changes };
     const outdated = await this.#outdated(adapter, env);
     if (outdated) return { fault: outdated };
-    const command = resumeCommand(adapter, session);
-    if ("fault" in command) return command;
 
-    // The file may be older than the adapter's lists, or edited.
-    const kept = keptFlags({ args: launch.flags, split: false, directory: cwd }, adapter.restore);
-    const lost = [...(launch.lost ?? []), ...kept.lost];
-    const leftOut = [...(launch.left_out ?? []), ...kept.leftOut];
+    const argvWith = (flags: readonly string[]): string[] => {
+      if (!profile) return [...command, ...flags];
+      // The profile's own flags come only if the user gave them.
+      const words = launcherOnly ? partsOf(profile, adapter).launcher : profile.command;
+      return profileCommand({ ...profile, command: words }, [...command.slice(1), ...flags]);
+    };
+    const typed = (
+      flags: readonly string[],
+      name = launcherOnly ? undefined : profile?.name,
+    ): string => {
+      const saved = Object.entries(savedVariables(launch, adapter.restore));
+      const given = name === undefined ? shell.env : now;
+      const words =
+        name === undefined
+          ? argvWith(flags)
+          : ["nagi", "run", "--profile", name, "--", ...command, ...flags];
+      return shellLine(
+        words,
+        Object.fromEntries(saved.filter(([key, value]) => value !== given[key])),
+      );
+    };
+    const argv = argvWith(launch.flags);
     const notes = [
       ...shell.notes,
       ...(leftOut.length > 0 ? [`Left out: ${listFlags(leftOut)}.`] : []),
     ];
-    const saved = Object.entries(savedVariables(launch, adapter.restore));
-    const unlikeShell = Object.fromEntries(saved.filter(([name, value]) => value !== now[name]));
+    const [first = ""] = argv;
+    const program = isAgentPath(first, adapter.process) && findProgram(first, cwd, env.PATH);
+    const script =
+      program && launch.script && bypasses(program, launch.script) ? launch.script : undefined;
 
     const differences = [
-      ...differencesOf({ ...launch, lost }, profile),
+      ...differencesOf(launch, profile),
+      ...(script ? [`it ran as ${script}, and its name now leads to ${program}`] : []),
       ...lossesOf(launch, variables),
     ];
     if (differences.length > 0) {
+      const uncovered = profile ? undefined : (launch.profile ?? launch.launcher ?? script);
+      const secrets = [...variables.missing, ...variables.changed];
       const advice = adviceFor({
         adapter,
-        launch: { ...launch, lost },
-        profile,
-        command,
-        flags: kept.flags,
-        variables: unlikeShell,
-        secrets: [...variables.missing, ...variables.changed],
-        configFile: this.#services.paths.configFile,
+        launch,
+        uncovered,
+        secrets,
+        configFile: paths.configFile,
+        typed,
       });
       return { fault: differences.join("; "), advice: [...notes, ...advice] };
     }
-
-    const plain = [...command, ...kept.flags];
-    const cover = profile && {
-      profile,
-      args: plain.slice(1),
-      launcherOnly: launch.launcher_only ?? false,
-    };
-    const argv = cover ? profileCommand(asLaunched(cover, adapter), cover.args) : plain;
     // No engine can start it, and a pane that does not start fails the whole restore.
     if ([...argv, ...Object.values(env)].some((text) => text?.includes("\0"))) {
       return { fault: "its command or one of its variables holds a NUL character" };
     }
-    return { argv, env, cover, notes, typed: typedCommand(plain, {}, profile?.name) };
+    const cover = profile && { profile, args: launch.flags, launcherOnly };
+    return { argv, env, cover, notes, typed: typed(launch.flags) };
   }
 
   async #outdated(adapter: IntegrationAdapter, env: Environment): Promise<string | undefined> {
@@ -134,11 +176,7 @@ export class ResumePlanner {
     if (installed === undefined || installed >= restore.minimumVersion) return undefined;
     const version = installed === 0 ? "legacy" : `v${installed}`;
     const account = restore.keepEnv.flatMap((name) => (env[name] ? [[name, env[name]]] : []));
-    const install = typedCommand(
-      ["nagi", "integration", "install", id],
-      Object.fromEntries(account),
-      undefined,
-    );
+    const install = shellLine(["nagi", "integration", "install", id], Object.fromEntries(account));
     return `the ${id} integration is outdated (${version} < v${restore.minimumVersion}). Update it with: ${install}`;
   }
 }
@@ -160,9 +198,4 @@ function lossesOf({ files = [] }: Launch, { missing, changed }: RestoredVariable
     ...missing.map((name) => `it had ${name}, which is not set now`),
     ...changed.map((name) => `it had another ${name} than is set now`),
   ];
-}
-
-/** The profile without the flags that the user did not give. */
-function asLaunched({ profile, launcherOnly }: Cover, adapter: IntegrationAdapter): Profile {
-  return launcherOnly ? { ...profile, command: partsOf(profile, adapter).launcher } : profile;
 }

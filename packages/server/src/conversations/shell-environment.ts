@@ -5,7 +5,8 @@ import * as v from "valibot";
 import { signal } from "../process/end-processes.js";
 import { findProgram } from "./launchers.js";
 
-const ASK_LIMIT_MS = 5000;
+const ASK_LIMIT_MS = 6000;
+const LAST_CHANCE_MS = 1000;
 const MAX_OUTPUT_LENGTH = 8 * 1024 * 1024;
 
 const BEGIN = "\0nagi-begin\0";
@@ -18,9 +19,14 @@ const TRANSIENT = ["NAGI_PRINT_ENV", "PWD", "OLDPWD", "SHLVL", "_"];
 
 /**
  * The environment at the prompt of the user's shell, once its start-up files have run.
+ * @param onSlow Called if a command in them takes too long, and is ended so that the rest can run.
  * @throws Error that says why it cannot be had.
  */
-export async function askShell(base: Environment, cwd: string): Promise<Environment> {
+export async function askShell(
+  base: Environment,
+  cwd: string,
+  onSlow: () => void,
+): Promise<Environment> {
   const shell = findProgram(base.SHELL ?? "", cwd, base.PATH) ?? "/bin/sh";
   // As a login shell, bash does not read .bashrc. On Linux a terminal starts a second one that does.
   const args =
@@ -29,10 +35,19 @@ export async function askShell(base: Environment, cwd: string): Promise<Environm
       : ["-l", "-i", "-c", COMMAND];
   const env = { ...base, TERM: "xterm-256color", NAGI_PRINT_ENV: PRINT };
   // If a start-up file execs another shell, that one finds the command on its standard input.
-  const output = await ask([shell, ...args], { env, cwd, input: `\n ${COMMAND}\n`, end: END });
+  // That must be a pipe, because fish reads no socket.
+  const piped = [
+    "/bin/sh",
+    "-c",
+    String.raw`printf '\n %s\n' "$0" | "$@"`,
+    COMMAND,
+    shell,
+    ...args,
+  ];
+  const output = await ask(piped, { name: shell, env, cwd, end: END, onSlow });
   const [, listing] = output.split(END, 1).join("").split(BEGIN);
   if (listing === undefined || !output.includes(END)) {
-    throw new Error(`${shell} ended before it reached its prompt`);
+    throw new Error(`${shell} did not reach its prompt`);
   }
   const pairs = listing.split("\0").flatMap((entry) => {
     const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
@@ -60,7 +75,7 @@ function keepPathEntries(found = "", base = ""): string {
 export async function askDirenv(env: Environment, cwd: string): Promise<Environment> {
   const direnv = findProgram("direnv", cwd, env.PATH);
   if (!direnv) throw new Error("direnv is not on PATH");
-  const output = await ask([direnv, "export", "json"], { env, cwd, end: "\n}" });
+  const output = await ask([direnv, "export", "json"], { name: "direnv", env, cwd, end: "\n}" });
   try {
     const changes = v.parse(
       v.record(v.string(), v.nullable(v.string())),
@@ -75,9 +90,12 @@ export async function askDirenv(env: Environment, cwd: string): Promise<Environm
 }
 
 interface Question {
+  /** What to call the program in a message. */
+  name: string;
   env: Environment;
   cwd: string;
-  input?: string;
+  /** With this, the program's children are ended shortly before the limit. */
+  onSlow?: () => void;
   /** Ends the answer. A daemon that the program started may keep its output open for ever. */
   end: string;
 }
@@ -85,19 +103,27 @@ interface Question {
 /** Runs a program with no terminal, so that nothing in it can wait for the user. */
 function ask(
   [program = "", ...args]: string[],
-  { env, cwd, input, end }: Question,
+  { name, env, cwd, end, onSlow }: Question,
 ): Promise<string> {
   const child = spawn(program, args, {
     env,
     cwd,
     detached: true,
-    stdio: ["pipe", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "ignore"],
   });
+  const signalAll = (kind: NodeJS.Signals): void => signal(child.pid ? [-child.pid] : [], kind);
+  // An interactive shell ignores this signal, and goes on to its next command.
+  const nudge =
+    onSlow &&
+    setTimeout(() => {
+      onSlow();
+      signalAll("SIGTERM");
+    }, ASK_LIMIT_MS - LAST_CHANCE_MS);
   let timer: NodeJS.Timeout;
   return new Promise<string>((resolve, reject) => {
     const giveUp = (cause: string): void => {
-      if (child.pid !== undefined) signal([-child.pid], "SIGKILL");
-      reject(new Error(`${program} ${cause}`));
+      signalAll("SIGKILL");
+      reject(new Error(`${name} ${cause}`));
     };
     timer = setTimeout(giveUp, ASK_LIMIT_MS, `gave no answer in ${ASK_LIMIT_MS / 1000} s`);
     let output = "";
@@ -108,9 +134,9 @@ function ask(
     });
     child.once("close", () => resolve(output));
     child.once("error", () => giveUp("could not be started"));
-    child.stdin.on("error", () => undefined).end(input);
   }).finally(() => {
     clearTimeout(timer);
+    clearTimeout(nudge);
     child.stdout.destroy();
   });
 }

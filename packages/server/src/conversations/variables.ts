@@ -16,6 +16,7 @@ function secretNames({ credentialEnv = [], privateEnv = [] }: RestoreFacts): str
 /** Every variable that {@link saveVariables} looks at. */
 export function variableNames(restore: RestoreFacts): string[] {
   return [
+    ...Object.values(restore.credentialsWith ?? {}).flat(),
     "NAGI_ENV",
     AGENT_VARIABLE,
     "DIRENV_DIR",
@@ -32,7 +33,10 @@ export function saveVariables(
   const env: Launch["env"] = {};
   const secrets: Record<string, string> = {};
   const plain = [...plainNames(restore), AGENT_VARIABLE];
-  for (const name of [...plain, ...secretNames(restore)]) {
+  const inUse = Object.entries(restore.credentialsWith ?? {}).flatMap(([name, keys]) =>
+    had[name] ? keys : [],
+  );
+  for (const name of [...plain, ...secretNames(restore), ...inUse]) {
     const value = had[name];
     if (value === undefined) {
       // Without the pane's own variable, the environment is out of sight and a gap means nothing.
@@ -44,7 +48,7 @@ export function saveVariables(
     env,
     secrets: Object.keys(secrets).length > 0 ? secrets : undefined,
     // direnv puts a dash before the path.
-    direnv: had.DIRENV_DIR?.replace(/^-/, "") || undefined,
+    direnv: had.DIRENV_DIR?.replace(/^-/, "") || null,
   };
 }
 
@@ -70,13 +74,18 @@ export function restoreVariables(
   restore: RestoreFacts,
   now: Environment,
 ): RestoredVariables {
-  const { endpointEnv = [], credentialEnv = [] } = restore;
+  const { keepEnv, endpointEnv = [], credentialEnv = [], privateEnv = [] } = restore;
   const saved = savedVariables(launch, restore);
   const secrets = launch.secrets ?? {};
   // The keys in `now` belong to the endpoint in `now`, and must not be sent to another.
-  const otherEndpoint = endpointEnv.some((name) => name in saved && saved[name] !== now[name]);
+  const isOther = (name: string): boolean => name in saved && saved[name] !== now[name];
+  const otherEndpoint = endpointEnv.some(isOther);
   const foreignKeys = otherEndpoint ? credentialEnv.filter((name) => !(name in secrets)) : [];
-  const mayRotate = (name: string): boolean => credentialEnv.includes(name) && !otherEndpoint;
+  // A key may be renewed, but only where the new one is surely for the same account and address.
+  const sameAccount =
+    !otherEndpoint && !keepEnv.some(isOther) && !launch.flags.some((flag) => flag.includes("://"));
+  const mayRotate = (name: string): boolean =>
+    sameAccount && ![...plainNames(restore), ...privateEnv].includes(name);
   const differs = (name: string, value = now[name]): boolean =>
     Boolean(value && fingerprint(value) !== secrets[name]);
   const names = Object.keys(secrets);

@@ -75,7 +75,9 @@ export function launchCommand(
 }
 
 /** A pane's variables, less `TERM`, which each engine sets. */
-export function paneEnvironment(env: Readonly<Record<string, string>>): Record<string, string> {
+export function withoutOuterTerminal(
+  env: Readonly<Record<string, string>>,
+): Record<string, string> {
   const kept = Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name));
   return { ...Object.fromEntries(kept), COLORTERM: "truecolor" };
 }

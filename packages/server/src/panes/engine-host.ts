@@ -65,6 +65,7 @@ export function createEngineHost(services: Services, lost: (reason: string) => v
 async function endCommand(services: Services, pane: Pane, status: number): Promise<void> {
   const { resumeAt } = pane;
   pane.started = undefined;
+  services.saver.liveChanged();
   pane.resumeAt = undefined;
   await pane.watcher?.look();
   if (resumeAt === undefined) return;

@@ -37,9 +37,17 @@ export function inheritedEnvironment(services: Services, caller?: Variables): En
   const facts = catalog.adapters.map((adapter) => adapter.process);
   // An agent that finds its own markers takes itself for a child, and may save no transcript.
   const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
-  const inherited = Object.entries(caller ?? env).filter(([name]) => !scrubbed.has(name));
+  const source = caller ?? env;
+  const callingAgents = facts.filter(({ childMarkers }) =>
+    childMarkers?.some((name) => name in source),
+  );
+  const inherited = Object.entries(source).filter(
+    ([name, value]) =>
+      !scrubbed.has(name) && !callingAgents.some(({ toolEnv }) => toolEnv?.[name] === value),
+  );
   // A caller that has no SSH agent or display gives its command none.
-  const newest = caller && !isInPane(services, caller) && !hasLogin(caller) ? {} : login.variables;
+  const newest =
+    caller && !isInPane(services, caller) && !hasLogin(caller) ? {} : login.variablesFor(source);
   return {
     SHELL: env.SHELL,
     ...Object.fromEntries(inherited),

@@ -1,5 +1,6 @@
 import type { Environment } from "@nagi/core";
 import type { Cover } from "../conversations/profile-command.js";
+import { readStartedCommand } from "../conversations/started-command.js";
 import type { SpawnRequest } from "../engine/pane-engine.js";
 import type { Services } from "../services.js";
 import { describePane, describeWorkspace } from "./describe.js";
@@ -31,7 +32,10 @@ export async function startPane(
 ): Promise<void> {
   const { argv } = options;
   const env = paneEnvironment(services, pane, wanted);
-  pane.started = argv && { argv, env, cwd: pane.cwd, cover };
+  pane.started = argv && {
+    ...readStartedCommand(argv, services.catalog.adapters, { cwd: pane.cwd, env }),
+    cover,
+  };
   const { pid } = await services.engine.spawn({
     ...options,
     paneId: pane.id,

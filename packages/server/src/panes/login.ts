@@ -16,6 +16,7 @@ const LOGIN_VARIABLES = [
   "KRB5CCNAME",
 ];
 const REMEMBERED_AGENTS = 8;
+const REMEMBERED_VALUES = 1000;
 const CHECK_MS = 2000;
 
 /**
@@ -26,6 +27,8 @@ export class Login {
   readonly #link: string;
   readonly #log: Log;
   #newest: Environment = {};
+  /** Each `NAME=value` that a login has had, newest first. */
+  #seen: string[] = [];
   /** The sockets of the logins' SSH agents, newest first. */
   #agents: string[] = [];
   #linked: string | undefined;
@@ -36,13 +39,20 @@ export class Login {
     this.#log = log;
   }
 
-  /** What a new pane gets. A variable that the newest login lacks is `undefined`. */
-  get variables(): Environment {
-    return this.#newest;
+  /**
+   * The login variables for a pane that inherits `env`: the newest login's, `undefined` where that
+   * has none. A value that belongs to no login was set on purpose, and stays.
+   */
+  variablesFor(env: Environment): Environment {
+    const follows = ([name]: [string, unknown]): boolean =>
+      !env[name] || env[name] === this.#link || this.#seen.includes(`${name}=${env[name]}`);
+    return Object.fromEntries(Object.entries(this.#newest).filter(follows));
   }
 
   /** Takes the environment of a terminal or a command as the newest login. */
   note(env: Environment): void {
+    const pairs = LOGIN_VARIABLES.flatMap((name) => (env[name] ? `${name}=${env[name]}` : []));
+    this.#seen = [...new Set([...pairs, ...this.#seen])].slice(0, REMEMBERED_VALUES);
     const socket = env.SSH_AUTH_SOCK && agentSocket(env.SSH_AUTH_SOCK);
     if (socket) {
       const older = this.#agents.filter((each) => each !== socket);

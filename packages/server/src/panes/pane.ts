@@ -1,5 +1,6 @@
 import type { Explanation } from "@nagi/protocol";
-import type { SeenArguments, StartedCommand } from "../conversations/read-launch.js";
+import type { Arguments } from "../conversations/read-launch.js";
+import type { StartedCommand } from "../conversations/started-command.js";
 import { advance, nextDeadline } from "../state/advance.js";
 import type { PaneEvent } from "../state/events.js";
 import {
@@ -42,7 +43,7 @@ export class Pane {
   /** The command that Nagi started in it, while that command lasts. */
   started?: StartedCommand;
   /** The agent whose start this server saw, with its arguments if they could be read. */
-  sighted?: { pid: number; seen: SeenArguments | undefined };
+  sighted?: { pid: number; seen: Arguments | undefined };
   /** When the resume command starts, while that command lasts. */
   resumeAt?: number;
   /** Why the last restore did not reopen its session. */

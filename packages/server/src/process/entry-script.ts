@@ -25,7 +25,7 @@ const INTERPRETERS: readonly Interpreter[] = [
   {
     kind: "shell",
     name: /^(sh|bash|dash|ash|zsh|ksh|fish)$/,
-    takesValue: /^([-+]\w*[oO]|--rcfile|--init-file)$/,
+    takesValue: /^([-+]\w*[oO]|--rcfile|--init-file|-C|--init-command)$/,
     runsText: /^(-\w*[cs]\w*|--command(=.*)?)$/,
   },
 ];

@@ -67,7 +67,8 @@ export class ReportIntake {
     }
     const applied = pane.inTurn(async () => {
       if (needsLook(pane, delivery)) await pane.watcher?.look();
-      if (opensRun(pane, event)) await reviewLaunch(this.#services, pane, event.agent, args);
+      const isOwn = opensRun(pane, event) && originOf(pane, delivery).kind !== "nested";
+      if (isOwn) await reviewLaunch(this.#services, pane, event.agent, args);
       const routed = viaDaemon && this.#isFromDaemon(pane, delivery);
       return routed ? undefined : this.#apply(pane, delivery);
     });

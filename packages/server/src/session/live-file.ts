@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
 import * as v from "valibot";
 import { launchSchema } from "../conversations/launch.js";
+import { programName } from "../conversations/launchers.js";
 import type { Pane } from "../panes/pane.js";
 
 const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
@@ -12,6 +13,8 @@ const livePaneSchema = v.object({
   id: v.string(),
   pid,
   statusSince: v.number(),
+  /** The name of the launcher that Nagi started in it, for an agent that has yet to show. */
+  launcher: v.optional(v.string()),
   state: v.object({
     run: v.optional(
       v.object({
@@ -60,13 +63,14 @@ export async function readLivePanes(file: string): Promise<LivePane[]> {
   }
 }
 
-export function describeLivePane({ id, pid, statusSince, state }: Pane): LivePane {
+export function describeLivePane({ id, pid, statusSince, started, state }: Pane): LivePane {
   const { run, reporter, screen, shown, sessionConfirmed, resuming } = state;
   const refusedSessions = [...state.refusedSessions];
   return {
     id,
     pid,
     statusSince,
+    launcher: started?.launcher && programName(started.launcher),
     state: { run, reporter, screen, shown, sessionConfirmed, resuming, refusedSessions },
   };
 }

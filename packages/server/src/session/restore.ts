@@ -1,6 +1,7 @@
 import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
 import type { EnginePane } from "../engine/pane-engine.js";
 import { labelForDirectory, usableDirectory } from "../panes/directories.js";
+import { reviewLaunch } from "../panes/launch.js";
 import { type StartOptions, startPane, watchPane } from "../panes/lifecycle.js";
 import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
@@ -107,8 +108,16 @@ function adopt(services: Services, survivor: EnginePane, live: LivePane | undefi
   // Its resume had yet to start, or was still in doubt.
   const { resuming, run, sessionConfirmed } = pane.state;
   if (resuming || (run?.resumed && !sessionConfirmed)) pane.resumeAt = performance.now();
+  if (live?.launcher !== undefined) pane.started = { launcher: [live.launcher], env: {} };
   watchPane(services, pane, pid);
   pane.dispatch({ type: "tick" });
+  // The first release saved less of a launch, and the agent's processes still show the rest.
+  if (run?.launch && run.launch.direnv === undefined) {
+    pane.sighted = { pid: run.pid, seen: undefined };
+    pane
+      .inTurn(() => reviewLaunch(services, pane, run.agent))
+      .catch((error: unknown) => services.log.error(`following pane ${paneId}`, error));
+  }
 }
 
 /** Puts a pane in the state that the last server knew. */
@@ -124,13 +133,11 @@ type Start = StartOptions & { delay?: number };
 async function planStarts(services: Services, panes: readonly Pane[]): Promise<Map<Pane, Start>> {
   const { registry, config, env } = services;
   const planner = new ResumePlanner(services);
-  const directoryOf = ({ state, cwd }: Pane): string =>
-    state.session?.launch?.started_in ?? state.session?.launch?.cwd ?? cwd;
   const plans = await Promise.all(
     panes.map((pane) => {
       const { session } = pane.state;
       const wanted = session && config.session.resume_agents_on_restore;
-      return wanted ? planner.plan(session, directoryOf(pane)) : undefined;
+      return wanted ? planner.plan(session, pane.cwd) : undefined;
     }),
   );
 
@@ -145,7 +152,7 @@ async function planStarts(services: Services, panes: readonly Pane[]): Promise<M
     const { session } = pane.state;
     const plan = plans[index];
     const twin = session && running.find((other) => isRunning(other, session));
-    const wanted = plan ? directoryOf(pane) : pane.cwd;
+    const wanted = plan?.cwd ?? pane.cwd;
     pane.cwd = usableDirectory(env, wanted, pane.cwd);
 
     if (!session || !plan) {

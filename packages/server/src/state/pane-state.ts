@@ -38,6 +38,8 @@ export interface Run extends Job {
   since: number;
   /** Known only from its reports: `pid` is the job that was in the foreground at the time. */
   hidden?: boolean;
+  /** The session that the pane had when a hidden run began. */
+  sessionBefore?: Session;
   /** Alive, with a shell or another job in the foreground (Ctrl-Z). */
   suspended?: boolean;
   /** Started by a restore, so the pane's session is its own even before it says so. */

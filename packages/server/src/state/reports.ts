@@ -117,7 +117,14 @@ function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reas
     return IGNORED.otherSession;
   }
 
-  if (newJob) startRun(draft, { ...newJob, agent: report.agent, since: now, hidden: true });
+  if (newJob)
+    startRun(draft, {
+      ...newJob,
+      agent: report.agent,
+      since: now,
+      hidden: true,
+      sessionBefore: draft.session,
+    });
   if (reference && !refused) confirmSession(draft, report, reference);
   recordSource(draft, report.source, { seq: report.seq, ended: undefined });
   draft.quietUntil = undefined;

@@ -8,6 +8,7 @@ import {
   type Run,
   recordSource,
 } from "./pane-state.js";
+import { sameSession } from "./sessions.js";
 
 /** An unrecognised job that ends this soon after reporting only delivered the report. */
 const ONE_SHOT_MS = 1000;
@@ -94,9 +95,11 @@ export function endRun(draft: PaneState, now: number): boolean {
   draft.screen = undefined;
   if (draft.job?.pid === run.pid) draft.job = undefined;
   if (run.hidden && !run.resumed && now - run.since < ONE_SHOT_MS) {
-    // So it was no launcher either.
-    if (session?.launch?.launcher && session.launch.launcher === run.launch?.launcher) {
-      draft.session = { ...session, launch: { flags: [], env: {}, cwd: session.launch.cwd } };
+    // The job was taken for the agent's launcher, and its launch says nothing about the agent.
+    if (session && run.launch && draft.sessionConfirmed) {
+      const before = run.sessionBefore;
+      const launch = before && sameSession(before, session) ? before.launch : undefined;
+      draft.session = { ...session, launch: launch ?? { flags: [], env: {}, cwd: run.launch.cwd } };
     }
     return false;
   }

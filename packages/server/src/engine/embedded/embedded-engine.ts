@@ -4,7 +4,7 @@ import { createProcessInspector } from "../../process/inspector.js";
 import { messageOf } from "../../server-error.js";
 import { EngineError, paneNotFound } from "../engine-error.js";
 import { parseKey } from "../keys.js";
-import { checkSpawnRequest, launchCommand, paneEnvironment } from "../launcher.js";
+import { checkSpawnRequest, launchCommand, withoutOuterTerminal } from "../launcher.js";
 import {
   type Attachment,
   DEFAULT_SIZE,
@@ -75,7 +75,7 @@ export class EmbeddedEngine implements PaneEngine {
       const pid = await keeper.open(paneId, {
         command: launchCommand(request, this.statusFiles.prepare(paneId)),
         cwd,
-        env: paneEnvironment(request.env),
+        env: withoutOuterTerminal(request.env),
         size: this.options.size ?? DEFAULT_SIZE,
       });
       this.pids.set(paneId, pid);

@@ -1,5 +1,5 @@
 import { quote } from "shell-quote";
-import { launchCommand, paneEnvironment } from "../launcher.js";
+import { launchCommand, withoutOuterTerminal } from "../launcher.js";
 import type { PaneIdentity } from "../pane-engine.js";
 import { CONTROL_SESSION, type Command, DOORBELL } from "./syntax.js";
 
@@ -19,7 +19,7 @@ export class PaneCommands {
 
   /** The arguments of `new-window` or `split-window` that run `command` with `env`. */
   spawnArguments(env: PaneIdentity["env"], command: readonly string[]): string[] {
-    const own = paneEnvironment(env);
+    const own = withoutOuterTerminal(env);
     // Values go through -e, because other users can read a command line.
     const variables = Object.entries(own).flatMap((pair) => ["-e", pair.join("=")]);
     const unset = this.unwanted(own).flatMap((name) => ["-u", name]);
@@ -45,7 +45,7 @@ export class PaneCommands {
 
   /** The commands that hand a waiting pane its variables. They may hold keys, so no file is used. */
   release(tmuxPaneId: string, env: PaneIdentity["env"]): Command[] {
-    const own = paneEnvironment(env);
+    const own = withoutOuterTerminal(env);
     const exported = Object.entries(own).filter(([name]) => isShellName(name));
     const script = [
       quote(["unset", ...this.unwanted(own).filter(isShellName)]),

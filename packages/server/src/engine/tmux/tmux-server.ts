@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { quote } from "shell-quote";
 import { signal } from "../../process/end-processes.js";
 import { EngineError } from "../engine-error.js";
-import { paneEnvironment } from "../launcher.js";
+import { withoutOuterTerminal } from "../launcher.js";
 import { DEFAULT_SIZE, type EngineOptions } from "../pane-engine.js";
 import { ControlClient, TmuxRefusal } from "./control-client.js";
 import { interfaceCommands } from "./key-bindings.js";
@@ -153,7 +153,7 @@ function commandEnvironment({ env = process.env }: EngineOptions): Record<string
       ? []
       : [[name, value]],
   );
-  return paneEnvironment(Object.fromEntries(entries));
+  return withoutOuterTerminal(Object.fromEntries(entries));
 }
 
 function behaviourCommands({ size = DEFAULT_SIZE }: EngineOptions, tmux: string): Command[] {
