@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
@@ -6,7 +5,7 @@ import { noteBundledPackages } from "../../tooling/licenses.js";
 
 /**
  * What scripts and shell start-up files wait for. Each is one CommonJS file with its static
- * imports, which `src/boot` runs from V8's code cache. None may use `import.meta` or top-level await.
+ * imports, which `src/boot` runs. None may use `import.meta` or top-level await.
  */
 const QUICK: Record<string, string> = {
   main: "src/nagi.ts",
@@ -40,16 +39,13 @@ async function bundle(entry: string, options: BuildOptions): Promise<string> {
 
 export async function buildQuickBundles(): Promise<QuickBundles> {
   const { files, lazyEntries }: QuickBundles = { files: {}, lazyEntries: {} };
-  const hashes: Record<string, string> = {};
   const plugins = [leaveLazyImports(lazyEntries), noteBundledPackages, bundleTextForEsbuild];
   for (const [name, entry] of Object.entries(QUICK)) {
-    // `import()` does not work in code that comes from the cache.
+    // The entry point knows which of the imports are quick bundles too.
     const body = (await bundle(entry, { plugins })).replace(/\bimport\(\s*"lazy:/g, '__load("');
-    const text = `(function (module, require, __load) {${body}})\n`;
-    files[`${name}.cjs`] = text;
-    hashes[name] = createHash("sha256").update(text).digest("hex");
+    files[`${name}.cjs`] = `module.exports = function (module, require, __load) {${body}};\n`;
   }
-  const define = { QUICK_BUNDLES: JSON.stringify(hashes) };
+  const define = { QUICK_BUNDLES: JSON.stringify(Object.keys(QUICK)) };
   files["nagi.js"] = await bundle("src/boot/boot.ts", { define });
   return { files, lazyEntries };
 }

@@ -13,7 +13,7 @@ const CASE = "codex/codex-hooks-and-trusted-hook";
 
 function run([command, ...args], env) {
   return new Promise((resolve) => {
-    // The code cache would take the faults that are meant for the configs.
+    // Node's compile cache would take the faults that are meant for the configs.
     execFile(
       command,
       args,

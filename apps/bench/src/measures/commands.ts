@@ -37,8 +37,8 @@ export async function commands(engine: Engine, { count }: Settings): Promise<Fig
     { report, list, node: () => home.node("-e", "0").ms },
   );
   return [
-    compare("`agent list`", times.list, times.node, 1.7),
-    compare("`pane report-agent`", times.report, times.node, 1.7),
+    compare("`agent list`", times.list, times.node, 1.9),
+    compare("`pane report-agent`", times.report, times.node, 1.9),
   ];
 }
 
@@ -58,5 +58,5 @@ export async function status({ count }: Settings): Promise<Figure[]> {
     { rounds: count(40), warmUp: 2 },
     { ours, node: () => home.node("-e", "0").ms },
   );
-  return [compare("`integration status`, 14 installed", times.ours, times.node, 2.5)];
+  return [compare("`integration status`, 14 installed", times.ours, times.node, 3.5)];
 }

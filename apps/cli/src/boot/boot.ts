@@ -1,12 +1,11 @@
 #!/usr/bin/env node
 // The `nagi` command: it only loads the bundles that tsup.config.ts makes.
-import { readFileSync } from "node:fs";
+import Module from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { compileWithCache } from "./code-cache.js";
 
-/** The hash of each quick bundle's text, by name. The build fills it in. */
-declare const QUICK_BUNDLES: Record<string, string>;
+/** The names of the quick bundles. The build fills them in. */
+declare const QUICK_BUNDLES: string[];
 
 /**
  * What the bundles import on every run and call on few. Together they take as long as a command.
@@ -23,13 +22,13 @@ function requireWhenUsed(id: string): unknown {
 
 /** Stands in for `import()` inside a quick bundle. */
 async function load(name: string): Promise<unknown> {
-  const hash = QUICK_BUNDLES[name];
-  if (!hash) return import(pathToFileURL(join(__dirname, `${name}.mjs`)).href);
-  const filename = join(__dirname, `${name}.cjs`);
-  const script = compileWithCache(readFileSync(filename, "utf8"), { filename, name, hash });
+  if (!QUICK_BUNDLES.includes(name))
+    return import(pathToFileURL(join(__dirname, `${name}.mjs`)).href);
   const module = { exports: {} };
-  script.runInThisContext()(module, requireWhenUsed, load);
+  require(join(__dirname, `${name}.cjs`))(module, requireWhenUsed, load);
   return module.exports;
 }
 
+// Node has this from 22.8 on.
+(Module as { enableCompileCache?(): void }).enableCompileCache?.();
 void load("main");

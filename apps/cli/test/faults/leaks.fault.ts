@@ -22,7 +22,7 @@ function processTable() {
 async function census(rig: Rig, engine) {
   const { bytes, descriptors, timers } = await rig.probe("measure");
   const files = readdirSync(rig.home, { recursive: true })
-    .filter((name) => !name.startsWith(".cache"))
+    .filter((name) => !name.startsWith("node-compile-cache"))
     .sort();
   const parents = [rig.server.child.pid];
   const table = processTable();
