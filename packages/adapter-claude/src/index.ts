@@ -70,6 +70,20 @@ export const claude = defineAdapter({
     }),
   ],
   screen,
+  // Undocumented, and seen in 2.1.358.
+  statusFile: {
+    path: "sessions/{pid}.json",
+    rules: [
+      { when: { status: "busy" }, state: "working" },
+      // The user's own menu.
+      { when: { status: "waiting", waitingFor: "dialog open" }, state: "idle" },
+      { when: { status: "waiting" }, state: "blocked" },
+      { when: { status: "idle" }, state: "idle" },
+      // The turn is over, and a command runs on in the background.
+      { when: { status: "shell" }, state: "idle" },
+    ],
+    handover: { from: "parkedJobId", to: "jobId" },
+  },
 
   resumeCommand: (session) => ["claude", "--resume", session],
   restore,

@@ -2,6 +2,7 @@ import type { FlagFacts } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
 import type { FileOutcome } from "./install/plan.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./screen/rule.js";
+import type { StatusFileFacts } from "./status-file.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -163,6 +164,7 @@ export interface IntegrationAdapter {
   readonly restore: RestoreFacts;
   /** Rules that read the state from the screen, if the agent has any. */
   readonly screen?: readonly ScreenRule[];
+  readonly statusFile?: StatusFileFacts;
   /** How a shell hook's events become reports. Plugins have none. */
   readonly events?: EventTable;
   /** The package that a user added it from. The CLI sets this; built-in adapters have none. */

@@ -23,6 +23,7 @@ import { type PlanResult, runPlan } from "./install/writer.js";
 import { classifyScreen } from "./screen/classify.js";
 import type { ScreenRule } from "./screen/rule.js";
 import { assertResumable } from "./session-reference.js";
+import type { StatusFileFacts } from "./status-file.js";
 
 /** The facts about one agent. Install, uninstall, status, dry run and doctor all derive from them. */
 export interface AdapterDefinition {
@@ -44,6 +45,7 @@ export interface AdapterDefinition {
    */
   changes: readonly [OwnedFile, ...Change[]];
   screen?: readonly ScreenRule[];
+  statusFile?: StatusFileFacts;
   /**
    * The argument list that reopens a session. `reference` is its id or, with
    * `restore.prefer: "path"`, its path where one is known; it never starts with `-`.
@@ -120,6 +122,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     process: definition.process,
     restore,
     screen: definition.screen,
+    statusFile: definition.statusFile,
     events,
 
     async detect(context): ReturnType<IntegrationAdapter["detect"]> {

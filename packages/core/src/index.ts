@@ -22,3 +22,4 @@ export { type OwnedFile, type OwnedFileOptions, ownedFile } from "./install/owne
 export type * from "./install/plan.js";
 export { providerVariables } from "./providers.js";
 export type * from "./screen/rule.js";
+export type { StatusFileFacts } from "./status-file.js";

@@ -7,6 +7,7 @@ import type {
   IntegrationStatus,
   ScreenRule,
 } from "@nagi/core";
+import { AGENT_STATES } from "@nagi/protocol/client";
 import * as v from "valibot";
 
 export const ID_PATTERN = /^[a-z][a-z\d-]{0,31}$/;
@@ -81,6 +82,15 @@ export const facts = v.object({
   }),
   // `findRuleFault` has the better messages for what is inside.
   screen: v.optional(v.array(v.custom<ScreenRule>(() => true))),
+  statusFile: v.optional(
+    v.object({
+      path: word,
+      rules: v.array(
+        v.object({ when: v.record(word, v.string()), state: v.picklist(AGENT_STATES) }),
+      ),
+      handover: v.optional(v.object({ from: word, to: word })),
+    }),
+  ),
   events: v.optional(
     v.looseObject({
       sessionId: words,

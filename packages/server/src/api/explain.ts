@@ -36,7 +36,10 @@ export async function explainPane(services: Services, pane: Pane): Promise<Expla
     authority: {
       kind: current.author,
       source: reports ? reporter?.source : undefined,
-      reason: reasonFor(current, pane.state, entry),
+      reason:
+        current.author === "screen" && pane.watcher?.settledByAgent
+          ? "The screen leaves the state open, and the agent's own status file settles it."
+          : reasonFor(current, pane.state, entry),
     },
     agent_session: session && describeSession(session),
     screen_detection_skipped: skipped,

@@ -6,6 +6,7 @@ import type { PaneState } from "../state/pane-state.js";
 import { isBusy } from "../state/status.js";
 import { Alarm } from "./alarm.js";
 import { readForeground } from "./foreground.js";
+import { OwnStatus, settle } from "./own-status.js";
 import type { Pane } from "./pane.js";
 import { publishPane } from "./publish.js";
 
@@ -19,6 +20,8 @@ const LOOK_GAP_MS = { shell: 40, agent: 250 };
  */
 const FOLLOW_UP_LOOKS_MS = [25, 60, 150, 500, 1500];
 const TITLE_GAP_MS = 1000;
+/** An agent may change its own status without drawing anything. */
+const OWN_STATUS_MS = 250;
 const RETRY_MS = 1000;
 /**
  * A new agent's screen that matches no rule has not been drawn yet, until its processes have been
@@ -39,9 +42,12 @@ export class PaneWatcher {
   lastLookAt = -Infinity;
   /** When the screen last went from rest to work, until a report accounts for that turn. */
   turnBeganAt = -Infinity;
+  /** Whether the agent's own status, and not the screen, gave the present state. */
+  settledByAgent = false;
 
   readonly #services: Services;
   readonly #pane: Pane;
+  readonly #ownStatus: OwnStatus;
   readonly #lookAlarm = new Alarm(() => this.#lookInTurn());
   readonly #scanAlarm = new Alarm(() => void this.#scanAlone());
   #lastScanAt = -Infinity;
@@ -55,6 +61,7 @@ export class PaneWatcher {
   constructor(services: Services, pane: Pane) {
     this.#services = services;
     this.#pane = pane;
+    this.#ownStatus = new OwnStatus(services);
   }
 
   output(): void {
@@ -126,10 +133,21 @@ export class PaneWatcher {
     if (pane.watcher && !sameWords(lastTitle, pane.terminalTitle))
       publishPane(this.#services, pane);
 
-    const { run, screen: last } = pane.state;
+    const asked = readsScreen(pane.state) ? pane.state.run : undefined;
+    const own = asked && (await this.#ownStatus.read(asked));
+    const { run, screen: last, shown } = pane.state;
     const detector = this.#services.catalog.find(run?.agent)?.detector;
     if (!pane.watcher || !run || !detector || !readsScreen(pane.state)) return;
-    const verdict = detector.classify(screen);
+    const seen = detector.classify(screen);
+    const settled = run.pid === asked?.pid && last ? settle(seen, own, shown.status) : undefined;
+    const verdict = settled
+      ? { ...seen, state: settled, visible: false, hold: false, settleMs: 0 }
+      : seen;
+    this.settledByAgent = settled !== undefined && (settled !== seen.state || seen.hold);
+    const dialogShows = seen.state === "blocked" && seen.visible;
+    if (own && !dialogShows && (isBusy(shown.status) || isBusy(verdict.state))) {
+      this.#scanAlarm.setBy(performance.now() + OWN_STATUS_MS);
+    }
     const { state, visible, hold, matchedRule } = verdict;
     if (this.#stillMoving(verdict)) return;
     if (!last && !matchedRule && (await this.#startingUp(run.since))) return;
