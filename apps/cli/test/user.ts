@@ -28,12 +28,16 @@ export function emulator(cols: number, rows: number) {
 }
 
 /** Someone who types a `nagi` command at a shell. The shell then says how it left the terminal. */
-export function user(box: Sandbox, args: string[] = [], { cols = 100, rows = 30, env = {} } = {}) {
+export function user(
+  box: Sandbox,
+  args: string[] = [],
+  { cols = 100, rows = 30, env = {}, cli = CLI } = {},
+) {
   const screen = emulator(cols, rows);
   const script = `before=$(stty -g); "$@"; status=$?
     [ "$(stty -g)" = "$before" ] && tty=sane || tty=broken
     printf '\\n[exit %s, %s]' $status $tty; read _`;
-  const argv = ["-c", script, "sh", process.execPath, CLI, ...args];
+  const argv = ["-c", script, "sh", process.execPath, cli, ...args];
   const pty = spawn("/bin/sh", argv, { cols, rows, cwd: box.home, env: { ...box.env, ...env } });
   const heard = { bells: 0, notifications: [] as string[] };
   pty.onData((data) => screen.terminal.write(data));

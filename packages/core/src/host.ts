@@ -12,6 +12,7 @@ export {
   type HookMemory,
 } from "./hook/interpreter.js";
 export { runPlan } from "./install/writer.js";
+export { nodeProgram } from "./node-program.js";
 export { classifyScreen, usesProgress } from "./screen/classify.js";
 export { loadScreenDetector, type ScreenDetector } from "./screen/detector.js";
 export { findRuleFault } from "./screen/override.js";

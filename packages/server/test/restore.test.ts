@@ -1,7 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { EmbeddedEngine } from "../src/engine/embedded/embedded-engine.js";
+import { EngineError } from "../src/engine/engine-error.js";
 import { inspector } from "./engine-harness.js";
 import { ENGINES, HAS_TMUX, refusal, runningHost, standInAdapter } from "./server-harness.js";
 
@@ -212,7 +214,54 @@ it("does not acknowledge a session that it cannot save", async () => {
   expect(host.saved().workspaces[0].panes[0].session.id).toBe("s2");
 });
 
+it("warns in its answer of a change that it cannot save", async () => {
+  const host = await runningHost();
+  const pane_id = await host.shell();
+  const obstacle = `${host.paths.sessionFile}.new`;
+  mkdirSync(obstacle);
+  for (const [method, params] of [
+    ["workspace.create", {}],
+    ["pane.rename", { pane_id, label: "a" }],
+    ["pane.close", { pane_id }],
+  ]) {
+    expect((await host.call(method, params)).warning, method).toContain("Cannot save");
+  }
+  rmSync(obstacle, { recursive: true });
+  expect(await host.call("workspace.create")).not.toHaveProperty("warning");
+});
+
+it("brings the other panes back when one cannot be opened, and keeps that one", async () => {
+  const { host, paneId } = await withSession();
+  const other = await host.shell();
+  const spawning = vi.spyOn(EmbeddedEngine.prototype, "spawn");
+  onTestFinished(() => spawning.mockRestore());
+  spawning.mockRejectedValueOnce(new EngineError("spawn_failed", "no pty is left"));
+  const { notices } = await host.restart();
+  expect(notices).toEqual([
+    `Cannot restore pane ${paneId}: no pty is left. It is kept for the next start.`,
+  ]);
+  expect((await host.call("pane.list")).panes).toMatchObject([{ pane_id: other }]);
+  await host.restart();
+  await started(host, paneId, 2);
+});
+
 describe.runIf(HAS_TMUX)("under tmux", () => {
+  it("keeps the agents running when the next server has no tmux on PATH", async () => {
+    const { host, paneId, pid } = await withSession("tmux");
+    writeFileSync(host.paths.configFile, "");
+    const poor = { env: { ...host.env, PATH: join(host.home, "bin") } };
+    await host.server.stop({ keepPanes: true });
+    expect((await host.start(poor)).engine).toBe("tmux");
+    await host.becomes(paneId, { agent: "drawn" });
+
+    // The first release did not note which tmux it used.
+    await host.server.stop({ keepPanes: true });
+    rmSync(join(host.paths.stateDir, "engine/tmux-program"));
+    await expect(host.start(poor)).rejects.toThrow("still running in tmux");
+    await host.start();
+    expect(host.starts(paneId)).toMatchObject([{ pid }]);
+  });
+
   it("adopts a running agent with its state and authority", async () => {
     const { host, paneId } = await withSession("tmux", "hooked");
     await host.report(paneId, "hooked", "blocked");

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { IntegrationError } from "@nagi/core";
+import { nodeProgram } from "@nagi/core/host";
 import { ANSWER_FD, type Answer, type Call } from "./runner/exchange.js";
 
 /*
@@ -35,7 +36,7 @@ function readAnswer(output: string, code: number | null, signal: string | null):
 }
 
 export async function callAdapter(call: Call, seconds: number): Promise<unknown> {
-  const child = spawn(process.execPath, RUNNER, { ...OPTIONS, timeout: seconds * 1000 });
+  const child = spawn(nodeProgram(), RUNNER, { ...OPTIONS, timeout: seconds * 1000 });
   // A runner that ends before it reads is reported by its exit.
   child.stdin?.on("error", () => undefined).end(JSON.stringify(call));
   const [[code, signal], output] = await Promise.all([
@@ -47,7 +48,7 @@ export async function callAdapter(call: Call, seconds: number): Promise<unknown>
 }
 
 export function callAdapterSync(call: Call, seconds: number): unknown {
-  const { error, output, status, signal } = spawnSync(process.execPath, RUNNER, {
+  const { error, output, status, signal } = spawnSync(nodeProgram(), RUNNER, {
     ...OPTIONS,
     timeout: seconds * 1000,
     input: JSON.stringify(call),

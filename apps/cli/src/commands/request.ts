@@ -55,7 +55,12 @@ export async function request<M extends Method>(
   if (CREATES_A_PANE.includes(method)) await startServerFor(command);
   const timeoutMs = SLOW.includes(method) ? SLOW_TIMEOUT_MS : undefined;
   try {
-    return await clientFor(command).request(method, params, { id: requestId(command), timeoutMs });
+    const result = await clientFor(command).request(method, params, {
+      id: requestId(command),
+      timeoutMs,
+    });
+    if ("warning" in result && result.warning) complain(`Warning: ${result.warning}`);
+    return result;
   } catch (error) {
     throw showable(command, error);
   }

@@ -5,6 +5,19 @@ import { printable } from "./printable.js";
 const EXPLAINED = ["CliError", "PathError", "ConnectionError", "ApiError"];
 const DIRECTORY_GONE = "The current directory is gone. Change to another, and run this again.";
 
+const UPDATED = "Nagi was updated while this was open. Start it again.";
+
+/** Whether a part of Nagi that loads on demand has gone, as it does in an update. */
+function isPartMissing(error: unknown): boolean {
+  return /^(ERR_)?MODULE_NOT_FOUND$/.test(Object(error).code);
+}
+
+/** An error in one sentence, for a screen that stays open. */
+export function messageOf(error: unknown): string {
+  if (isPartMissing(error)) return UPDATED;
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** A fault that the user can mend. It is shown as its message alone. */
 export class CliError extends Error {
   override readonly name = "CliError";
@@ -31,6 +44,9 @@ export function reportFailure(error: unknown): void {
   } else if (EXPLAINED.includes(name)) {
     complain(message);
     process.exitCode = exitCode;
+  } else if (isPartMissing(error)) {
+    complain(UPDATED);
+    process.exitCode = 1;
   } else if (syscall) {
     // A refusal by the system is no bug of ours, so a stack would not help.
     complain(syscall === "uv_cwd" ? DIRECTORY_GONE : `Nagi cannot go on: ${message}`);

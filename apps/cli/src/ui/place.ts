@@ -34,7 +34,3 @@ export async function uiSettings({ configFile }: NagiPaths): Promise<Config["ui"
   const { config } = await readConfig(configFile).catch(() => parseConfig("", configFile));
   return config.ui;
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

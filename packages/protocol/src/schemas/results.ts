@@ -11,7 +11,11 @@ import {
 import { matchedEventSchema } from "./events.js";
 import { count, dictionary, optionalText, text } from "./fields.js";
 
+/** Set when a change was made, but could not be saved for a restart: the reason. */
+const warning = optionalText;
+
 export const ok = v.object({
+  warning,
   type: v.literal("ok"),
   /** Set when a report was understood but changed nothing: the reason. */
   ignored: optionalText,
@@ -33,6 +37,7 @@ export const profileList = v.object({
 
 export const workspaceCreated = v.object({
   type: v.literal("workspace_created"),
+  warning,
   workspace: workspaceSchema,
   tab: tabSchema,
   root_pane: paneSchema,
@@ -40,6 +45,7 @@ export const workspaceCreated = v.object({
 
 export const workspaceInfo = v.object({
   type: v.literal("workspace_info"),
+  warning,
   workspace: workspaceSchema,
 });
 
@@ -48,7 +54,7 @@ export const workspaceList = v.object({
   workspaces: v.array(workspaceSchema),
 });
 
-export const paneInfo = v.object({ type: v.literal("pane_info"), pane: paneSchema });
+export const paneInfo = v.object({ type: v.literal("pane_info"), warning, pane: paneSchema });
 
 export const paneList = v.object({ type: v.literal("pane_list"), panes: v.array(paneSchema) });
 
@@ -72,6 +78,7 @@ export const agentExplain = v.object({
 
 export const agentStarted = v.object({
   type: v.literal("agent_started"),
+  warning,
   agent: agentSchema,
   argv: v.array(text),
 });

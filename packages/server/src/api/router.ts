@@ -3,7 +3,7 @@ import { ConfigError } from "../config/index.js";
 import { EngineError } from "../engine/engine-error.js";
 import type { Log } from "../log.js";
 import type { ReportIntake } from "../reports/intake.js";
-import { messageOf } from "../server-error.js";
+import { codeOf, messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
 import type { Client, Responder } from "../socket/client-connection.js";
 import { agentMethods } from "./agent-methods.js";
@@ -12,15 +12,26 @@ import { eventMethods } from "./event-methods.js";
 import type { Handlers } from "./handlers.js";
 import { paneMethods } from "./pane-methods.js";
 import { reportMethods } from "./report-methods.js";
-import { type ServerControl, serverMethods } from "./server-methods.js";
+import { REPLACED, type ServerControl, serverMethods } from "./server-methods.js";
 import { workspaceMethods } from "./workspace-methods.js";
+
+/** These answer once their change is saved, and with a warning if it could not be. */
+const SAVING = [
+  "workspace.create",
+  "workspace.rename",
+  "workspace.close",
+  "pane.split",
+  "pane.rename",
+  "pane.close",
+  "agent.start",
+] as const;
 
 export function createHandlers(
   services: Services,
   intake: ReportIntake,
   control: ServerControl,
 ): Handlers {
-  return {
+  const handlers: Handlers = {
     ...serverMethods(services, control),
     ...workspaceMethods(services),
     ...paneMethods(services),
@@ -29,6 +40,17 @@ export function createHandlers(
     ...agentMethods(services),
     ...eventMethods(services),
   };
+  const warning = SAVING.map((method) => {
+    const handler = handlers[method] as (params: unknown, client: Client) => Promise<object>;
+    return [
+      method,
+      async (params: unknown, client: Client): Promise<object> => {
+        const result = await handler(params, client);
+        return { ...result, warning: services.saver.fault };
+      },
+    ];
+  });
+  return { ...handlers, ...Object.fromEntries(warning) };
 }
 
 /** Passes requests to their methods. While panes are being restored, it makes them wait. */
@@ -73,6 +95,7 @@ export class Router implements Responder {
       const code = error.code === "spawn_failed" ? "pane_start_failed" : error.code;
       return new ApiError(code, error.message);
     }
+    if (codeOf(error) === "ERR_MODULE_NOT_FOUND") return new ApiError("internal_error", REPLACED);
     this.#log.error("serving a request", error);
     return new ApiError("internal_error", messageOf(error));
   }

@@ -1,6 +1,11 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { PROTOCOL_VERSION, type Result } from "@nagi/protocol";
 import type { Services } from "../services.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
+
+export const REPLACED =
+  "Nagi or Node has been replaced since the server started. Run: nagi server restart";
 
 /** What the socket can ask of the server as a whole. */
 export interface ServerControl {
@@ -14,6 +19,7 @@ export function serverMethods(
   services: Services,
   { version, reload, stop }: ServerControl,
 ): Handlers<"ping" | "profile.list" | MethodsOf<"server.">> {
+  const programFiles = [process.execPath, fileURLToPath(import.meta.url)];
   const startedAt = Date.now();
   const info = (): Result<"server.info"> => ({
     type: "server_info",
@@ -26,7 +32,7 @@ export function serverMethods(
       started_at_ms: startedAt,
       workspace_count: services.registry.workspaces.size,
       pane_count: services.registry.panes.size,
-      warnings: services.log.warnings,
+      warnings: [...services.log.warnings, ...(programFiles.every(existsSync) ? [] : [REPLACED])],
     },
   });
 

@@ -1,5 +1,5 @@
 import type { EngineKind, EngineOptions, PaneEngine } from "./pane-engine.js";
-import { endTmuxPanes, findTmux } from "./tmux/tmux-program.js";
+import { endTmuxPanes, findTmux, refuseIfTmuxRuns, rememberTmux } from "./tmux/tmux-program.js";
 
 export interface OpenEngineOptions extends EngineOptions {
   /** `auto` takes tmux when 3.3 or newer is on `PATH`. */
@@ -16,8 +16,10 @@ export async function openEngine(options: OpenEngineOptions): Promise<PaneEngine
     const tmux = await (options.kind === "auto" ? finding.catch(() => undefined) : finding);
     if (tmux) {
       const { TmuxEngine } = await import("./tmux/tmux-engine.js");
+      rememberTmux(tmux, options.directory);
       return new TmuxEngine(tmux, options);
     }
+    await refuseIfTmuxRuns(options);
   }
   // The saved session is about to be restored, and no conversation may run twice.
   await endTmuxPanes(options);

@@ -1,4 +1,5 @@
 import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
+import { EngineError } from "../engine/engine-error.js";
 import type { EnginePane } from "../engine/pane-engine.js";
 import { labelForDirectory, usableDirectory } from "../panes/directories.js";
 import { reviewLaunch } from "../panes/launch.js";
@@ -30,6 +31,7 @@ export interface RestoreInput {
 export async function restore(services: Services, input: RestoreInput): Promise<void> {
   const { registry, engine } = services;
   const { saved, live, survivors } = input;
+  services.log.withdraw("restore:");
   register(services, saved);
   const liveById = new Map(live.map((each) => [each.id, each]));
   for (const survivor of survivors) {
@@ -61,13 +63,9 @@ export async function restore(services: Services, input: RestoreInput): Promise<
   for (const pane of missing) {
     const { delay, ...options } = starts.get(pane) ?? {};
     if (delay !== undefined) pane.resumeAt = performance.now() + delay;
-    await startPane(services, pane, options).catch((error: unknown) => {
-      throw new ServerError(
-        "cannot_start",
-        `Cannot restore pane ${pane.id}: ${messageOf(error)}`,
-        "The saved session is unchanged. Remove the cause and start the server again.",
-      );
-    });
+    await startPane(services, pane, options).catch((error: unknown) =>
+      setAside(services, pane, error),
+    );
   }
   // As saved: by now the registry may hold the arrangement in which the panes were started.
   const rebuilt = new Set(missing.map((pane) => pane.workspace.id));
@@ -79,6 +77,18 @@ export async function restore(services: Services, input: RestoreInput): Promise<
     // It may have ended already, which the engine reports by itself.
     await engine.focus(focusedPane.id).catch(() => undefined);
   }
+}
+
+/** One pane that cannot be opened must not keep the others closed. */
+function setAside({ registry, saver, log }: Services, pane: Pane, error: unknown): void {
+  const cause = `Cannot restore pane ${pane.id}: ${messageOf(error)}`;
+  if (error instanceof EngineError && error.code === "engine_unavailable") {
+    const fix = "The saved session is unchanged. Remove the cause and start the server again.";
+    throw new ServerError("cannot_start", cause, fix);
+  }
+  registry.removePane(pane);
+  saver.keepForNextStart(pane);
+  log.warn(`restore:${pane.id}`, `${cause}. It is kept for the next start.`);
 }
 
 function register({ registry }: Services, saved: SavedSession): void {

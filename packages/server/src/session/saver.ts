@@ -25,7 +25,7 @@ export class Saver {
   readonly #registry: Registry;
   readonly #files: SaverFiles;
   readonly #log: Log;
-  /** Panes that died unasked, and until when the file keeps them. */
+  /** Panes that died unasked or did not start, and until when the file keeps them. */
   readonly #departed = new Map<Pane, number>();
   readonly #session = new Batch(() => this.#writeSession());
   readonly #live = new Batch(() => this.#writeLive());
@@ -34,6 +34,7 @@ export class Saver {
   #changes = 0;
   #savedChanges = 0;
   #savedText: string | undefined;
+  #fault: string | undefined;
   /** A registry that is being filled or emptied must not replace the file. */
   #paused = true;
   #liveUnsaved = false;
@@ -49,6 +50,11 @@ export class Saver {
   /** Whether a change to the panes or their sessions has yet to reach the disk. */
   get unsaved(): boolean {
     return this.#changes !== this.#savedChanges;
+  }
+
+  /** Why the last write failed, until one succeeds. */
+  get fault(): string | undefined {
+    return this.#fault;
   }
 
   /** Pending from a pause, as at the start, until what happened meanwhile has been written. */
@@ -86,6 +92,11 @@ export class Saver {
   /** Keeps a dead pane in the file until the server has clearly outlived it. */
   keepAwhile(pane: Pane): void {
     this.#departed.set(pane, performance.now() + FORGET_MS);
+  }
+
+  /** Keeps a pane that could not be started in the file, for the next start. */
+  keepForNextStart(pane: Pane): void {
+    this.#departed.set(pane, Infinity);
   }
 
   async resume(): Promise<void> {
@@ -158,7 +169,7 @@ export class Saver {
     if (!this.#files.owned()) return "Another server has taken over the saved session.";
     for (const [pane, until] of this.#departed) {
       if (until <= performance.now()) this.#departed.delete(pane);
-      else this.#sessionAlarm.setBy(until);
+      else if (until < Infinity) this.#sessionAlarm.setBy(until);
     }
     const changes = this.#changes;
     const text = `${JSON.stringify(this.#snapshot(), undefined, 2)}\n`;
@@ -168,8 +179,10 @@ export class Saver {
       const fault = `Cannot save the session to ${this.#files.session}: ${messageOf(error)}. Changes will be lost at a restart until it can be written.`;
       this.#log.warn("session:write", fault);
       this.#sessionAlarm.setBy(performance.now() + RETRY_MS);
+      this.#fault = fault;
       return fault;
     }
+    this.#fault = undefined;
     this.#savedText = text;
     this.#savedChanges = changes;
     this.#log.withdraw("session:write");

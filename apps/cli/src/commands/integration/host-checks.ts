@@ -54,8 +54,14 @@ async function checkServer({ socketPath, session, logFile }: NagiPaths): Promise
   const check = "server";
   const nagi = nagiFor(session);
   try {
-    const { version } = await new NagiClient({ socketPath }).request("ping", {});
-    return { check, level: "ok", message: `${socketPath} (${version})` };
+    const client = new NagiClient({ socketPath });
+    const { version } = await client.request("ping", {});
+    // A host other than Nagi's own server may know only `ping`.
+    const info = await client.request("server.info", {}).catch(() => undefined);
+    const replaced = info?.server.warnings.find((warning) => warning.includes("server restart"));
+    return replaced
+      ? { check, level: "warning", message: replaced, fix: `Run \`${nagi} server restart\`.` }
+      : { check, level: "ok", message: `${socketPath} (${version})` };
   } catch (error) {
     if (error instanceof ConnectionError && error.code === "no_server") {
       return { check, level: "note", message: `No server is running. \`${nagi}\` starts one.` };
@@ -149,7 +155,7 @@ export async function checkHost(
       ...checkSocketOwner(paths.socketPath),
       server,
       await checkPane(process.env),
-      ...(server.level === "ok" ? await checkRunningAgents(paths, only) : []),
+      ...(server.level === "error" ? [] : await checkRunningAgents(paths, only)),
     ];
   } catch (error) {
     if (!(error instanceof PathError)) throw error;

@@ -1,4 +1,5 @@
-import { type Context, messageOf, type Place } from "../place.js";
+import { messageOf } from "../../output/failure.js";
+import type { Context, Place } from "../place.js";
 import { tilde } from "../text.js";
 import { BAD } from "../theme.js";
 import { frame } from "./frame.js";

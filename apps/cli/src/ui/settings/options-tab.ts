@@ -1,7 +1,7 @@
 import { type Config, readConfig } from "@nagi/server/config";
+import { messageOf } from "../../output/failure.js";
 import { type Key, move, type Page, type Stage } from "../draw/screen.js";
 import { TextField } from "../draw/text-field.js";
-import { messageOf } from "../place.js";
 import { clip, fit, type Line, paragraph, span, tilde } from "../text.js";
 import { BAD, FAINT, GOOD, listRow, MUTED } from "../theme.js";
 import type { Option } from "./options.js";

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { nodeProgram } from "@nagi/core/host";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { EngineError } from "../engine-error.js";
 import program from "./keeper.ts?bundle";
@@ -19,7 +20,7 @@ export interface KeeperProcess {
 export function startKeeper(calls: ServerCalls): KeeperProcess {
   // Left alone, V8 answers a flood of output by taking 48 MB for short-lived objects.
   const flags = ["--max-semi-space-size=2", "--input-type=module"];
-  const child = spawn(process.execPath, [...flags, "-"], {
+  const child = spawn(nodeProgram(), [...flags, "-"], {
     cwd: "/",
     env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
     // Ctrl-C on a server in the foreground must leave it the panes, to save and end in order.

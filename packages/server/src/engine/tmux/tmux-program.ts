@@ -1,6 +1,9 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import which from "which";
@@ -12,6 +15,7 @@ import type { EngineOptions } from "../pane-engine.js";
 /** macOS allows 104 bytes with the closing NUL, Linux 108. */
 const MAX_SOCKET_PATH = 100;
 const TIMEOUT_MS = 10_000;
+const PROGRAM_FILE = "tmux-program";
 
 /** How to reach this server's own tmux. */
 export interface TmuxProgram {
@@ -26,7 +30,8 @@ export interface TmuxProgram {
 export async function findTmux(options: EngineOptions): Promise<TmuxProgram> {
   const { PATH = "", LANG, LC_ALL, LC_CTYPE } = options.env ?? process.env;
   const env = { PATH, LANG, LC_ALL, LC_CTYPE };
-  const path = PATH && (await which("tmux", { path: PATH, nothrow: true }));
+  const onPath = PATH && (await which("tmux", { path: PATH, nothrow: true }));
+  const path = onPath || (await runningTmux(options.directory, env));
   if (!path) throw unusable("tmux is not on PATH");
 
   const { stdout } = await promisify(execFile)(path, ["-V"], { env, timeout: TIMEOUT_MS }).catch(
@@ -37,6 +42,50 @@ export async function findTmux(options: EngineOptions): Promise<TmuxProgram> {
   const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(stdout) ?? []).map(Number);
   if (major < 3 || (major === 3 && minor < 3)) throw unusable(`${path} is ${stdout.trim()}`);
   return { path, socket: socketFlags(options.directory), env };
+}
+
+/** Notes which tmux holds the panes, for a later server that is started from a poorer `PATH`. */
+export function rememberTmux({ path }: TmuxProgram, directory: string): void {
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  writeFileSync(join(directory, PROGRAM_FILE), path);
+}
+
+/** The tmux that an earlier server noted, if its panes are still running. */
+async function runningTmux(
+  directory: string,
+  env: TmuxProgram["env"],
+): Promise<string | undefined> {
+  try {
+    const path = await readFile(join(directory, PROGRAM_FILE), "utf8");
+    await promisify(execFile)(path, [...socketFlags(directory), "list-sessions"], {
+      env,
+      timeout: TIMEOUT_MS,
+    });
+    return path;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Without a tmux to talk to them, running panes could only be killed.
+ * @throws EngineError if there are any.
+ */
+export async function refuseIfTmuxRuns({ directory }: EngineOptions): Promise<void> {
+  const [flag, path] = socketFlags(directory);
+  if (flag !== "-S") return;
+  const socket = connect(path);
+  const runs = await once(socket, "connect").then(
+    () => true,
+    () => false,
+  );
+  socket.destroy();
+  if (runs) {
+    throw new EngineError(
+      "engine_unavailable",
+      "The panes are still running in tmux, but no usable tmux is on PATH. Start the server from a shell that has it.",
+    );
+  }
 }
 
 /** Ends what an earlier server left running in its tmux, if anything. */
