@@ -6,6 +6,7 @@ export * from "./errors.js";
 export * from "./ids.js";
 export * from "./lines.js";
 export * from "./nagi-client.js";
+export * from "./next-in-need.js";
 export * from "./paths.js";
 export type * from "./reports.js";
 export type {

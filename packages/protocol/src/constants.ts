@@ -29,3 +29,9 @@ export const SPLIT_DIRECTIONS = ["right", "down"] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 export type ReadSource = (typeof READ_SOURCES)[number];
 export type SplitDirection = (typeof SPLIT_DIRECTIONS)[number];
+
+/** Tells a command that a key runs which terminal the key was pressed in: its `origin.view`. */
+export const VIEW_VARIABLE = "NAGI_VIEW";
+
+/** Tells a screen that a key opens which pane it covers. */
+export const VIEW_PANE_VARIABLE = "NAGI_VIEW_PANE";

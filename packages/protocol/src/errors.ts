@@ -6,6 +6,7 @@ export const ERROR_CODES = [
   "server_stopping",
   "timeout",
   "workspace_not_found",
+  "workspace_target_ambiguous",
   "tab_not_found",
   "pane_not_found",
   "pane_split_failed",

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { openEngine } from "../src/engine/open-engine.js";
 import { startEngine } from "./engine-harness.js";
 import { attach, PREFIX, tmuxOf } from "./tmux-harness.js";
+import { userRuns } from "./user-terminal.js";
 
 describe("outliving the server", () => {
   test("output is heard again after a stall in which tmux paused every pane", async () => {
@@ -56,6 +57,25 @@ describe("outliving the server", () => {
     user.type('echo "<$NAGI_PANE_ID>"\r');
     await user.shows("<w1:p7>");
     await expect.poll(() => second.events.viewed.at(-1)).toEqual(["w1:p7"]);
+  });
+
+  test("terminals that share the panes' session, as in the first release, get a view each", async () => {
+    const first = await startEngine("tmux");
+    const panes = [await first.spawn(), await first.spawn({ workspaceId: "w2" })];
+    await first.engine.stop("keep");
+    const argv = ["tmux", "-u", "-S", join(first.home, "engine/tmux.sock"), "attach", "-t=nagi"];
+    const [left, right] = [userRuns(argv, first.env), userRuns(argv, first.env)];
+    await Promise.all([left.shows("w1:p1"), right.shows("w1:p1")]);
+
+    const second = await startEngine("tmux", { home: first.home });
+    await expect
+      .poll(() => tmuxOf(first.home, "list-clients", "-F", "#S").match(/view/g))
+      .toHaveLength(2);
+    left.type(`${PREFIX}2`);
+    await expect
+      .poll(() => second.events.viewed.at(-1)?.toSorted())
+      .toEqual(panes.map(({ paneId }) => paneId));
+    expect(second.events).toMatchObject({ created: [], focused: ["w2:p2"] });
   });
 
   test.each(["SIGKILL", "SIGTERM"])(

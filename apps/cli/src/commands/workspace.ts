@@ -7,7 +7,8 @@ import {
   serverCommand,
   withLaunchOptions,
 } from "./options.js";
-import { send, show } from "./request.js";
+import { originFor } from "./origin.js";
+import { pathsFor, send, show } from "./request.js";
 
 export function addWorkspaceCommands(program: Command): void {
   const workspace = program
@@ -17,6 +18,7 @@ export function addWorkspaceCommands(program: Command): void {
       "after",
       examples({
         "nagi workspace create --cwd ~/src/api --label api": "",
+        "nagi workspace focus api": "a label or number serves as well as an id",
         "nagi workspace close w2": "",
       }),
     );
@@ -40,7 +42,7 @@ export function addWorkspaceCommands(program: Command): void {
 
   printingCommand(workspace, "focus <workspace>", "bring a workspace to the front").action(
     (id: string, _options: unknown, command: Command) =>
-      show(command, "workspace.focus", { workspace_id: id }),
+      show(command, "workspace.focus", { workspace_id: id, origin: originFor(pathsFor(command)) }),
   );
 
   printingCommand(workspace, "rename <workspace> <label...>", "change a workspace's label").action(

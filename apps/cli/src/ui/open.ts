@@ -1,4 +1,4 @@
-import { NagiClient, type NagiPaths } from "@nagi/protocol/client";
+import { NagiClient, type NagiPaths, VIEW_PANE_VARIABLE } from "@nagi/protocol/client";
 import { callerEnvironment } from "../commands/options.js";
 import { startOnDemand } from "../commands/server/manage.js";
 import { complain } from "../output/failure.js";
@@ -43,7 +43,9 @@ export async function openHome(paths: NagiPaths): Promise<void> {
 }
 
 export function openDashboard(paths: NagiPaths, options: ScreenOptions): Promise<void> {
-  return withServer(paths, options, (context) => visit(context, { to: "dashboard" }));
+  // The focus may be in another terminal.
+  const select = process.env[VIEW_PANE_VARIABLE] || undefined;
+  return withServer(paths, options, (context) => visit(context, { to: "dashboard", select }));
 }
 
 /** Needs no server, and starts none. */

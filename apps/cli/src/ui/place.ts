@@ -7,6 +7,10 @@ export interface DashboardPlace {
   to: "dashboard";
   /** The pane to select. Default: the focused one. */
   select?: string;
+  /** The pane that the user came from, to which Esc returns. */
+  from?: string;
+  /** List the keys, and then return to `from`. */
+  help?: boolean;
   notice?: string;
   /** The selected pane was on screen when it was lost, and goes back there once it can. */
   reopen?: boolean;

@@ -77,6 +77,8 @@ export const paneReadSchema = v.object({
   text,
   revision: count,
   truncated: v.boolean(),
+  /** Set when the lines asked for reach above the alternate screen, which has no scrollback. */
+  alternate_screen: optionalFlag,
 });
 
 const ruleFields = {

@@ -39,7 +39,10 @@ const cells = v.pipe(count, v.minValue(1), v.maxValue(2000));
 const direction = v.picklist(SPLIT_DIRECTIONS);
 const nothing = v.object({});
 const pane = { pane_id: text };
+/** An id, a number, or a label that only one workspace has. */
 const workspace = { workspace_id: text };
+/** Where the caller is, which under tmux decides whose terminal moves. */
+const origin = v.optional(v.object({ view: optionalText, pane: optionalText }));
 /** A terminal id, a pane id, or a name or agent label that only one pane has. */
 const target = v.object({ target: text });
 const variables = v.optional(dictionary(text));
@@ -74,7 +77,7 @@ export const methods = {
     result: results.workspaceCreated,
   },
   "workspace.list": { params: nothing, result: results.workspaceList },
-  "workspace.focus": { params: v.object(workspace), result: results.workspaceInfo },
+  "workspace.focus": { params: v.object({ ...workspace, origin }), result: results.workspaceInfo },
   "workspace.rename": {
     params: v.object({ ...workspace, label: text }),
     result: results.workspaceInfo,
@@ -94,7 +97,7 @@ export const methods = {
     }),
     result: results.paneInfo,
   },
-  "pane.focus": { params: v.object(pane), result: results.paneInfo },
+  "pane.focus": { params: v.object({ ...pane, origin }), result: results.paneInfo },
   "pane.rename": {
     /** An absent or blank `label` removes it. */
     params: v.object({ ...pane, label: optionalText }),
@@ -123,6 +126,8 @@ export const methods = {
       cols: v.optional(cells),
       rows: v.optional(cells),
       caller_env: variables,
+      /** A tmux around the caller has the same prefix, which the status line then says. */
+      prefix_taken: optionalFlag,
     }),
     result: results.attach,
   },
@@ -187,7 +192,7 @@ export const methods = {
     result: results.agentStarted,
   },
   /** Focuses the next agent that needs attention: blocked ones first, then done ones. */
-  "agent.focus_next": { params: nothing, result: results.agentFocused },
+  "agent.focus_next": { params: v.object({ origin }), result: results.agentFocused },
 
   "events.subscribe": {
     params: v.object({ subscriptions: v.array(subscriptionSchema) }),

@@ -1,4 +1,4 @@
-import { ApiError, type ParsedParams } from "@nagi/protocol";
+import { ApiError, nextInNeed, type ParsedParams } from "@nagi/protocol";
 import { describeAgent } from "../panes/describe.js";
 import { focusPane } from "../panes/lifecycle.js";
 import type { Pane } from "../panes/pane.js";
@@ -42,9 +42,13 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
       const pane = await createPane(services, { name, label: name, ...place, ...command });
       return { type: "agent_started", agent: describeAgent(services, pane), argv: argv ?? [] };
     },
-    "agent.focus_next": async () => {
-      const pane = nextInNeed(registry);
-      if (pane) await focusPane(services, pane);
+    "agent.focus_next": async ({ origin }) => {
+      const inFront = await services.engine.paneInFront?.(origin);
+      const at = registry.panes.get(inFront ?? "") ?? registry.focusedPane;
+      // One that is still done has not been visited, so the round has yet to begin.
+      const from = at?.state.shown.status === "done" ? undefined : at;
+      const pane = nextInNeed(registry.listPanes(), ({ state }) => state.shown.status, from);
+      if (pane) await focusPane(services, pane, origin);
       return { type: "agent_focused", agent: pane && describeAgent(services, pane) };
     },
   };
@@ -71,18 +75,4 @@ function chooseWorkspace(
   const workspace = candidates.find(({ tabId }) => tabId === tab_id);
   if (!workspace) throw new ApiError("tab_not_found", `tab ${plainText(tab_id)} not found`);
   return workspace;
-}
-
-/** Goes round from the focused pane, so that repeating it visits each one. */
-function nextInNeed(registry: Registry): Pane | undefined {
-  const panes = registry.listPanes();
-  const { focusedPane } = registry;
-  const at = focusedPane ? panes.indexOf(focusedPane) : -1;
-  // The pane in front of the user is the last resort, however urgent.
-  const inView = focusedPane?.state.viewed ? focusedPane : undefined;
-  const round = [...panes.slice(at + 1), ...panes.slice(0, at + 1)];
-  const first = (status: string): Pane | undefined =>
-    round.find((pane) => pane !== inView && pane.state.shown.status === status);
-  const stillBlocked = inView?.state.shown.status === "blocked" ? inView : undefined;
-  return first("blocked") ?? first("done") ?? stillBlocked;
 }

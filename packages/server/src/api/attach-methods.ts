@@ -2,7 +2,7 @@ import { ApiError } from "@nagi/protocol";
 import { DEFAULT_SIZE, type TerminalSession } from "../engine/pane-engine.js";
 import { describePane } from "../panes/describe.js";
 import { checkVariables } from "../panes/environment.js";
-import { focusPane } from "../panes/lifecycle.js";
+import { noteFocus } from "../panes/lifecycle.js";
 import type { Services } from "../services.js";
 import type { Client } from "../socket/client-connection.js";
 import { type Handlers, OK } from "./handlers.js";
@@ -14,15 +14,15 @@ export function attachMethods(
   const attached = new WeakMap<Client, { paneId: string; terminal: TerminalSession }>();
 
   return {
-    "pane.attach": async ({ pane_id, cols, rows, caller_env }, client) => {
+    "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken }, client) => {
       const pane = registry.pane(pane_id);
       if (attached.has(client)) {
         throw new ApiError("invalid_request", "this connection is already attached to a pane");
       }
       checkVariables(caller_env);
       if (caller_env) services.login.note(caller_env);
-      await focusPane(services, pane);
-      const attachment = await services.engine.attach(pane_id);
+      const attachment = await services.engine.attach(pane_id, { prefixTaken: prefix_taken });
+      if (registry.has(pane)) noteFocus(services, pane);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };
 
       client.afterAnswer(() => {

@@ -47,7 +47,7 @@ export async function createPane(services: Services, request: NewPane): Promise<
   }
   if (registry.has(pane)) {
     announcePane(services, pane);
-    if (request.focus) await focusPane(services, pane);
+    if (request.focus) await focusPane(services, pane, { pane: request.caller_env?.NAGI_PANE_ID });
     await recordLayout(services, workspace);
   }
   await saver.saved();

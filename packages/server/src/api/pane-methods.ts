@@ -1,5 +1,6 @@
 import { ApiError } from "@nagi/protocol";
 import { parseKey } from "../engine/keys.js";
+import { linesWanted } from "../engine/terminal-text.js";
 import { describePane } from "../panes/describe.js";
 import { closePanes, focusPane } from "../panes/lifecycle.js";
 import { publishPane } from "../panes/publish.js";
@@ -45,9 +46,9 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
       const pane = await createPane(services, { ...request, beside: registry.pane(beside.id) });
       return { type: "pane_info", pane: describePane(services, pane) };
     },
-    "pane.focus": async ({ pane_id }) => {
+    "pane.focus": async ({ pane_id, origin }) => {
       const pane = registry.pane(pane_id);
-      await focusPane(services, pane);
+      await focusPane(services, pane, origin);
       return { type: "pane_info", pane: describePane(services, pane) };
     },
     "pane.rename": async ({ pane_id, label }) => {
@@ -76,12 +77,22 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
     },
     "pane.read": async ({ pane_id, source, lines, format = "text" }) => {
       const { workspace } = registry.pane(pane_id);
-      const text = await services.engine.read(pane_id, { source, lines, format });
+      const [text, alternate] = await Promise.all([
+        services.engine.read(pane_id, { source, lines, format }),
+        lacksScrollback(services, pane_id, linesWanted({ source, lines })),
+      ]);
+      const limits = { truncated: false, alternate_screen: alternate || undefined };
       const ids = { pane_id, workspace_id: workspace.id, tab_id: workspace.tabId };
       return {
         type: "pane_read",
-        read: { ...ids, source, format, text, revision: 0, truncated: false },
+        read: { ...ids, source, format, text, revision: 0, ...limits },
       };
     },
   };
+}
+
+/** Whether the last `count` lines reach above the screen of a program that keeps no scrollback. */
+async function lacksScrollback({ engine }: Services, paneId: string, count = 0): Promise<boolean> {
+  if (count === 0 || !(await engine.onAlternateScreen(paneId))) return false;
+  return count > (await engine.read(paneId, { source: "visible" })).split("\n").length;
 }

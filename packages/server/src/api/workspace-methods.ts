@@ -27,9 +27,9 @@ export function workspaceMethods(services: Services): Handlers<MethodsOf<"worksp
       );
       return { type: "workspace_list", workspaces };
     },
-    "workspace.focus": async ({ workspace_id }) => {
+    "workspace.focus": async ({ workspace_id, origin }) => {
       const workspace = registry.workspace(workspace_id);
-      if (workspace.activePane) await focusPane(services, workspace.activePane);
+      if (workspace.activePane) await focusPane(services, workspace.activePane, origin);
       return { type: "workspace_info", workspace: describeWorkspace(registry, workspace) };
     },
     "workspace.rename": async ({ workspace_id, label }) => {

@@ -39,3 +39,8 @@ export function describePrefix(text: string): Prefix {
     modifiers: 2 * Number(key.alt) + 4 * Number(key.ctrl),
   };
 }
+
+/** What stands in place of the keys while the user's own tmux takes the prefix. It fits 60 columns. */
+export function prefixClash(label: string): string {
+  return `${label} is your tmux's prefix too. Change it: nagi settings`;
+}

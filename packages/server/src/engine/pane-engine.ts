@@ -128,8 +128,18 @@ export interface PaneDecoration {
 /** What the status line says about a workspace. */
 export interface WorkspaceDecoration {
   name: string;
+  /** What the user presses or types to go there. Default: its place in the line. */
+  number?: number;
   /** The rollup. Leave out when the workspace has no agent. */
   status?: ShownStatus;
+}
+
+/** Where a request came from. With neither field, it is meant for the terminal used last. */
+export interface Origin {
+  /** The terminal in which a key was pressed, as {@link KeyBinding} commands are told it. */
+  view?: string;
+  /** The id of the pane that the caller runs in. */
+  pane?: string;
 }
 
 /** Where an attached terminal's bytes go. */
@@ -183,10 +193,15 @@ export interface PaneEngine {
   /** Lines joined by `\n`, without trailing blanks. */
   read(paneId: string, request: ReadRequest): Promise<string>;
   screen(paneId: string): Promise<LiveScreen>;
+  /** Whether the program is on the alternate screen, from which nothing enters the scrollback. */
+  onAlternateScreen(paneId: string): Promise<boolean>;
 
-  /** Makes the pane current, for terminals that are attached now or later. */
-  focus(paneId: string): Promise<void>;
-  attach(paneId: string): Promise<Attachment>;
+  /** Makes the pane current, and shows it in the one terminal that asked. */
+  focus(paneId: string, origin?: Origin): Promise<void>;
+  /** The pane that the asking terminal is at, for an engine that moves terminals itself. */
+  paneInFront?(origin?: Origin): Promise<string | undefined>;
+  /** Makes the pane current for a new terminal. `prefixTaken`: the prefix will not reach it. */
+  attach(paneId: string, options?: { prefixTaken?: boolean }): Promise<Attachment>;
 
   /** The arrangement of a workspace's panes, as an opaque value to save. Embedded has none. */
   layout(workspaceId: string): Promise<string | undefined>;
@@ -204,7 +219,7 @@ export interface PaneEngine {
   stop(panes: "end" | "keep"): Promise<void>;
 }
 
-/** A key, pressed after the prefix, that runs a command. */
+/** A key, pressed after the prefix, that runs a command. `NAGI_VIEW` names the terminal to it. */
 export interface KeyBinding {
   /** A character, or a name such as `tab`. */
   key: string;
@@ -214,7 +229,7 @@ export interface KeyBinding {
   /** Variables for the command, such as the server's socket. */
   env?: Readonly<Record<string, string>>;
   /**
-   * Run it in a popup that covers the panes, which then do not count as viewed.
+   * Give it the whole terminal, whose pane then does not count as viewed.
    * Otherwise it runs unseen, and what it prints is flashed.
    */
   popup?: boolean;

@@ -84,7 +84,7 @@ export function describeStatus(pane: Pane, shown: Shown = pane.state.shown): Sta
 export function describeWorkspace(
   registry: Registry,
   workspace: Workspace,
-  number = [...registry.workspaces.values()].indexOf(workspace) + 1,
+  number = registry.numberOf(workspace),
 ): WorkspaceInfo {
   return {
     workspace_id: workspace.id,

@@ -1,7 +1,7 @@
 import type { Environment } from "@nagi/core";
 import type { Cover } from "../conversations/profile-command.js";
 import { readStartedCommand } from "../conversations/started-command.js";
-import type { SpawnRequest } from "../engine/pane-engine.js";
+import type { Origin, SpawnRequest } from "../engine/pane-engine.js";
 import type { Services } from "../services.js";
 import { describePane, describeWorkspace } from "./describe.js";
 import { paneEnvironment } from "./environment.js";
@@ -93,6 +93,8 @@ export function removePane(services: Services, pane: Pane): void {
       event: "workspace_closed",
       data: { type: "workspace_closed", workspace_id: workspace.id },
     }));
+    // Those after it have new numbers.
+    for (const each of registry.workspaces.values()) decorateWorkspace(services, each);
   }
   if (hadFocus && registry.focusedPane) announceFocus(services, registry.focusedPane);
   saver.sessionChanged();
@@ -137,8 +139,8 @@ export function noteFocus(services: Services, pane: Pane): void {
   services.saver.layoutChanged();
 }
 
-export async function focusPane(services: Services, pane: Pane): Promise<void> {
-  await services.engine.focus(pane.id);
+export async function focusPane(services: Services, pane: Pane, origin?: Origin): Promise<void> {
+  await services.engine.focus(pane.id, origin);
   if (services.registry.has(pane)) noteFocus(services, pane);
 }
 

@@ -102,11 +102,12 @@ export function decoratePane({ engine }: Services, pane: Pane): void {
   });
 }
 
-export function decorateWorkspace({ engine }: Services, workspace: Workspace): void {
+export function decorateWorkspace({ engine, registry }: Services, workspace: Workspace): void {
   const { status } = workspace;
   workspace.publishedStatus = status;
   engine.decorateWorkspace(workspace.id, {
     name: workspace.label,
+    number: registry.numberOf(workspace),
     status: status === "unknown" ? undefined : status,
   });
 }

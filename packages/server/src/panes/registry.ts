@@ -89,10 +89,25 @@ export class Registry {
     return pane;
   }
 
-  workspace(id: string): Workspace {
-    const workspace = this.workspaces.get(id);
+  /** What the screen shows before its label. */
+  numberOf(workspace: Workspace): number {
+    return [...this.workspaces.values()].indexOf(workspace) + 1;
+  }
+
+  /** The workspace with this id, or the only one with this number or label. */
+  workspace(target: string): Workspace {
+    // The id of a closed workspace must not come to mean another.
+    const isId = this.workspaces.has(target) || parseId(target) !== undefined;
+    const [workspace, ...others] = [...this.workspaces.values()].filter(({ id, label }, index) =>
+      isId ? id === target : label === target || `${index + 1}` === target,
+    );
     if (!workspace)
-      throw new ApiError("workspace_not_found", `workspace ${plainText(id)} not found`);
-    return workspace;
+      throw new ApiError("workspace_not_found", `workspace ${plainText(target)} not found`);
+    if (others.length === 0) return workspace;
+    const ids = [workspace, ...others].map(({ id }) => id).join(", ");
+    throw new ApiError(
+      "workspace_target_ambiguous",
+      `${plainText(target)} fits several workspaces; name one of ${ids}`,
+    );
   }
 }

@@ -8,8 +8,9 @@ import {
   printingCommand,
   withLaunchOptions,
 } from "../options.js";
+import { originFor } from "../origin.js";
 import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
-import { request, show } from "../request.js";
+import { pathsFor, request, show } from "../request.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
@@ -67,8 +68,9 @@ export function addAgentCommands(program: Command): void {
   printingCommand(agent, "next", "focus the next agent that is blocked or done")
     .option("--quiet", "print a line only if there is none")
     .action(async ({ quiet }: { quiet?: boolean }, command: Command) => {
-      if (!quiet) return show(command, "agent.focus_next", {});
-      const { agent } = await request(command, "agent.focus_next", {});
+      const origin = originFor(pathsFor(command));
+      if (!quiet) return show(command, "agent.focus_next", { origin });
+      const { agent } = await request(command, "agent.focus_next", { origin });
       if (!agent) process.stdout.write("No agent needs attention.\n");
     });
 

@@ -5,6 +5,7 @@ import {
   type SplitDirection,
 } from "@nagi/protocol/client";
 import type { Command } from "commander";
+import { complain } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
   callerEnvironment,
@@ -16,7 +17,8 @@ import {
   serverCommand,
   withLaunchOptions,
 } from "../options.js";
-import { clientFor, paneIdOf, request, send, show, startServerFor } from "../request.js";
+import { originFor } from "../origin.js";
+import { paneIdOf, pathsFor, request, send, show, startServerFor } from "../request.js";
 import { addReportCommands } from "./reports.js";
 
 interface SplitOptions extends LaunchOptions {
@@ -72,7 +74,7 @@ function addLayoutCommands(pane: Command): void {
       const { direction, workspace, ratio, cwd, env, focus } = options;
       // Only a running server can tell which pane a name stands for.
       if (target) await startServerFor(command);
-      const own = workspace === undefined ? ownPane(command) : undefined;
+      const own = workspace === undefined ? originFor(pathsFor(command))?.pane : undefined;
       return show(command, "pane.split", {
         target_pane_id: target === undefined ? own : await paneIdOf(command, target),
         workspace_id: workspace,
@@ -87,7 +89,10 @@ function addLayoutCommands(pane: Command): void {
 
   printingCommand(pane, "focus <target>", "bring a pane to the front; done becomes idle").action(
     async (target: string, _options: unknown, command: Command) =>
-      show(command, "pane.focus", { pane_id: await paneIdOf(command, target) }),
+      show(command, "pane.focus", {
+        pane_id: await paneIdOf(command, target),
+        origin: originFor(pathsFor(command)),
+      }),
   );
 
   printingCommand(pane, "rename <target> <label...>", 'label a pane; "" removes the label').action(
@@ -118,6 +123,11 @@ function addScreenCommands(pane: Command): void {
         format: ansi ? "ansi" : "text",
       });
       process.stdout.write(/(^|\n)$/.test(read.text) ? read.text : `${read.text}\n`);
+      if (read.alternate_screen) {
+        complain(
+          `The program in ${read.pane_id} uses the alternate screen, which has no scrollback. Only its present screen can be read.`,
+        );
+      }
     });
 
   serverCommand(
@@ -174,10 +184,4 @@ function addInputCommands(pane: Command): void {
 /** Everything after the target is text, also words that look like options, bar a leading `--`. */
 function typed(words: string[]): string {
   return (words[0] === "--" && words.length > 1 ? words.slice(1) : words).join(" ");
-}
-
-/** The pane that this command runs in, unless it addresses another server. */
-function ownPane(command: Command): string | undefined {
-  const { NAGI_PANE_ID, NAGI_SOCKET_PATH } = process.env;
-  return clientFor(command).socketPath === NAGI_SOCKET_PATH ? NAGI_PANE_ID || undefined : undefined;
 }

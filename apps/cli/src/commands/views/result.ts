@@ -16,6 +16,7 @@ type Pane = PaneInfo & AgentInfo;
 
 const WORKSPACE_COLUMNS: Columns<WorkspaceInfo> = {
   WORKSPACE: ({ workspace_id, focused }) => (focused ? `${workspace_id} *` : workspace_id),
+  NUMBER: ({ number }) => String(number),
   STATE: ({ agent_status }) => statusCell(agent_status),
   PANES: ({ pane_count }) => String(pane_count),
   LABEL: ({ label }) => label,

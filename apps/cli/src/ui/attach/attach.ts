@@ -1,6 +1,8 @@
 import { describePrefix } from "@nagi/server/config";
 import { callerEnvironment } from "../../commands/options.js";
+import { originFor } from "../../commands/origin.js";
 import { nagiFor } from "../../output/help.js";
+import { isPrefixTaken } from "../outer-tmux.js";
 import { PATIENT } from "../patience.js";
 import { type Context, type Place, uiSettings } from "../place.js";
 import { streamPane } from "./stream.js";
@@ -24,12 +26,13 @@ export async function attach(
     const settings = await uiSettings(paths);
     const { columns, rows } = terminal.size;
     const size = { cols: columns, rows: settings.key_bar ? Math.max(1, rows - 1) : rows };
-    const params = { ...pane, ...size, caller_env: callerEnvironment() };
+    const taken = await isPrefixTaken(context, describePrefix(settings.prefix));
+    const params = { ...pane, ...size, caller_env: callerEnvironment(), prefix_taken: taken };
     const answer = await connection.request("pane.attach", params, PATIENT);
     const outcome =
       answer.type === "attach_command"
         ? await runTmuxClient(terminal, answer.argv)
-        : await streamPane(context, connection, paneId, settings);
+        : await streamPane(context, connection, paneId, settings, taken);
 
     if (typeof outcome === "object") return outcome;
     if (outcome === "detached") {
@@ -64,7 +67,7 @@ function lost({ board }: Context, paneId: string): Place {
 /** Attaching from inside Nagi would show the screen within itself, without end. */
 async function focusInstead({ board, client, paths }: Context, paneId: string): Promise<Place> {
   if (board.engine === "tmux") {
-    await client.request("pane.focus", { pane_id: paneId });
+    await client.request("pane.focus", { pane_id: paneId, origin: originFor(paths) });
     return { to: "exit" };
   }
   const { label } = describePrefix((await uiSettings(paths)).prefix);

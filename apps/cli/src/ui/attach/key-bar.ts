@@ -1,7 +1,18 @@
+import { prefixClash } from "@nagi/server/config";
 import type { Board } from "../board.js";
 import { nameOf, stateOf } from "../pane-facts.js";
-import { clip, gap, type Line, span, spread, widthOf } from "../text.js";
-import { BOLD, HAS_COLOR, type Hint, hintLine, KEY, MUTED, onBand, tally } from "../theme.js";
+import { clip, fit, gap, type Line, span, spread, widthOf } from "../text.js";
+import {
+  BOLD,
+  HAS_COLOR,
+  type Hint,
+  hintLine,
+  KEY,
+  MUTED,
+  onBand,
+  tally,
+  WARNING,
+} from "../theme.js";
 
 const HINTS: readonly Hint[] = [
   ["a", "dashboard"],
@@ -16,15 +27,21 @@ export interface BarState {
   prefix: string;
   armed: boolean;
   flash: string | undefined;
+  /** The user's own tmux has the same prefix. */
+  taken?: boolean;
 }
 
 /** The row below a pane: who is in it, who else needs the user, and the keys. */
 export function keyBar(board: Board, paneId: string, state: BarState, width: number): Line {
+  if (state.flash) return wholeRow([span(` ${state.flash}`)], width);
   const pane = board.pane(paneId);
   const prefix = span(` ${state.prefix} `, state.armed ? { ...KEY, inverse: true } : BOLD);
-  const keys = [prefix, gap(1), ...hintLine(HINTS, width - prefix.width - LEAST_NEWS - 2), gap(1)];
+  const keys =
+    state.taken && !state.armed
+      ? [span(` ${prefixClash(state.prefix)} `, WARNING)]
+      : [prefix, gap(1), ...hintLine(HINTS, width - prefix.width - LEAST_NEWS - 2), gap(1)];
   const others = board.panes.filter((each) => each !== pane);
-  const news = state.flash ? [span(` ${state.flash}`)] : tally(others, ["blocked", "done"]);
+  const news = tally(others, ["blocked", "done"]);
   const room = width - widthOf(keys);
   const place = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
   const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
@@ -32,7 +49,11 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
   const forms: Line[] = pane ? [[place, ...own], own, [name]] : [];
   const fitting = forms.find((form) => widthOf(form) + widthOf(news) < room) ?? [];
   const left = spread(fitting, clip(news, room), room);
-  return onBand(clip([...left, ...keys], width), 235);
+  return wholeRow([...left, ...keys], width);
+}
+
+function wholeRow(line: Line, width: number): Line {
+  return onBand(fit(line, width), 235);
 }
 
 /** Draws a line on a row of the terminal, and leaves the cursor and its style as they were. */

@@ -5,10 +5,12 @@ const PASTE_END = "\x1b[201~";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it splits terminal input
 const TOKEN = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b[^\x1b]|./gsu;
 /** The kitty protocol's form of a key, and xterm's. */
-const KITTY = /^\[(?<code>\d+)[\d:]*(?:;(?<modifiers>\d*)(?::(?<event>\d))?[\d;:]*)?u$/;
+const KITTY =
+  /^\[(?<code>\d+)(?::(?<shifted>\d*))?[\d:]*(?:;(?<modifiers>\d*)(?::(?<event>\d))?[\d;:]*)?u$/;
 const XTERM = /^\[27;(?<modifiers>\d+);(?<code>\d+)~$/;
 /** Focus and mouse reports, answers to queries, and releases of keys that have no code point. */
 const NO_KEY = /^\[([IO]|[<>?].*|.*:3[A-Z~]|\d+;\d+R)$/;
+const SHIFT = 1;
 const LOCK_MODIFIERS = 64 + 128;
 const MODIFIER_KEYS = { first: 57_441, last: 57_454 };
 
@@ -58,6 +60,9 @@ export class PrefixReader {
     }
     if (!this.armed) return { text: token };
     this.armed = false;
-    return { command: fields && modifiers === 0 ? String.fromCharCode(code) : token };
+    // With Shift, xterm's form holds the character typed. Kitty's holds the key, and may hold both.
+    const shifted = Number(sequence.endsWith("~") ? code : fields?.shifted);
+    const character = modifiers === 0 ? code : modifiers === SHIFT && shifted;
+    return { command: character ? String.fromCharCode(character) : token };
   }
 }

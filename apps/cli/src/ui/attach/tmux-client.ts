@@ -21,7 +21,7 @@ export async function runTmuxClient(
 
   const said = (output + errors).trim();
   if (/\[(detached|terminated|lost tty)/.test(said)) return "detached";
-  if (/\[exited|find session|no sessions/.test(said)) return "ended";
+  if (/\[exited|find (session|window)|no sessions/.test(said)) return "ended";
   if (child.signalCode || /server exited|no server|error connecting/.test(said)) {
     terminal.write(RESET_MODES);
     return "lost";

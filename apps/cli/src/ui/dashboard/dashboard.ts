@@ -1,12 +1,14 @@
-import type { PaneInfo } from "@nagi/protocol/client";
-import { describePrefix } from "@nagi/server/config";
+import { nextInNeed, type PaneInfo } from "@nagi/protocol/client";
+import { describePrefix, prefixClash } from "@nagi/server/config";
 import { ensureServer } from "../../commands/server/background.js";
 import { isBack, type Key, move, type Page, type Screen, type Stage } from "../draw/screen.js";
+import { isPrefixTaken } from "../outer-tmux.js";
 import { type DashboardPlace, uiSettings } from "../place.js";
 import { gap, type Line, paragraph, span, spread, tilde, widthOf } from "../text.js";
 import { ALARM, type Hint, KEY, MUTED, tally, WARNING } from "../theme.js";
 import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
 import { firstSteps, serverLost } from "./empty.js";
+import { helpDialog } from "./help.js";
 import { Preview } from "./preview.js";
 import { startDialog } from "./start-dialog.js";
 import { paneTable } from "./table.js";
@@ -20,6 +22,7 @@ const LEAST_PREVIEW = 6;
 export class Dashboard implements Screen {
   readonly #stage: Stage;
   readonly #preview: Preview;
+  readonly #from: string | undefined;
   #selectedId: string | undefined;
   /** Where the selection was, for when its pane closes. */
   #index = 0;
@@ -29,10 +32,12 @@ export class Dashboard implements Screen {
   #prefix = "";
   #warnings: readonly string[] = [];
 
-  constructor(stage: Stage, { select, notice, reopen }: DashboardPlace) {
+  constructor(stage: Stage, { select, from, help, notice, reopen }: DashboardPlace) {
     this.#stage = stage;
     this.#preview = new Preview(stage);
     this.#selectedId = select;
+    this.#from = from;
+    if (help) this.#showHelp(() => this.#goBack());
     if (reopen) this.#reopenAt = performance.now() + REOPEN_DELAY_MS;
     if (notice) stage.say(notice, MUTED);
     void this.#readNotes();
@@ -78,6 +83,8 @@ export class Dashboard implements Screen {
         ["c", "new"],
         ...(pane ? changing : []),
         ["s", "settings"],
+        ["?", "keys", "optional"],
+        ...(board.pane(this.#from) ? [["Esc", "back", "optional"] as const] : []),
         quit,
       ],
       ...this.#dialog?.view(width),
@@ -101,8 +108,10 @@ export class Dashboard implements Screen {
       return;
     }
     const pane = this.#selected();
-    const back: DashboardPlace = { to: "dashboard", select: pane?.pane_id };
-    if (isBack(key)) stage.leave({ to: "exit" });
+    const back: DashboardPlace = { to: "dashboard", select: pane?.pane_id, from: this.#from };
+    if (key.name === "escape") this.#goBack();
+    else if (key.name === "q") stage.leave({ to: "exit" });
+    else if (key.name === "?") this.#showHelp();
     else if (key.name === "s") stage.leave({ to: "settings", back });
     else if (key.name === "c" || (key.name === "enter" && !pane)) {
       this.#dialog = await startDialog(stage, pane);
@@ -116,13 +125,26 @@ export class Dashboard implements Screen {
     else if (name === "r") this.#dialog = renameDialog(stage, pane);
     else if (name === "x") this.#dialog = closeDialog(stage, pane);
     else if (name === "n" || name === "tab") {
-      const next = nextInNeed(panes, pane);
+      const next = nextInNeed(panes, ({ agent_status }) => agent_status, pane);
       if (!next) stage.say("No agent needs attention.", MUTED);
       this.#select(next);
     } else if (/^[1-9]$/.test(name)) {
       const id = workspaces[Number(name) - 1]?.workspace_id;
       this.#select(panes.find(({ workspace_id }) => workspace_id === id));
     } else this.#select(panes[move(name, this.#index, panes.length) ?? -1]);
+  }
+
+  /** Esc is a way back, so it does not leave Nagi just because the pane has gone. */
+  #goBack(): void {
+    const stage = this.#stage;
+    const pane = stage.board.pane(this.#from);
+    if (pane) this.#open(pane);
+    else if (this.#from) stage.say(`Pane ${this.#from} has closed. Press q to leave.`, MUTED);
+    else stage.leave({ to: "exit" });
+  }
+
+  #showHelp(closed = (): void => {}): void {
+    this.#dialog = helpDialog(this.#stage, () => this.#prefix, closed);
   }
 
   #open({ pane_id }: PaneInfo): void {
@@ -151,9 +173,11 @@ export class Dashboard implements Screen {
 
   async #readNotes(): Promise<void> {
     const { client, paths, redraw } = this.#stage;
-    this.#prefix = describePrefix((await uiSettings(paths)).prefix).label;
+    const prefix = describePrefix((await uiSettings(paths)).prefix);
+    this.#prefix = prefix.label;
+    const clash = (await isPrefixTaken(this.#stage, prefix)) ? [prefixClash(prefix.label)] : [];
     const info = await client.request("server.info", {}).catch(() => undefined);
-    this.#warnings = info?.server.warnings.slice(0, 2) ?? [];
+    this.#warnings = [...clash, ...(info?.server.warnings.slice(0, 2) ?? [])];
     redraw();
   }
 
@@ -172,12 +196,4 @@ export class Dashboard implements Screen {
     const top = height - table.length > 2 * LEAST_PREVIEW ? [...table, []] : table;
     return [...top, ...this.#preview.view(pane, width, height - top.length)];
   }
-}
-
-/** Blocked ones, then done ones, and round again. */
-function nextInNeed(panes: readonly PaneInfo[], from: PaneInfo): PaneInfo | undefined {
-  const needy = ["blocked", "done"].flatMap((status) =>
-    panes.filter(({ agent_status }) => agent_status === status),
-  );
-  return needy[(needy.indexOf(from) + 1) % needy.length];
 }

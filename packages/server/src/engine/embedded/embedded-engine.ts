@@ -118,6 +118,10 @@ export class EmbeddedEngine implements PaneEngine {
     return this.keeperOf(paneId).screen(paneId);
   }
 
+  async onAlternateScreen(paneId: string): Promise<boolean> {
+    return this.keeperOf(paneId).onAlternateScreen(paneId);
+  }
+
   async focus(paneId: string): Promise<void> {
     this.keeperOf(paneId);
   }

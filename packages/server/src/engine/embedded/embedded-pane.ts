@@ -100,6 +100,10 @@ export class EmbeddedPane {
     return { text: this.read({ source: "detection" }), title: this.title, progress: this.progress };
   }
 
+  onAlternateScreen(): boolean {
+    return this.terminal.buffer.active.type === "alternate";
+  }
+
   /** Repaints the screen and its modes, then passes the output on. */
   attach(size: TerminalSize, write: Viewer["write"]): Viewer {
     const viewer: Viewer = { write, state: "live", decoder: new TextDecoder() };

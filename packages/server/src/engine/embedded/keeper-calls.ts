@@ -21,6 +21,7 @@ export interface KeeperCalls {
   sendKeys(paneId: string, keys: readonly Key[]): void;
   read(paneId: string, request: ReadRequest): string;
   screen(paneId: string): LiveScreen;
+  onAlternateScreen(paneId: string): boolean;
 
   /** Starts to `draw` the pane for this viewer, in place of any other. */
   attach(paneId: string, viewerId: number, size: TerminalSize): void;

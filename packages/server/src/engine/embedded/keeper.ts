@@ -71,6 +71,7 @@ const calls: KeeperCalls = {
   sendKeys: (paneId, keys) => pane(paneId).sendKeys(keys),
   read: (paneId, request) => pane(paneId).read(request),
   screen: (paneId) => pane(paneId).screen(),
+  onAlternateScreen: (paneId) => pane(paneId).onAlternateScreen(),
   attach,
   input: (paneId, data) => pane(paneId).input(data),
   resize: (paneId, size) => pane(paneId).resize(size),

@@ -1,3 +1,4 @@
+import { prefixClash } from "../../config/prefix.js";
 import type { PaneDecoration, ShownStatus, WorkspaceDecoration } from "../pane-engine.js";
 import { printable } from "../terminal-text.js";
 import { CONTROL_SESSION, type Command, unstyled } from "./syntax.js";
@@ -20,6 +21,15 @@ const STATUS: Record<ShownStatus, { symbol: string; colour: string }> = {
 export const BORDER_OPTION = "@nagi-border";
 export const TAB_OPTION = "@nagi-tab";
 export const PANE_ID_OPTION = "@nagi-id";
+export const NUMBER_OPTION = "@nagi-number";
+export const TOTALS_OPTIONS = { wide: "@nagi-totals", narrow: "@nagi-totals-narrow" };
+/** Set on a view to a prefix that the user's own tmux takes first. */
+export const TAKEN_PREFIX_OPTION = "@nagi-taken-prefix";
+
+/** A workspace's number. The server's count rules: a restored window may be out of its place. */
+export const NUMBER = `#{?${NUMBER_OPTION},#{${NUMBER_OPTION}},#{window_index}}`;
+/** From this width on, every total has its word. */
+const WIDE = 100;
 
 /** `1` while a Nagi server is connected. Without one, the states in tmux's options are stale. */
 const SERVED = `#{m:*1*,#{S:#{?#{==:#{session_name},${CONTROL_SESSION}},#{?session_attached,1,},}}}`;
@@ -53,6 +63,17 @@ export function tabText({ name, status }: WorkspaceDecoration): string {
   return `${shown(name, 20)} #[fg=${colour}]${symbol}${word}`;
 }
 
+/** How many agents are blocked, done and working. */
+export function totalsText(statuses: readonly (ShownStatus | undefined)[], wide: boolean): string {
+  const totals = (["blocked", "done", "working"] as const).map((status) => {
+    const { length } = statuses.filter((each) => each === status);
+    const { symbol, colour } = STATUS[status];
+    const word = wide || status !== "working" ? ` ${status}` : "";
+    return length > 0 ? `#[fg=${colour}]${symbol} ${length}${word}${wide ? "  " : " "}` : "";
+  });
+  return totals.join("");
+}
+
 function shown(text: string, limit: number): string {
   const characters = [...printable(text)];
   return unstyled(
@@ -65,6 +86,8 @@ export function appearanceCommands(prefix: string, hints: readonly Hint[]): Comm
   const known = `#{?${BORDER_OPTION},#{${BORDER_OPTION}},${borderText({})}}`;
   const border = `#{?${SERVED},${known},· state unknown}`;
   const lost = `#[fg=colour16 bg=${STATUS.blocked.colour} bold] Server lost #[default] ${inBranch(`Panes keep running. ${prefix} a starts it.`)}`;
+  const taken = `#{?client_prefix,0,#{==:#{${TAKEN_PREFIX_OPTION}},#{prefix}}}`;
+  const clash = `#[fg=${STATUS.working.colour} bold] ${inBranch(prefixClash(prefix))}`;
   const options = {
     "pane-border-status": "top",
     "pane-border-style": "fg=colour240",
@@ -75,7 +98,7 @@ export function appearanceCommands(prefix: string, hints: readonly Hint[]): Comm
     "status-style": `bg=${BAR},fg=${BAR_TEXT}`,
     "status-format[0]": `#{?${SERVED},#{E:@nagi-workspaces},${lost}}`,
     "@nagi-workspaces": workspaceLine(),
-    "status-format[1]": hintLine(prefix, hints),
+    "status-format[1]": `#{?${taken},${clash},${hintLine(prefix, hints)}}`,
     "message-style": `bg=${ACCENT},fg=colour16`,
     "mode-style": `bg=${ACCENT},fg=colour16`,
     "popup-border-style": `fg=${ACCENT}`,
@@ -93,12 +116,13 @@ export function appearanceCommands(prefix: string, hints: readonly Hint[]): Comm
 function workspaceLine(): string {
   const name = `#{?${TAB_OPTION},#{${TAB_OPTION}},shell}#{?window_zoomed_flag, (zoomed),}`;
   const tab = (style: string): string =>
-    `#[range=window|#{window_index} ${style}] #{window_index} ${name} #[norange list=on default]`;
+    `#[range=window|#{window_index} ${style}] ${NUMBER} ${name} #[norange list=on default]`;
   const tabs = `#{W:${tab("default")},${tab("list=focus bg=colour239 fg=colour255 bold")}}`;
+  const totals = `#{?#{e|>=:#{client_width},${WIDE}},#{${TOTALS_OPTIONS.wide}},#{${TOTALS_OPTIONS.narrow}}}`;
   return [
     `#[align=left,fg=${ACCENT},bold] nagi #[default]`,
     `#[list=on,align=left]#[list=left-marker]‹#[list=right-marker]›#[list=on]${tabs}`,
-    `#[nolist,align=right] #[fg=${ACCENT},bold]?#[default,fg=${MUTED}] keys `,
+    `#[nolist,align=right] ${totals}#[fg=${ACCENT},bold]?#[default,fg=${MUTED}] keys `,
   ].join("");
 }
 

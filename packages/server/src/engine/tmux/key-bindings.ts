@@ -1,10 +1,12 @@
+import { VIEW_VARIABLE } from "@nagi/protocol";
 import { quote } from "shell-quote";
 import { DEFAULT_PREFIX } from "../../config/prefix.js";
 import { capitalised, type Key, keyLabel, parseKey } from "../keys.js";
 import type { EngineOptions, KeyBinding } from "../pane-engine.js";
 import { printable } from "../terminal-text.js";
-import { appearanceCommands, type Hint } from "./appearance.js";
-import { COVERED_OPTION, type Command, commandLine, DOORBELL, unexpanded } from "./syntax.js";
+import { appearanceCommands, type Hint, NUMBER } from "./appearance.js";
+import { type Command, commandLine, unexpanded } from "./syntax.js";
+import { coverCommands } from "./views.js";
 
 const HERE = ["-c", "#{pane_current_path}"];
 const DIRECTIONS = ["Left", "Right", "Up", "Down"];
@@ -24,6 +26,9 @@ interface BuiltIn {
 
 const byDirection = (modifier: string, command: (flag: string) => Command): BuiltIn["commands"] =>
   Object.fromEntries(DIRECTIONS.map((name) => [modifier + name, command(`-${name[0]}`)]));
+
+/** A format for the id of the window whose tab shows this number. Empty, it means the current one. */
+const numbered = (number: string): string => `#{W:#{?#{==:${NUMBER},${number}},#{window_id},}}`;
 
 /** tmux's own keys are gone: several would move a pane to another workspace, and so change its id. */
 const builtIns = (): BuiltIn[] => [
@@ -59,7 +64,7 @@ const builtIns = (): BuiltIn[] => [
   { commands: { c: ["new-window", ...HERE] }, keys: "c", help: "new workspace", hint: ["new", 3] },
   {
     commands: Object.fromEntries(
-      [..."123456789"].map((n) => [n, ["select-window", "-t", `:=${n}`]]),
+      [..."123456789"].map((n) => [n, ["run-shell", "-C", `select-window -t ':${numbered(n)}'`]]),
     ),
     keys: "1-9",
     help: "go to workspace",
@@ -131,22 +136,13 @@ function runCommands({ argv, env, popup }: KeyBinding, shell: string, tmux: stri
   const variables = Object.entries({ SHELL: shell, ...env }).map((pair) => pair.join("="));
   // `env` would take a program whose path holds `=` for one more variable.
   const words = ["/usr/bin/env", ...variables, "/bin/sh", "-c", 'exec "$@"', "nagi", ...argv];
-  if (popup) {
-    const frame = ["-B", "-w", "100%", "-h", "100%", "-d", "#{pane_current_path}"];
-    return [
-      ["set", "-gF", COVERED_OPTION, `#{${COVERED_OPTION}}<#{client_pid}>`],
-      DOORBELL,
-      // It holds up the commands after it until it closes. -EE keeps it open after a failure.
-      ["display-popup", "-EE", ...frame, ...words],
-      ["set", "-gF", COVERED_OPTION, `#{s/<#{client_pid}>//:${COVERED_OPTION}}`],
-      DOORBELL,
-    ];
-  }
+  if (popup) return coverCommands(words, tmux);
   // run-shell would cover the pane with any output, or with a failure's status.
   const firstLine = String.raw`head -n 1 | tr -d '\000-\037' | sed 's/#/##/g'`;
-  const flash = String.raw`${tmux} set -g @nagi-flash "$said " \; display-message -d 3000 '#{@nagi-flash}'`;
+  const flash = String.raw`${tmux} set -g @nagi-flash "$said " \; display-message -c "$client" -d 3000 '#{@nagi-flash}'`;
   const script = `said=$(${quote(words)} 2>&1 | ${firstLine}); [ -z "$said" ] || ${flash} 2>/dev/null; exit 0`;
-  return [["run-shell", "-b", unexpanded(script)]];
+  const asker = `client=#{q:client_name}; export ${VIEW_VARIABLE}=#{q:session_name}`;
+  return [["run-shell", "-b", `${asker}; ${unexpanded(script)}`]];
 }
 
 function helpPopup(prefix: string, entries: readonly Pick<Hint, "keys" | "text">[]): Command {

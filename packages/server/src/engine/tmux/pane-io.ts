@@ -56,6 +56,11 @@ export async function read(server: TmuxServer, id: string, request: ReadRequest)
   return styled && text.includes("\x1b") ? `${text}\x1b[0m` : text;
 }
 
+export async function onAlternateScreen(server: TmuxServer, id: string): Promise<boolean> {
+  const [flag] = await server.client.run(["display", "-p", "-t", id, "#{alternate_on}"]);
+  return flag === "1";
+}
+
 export async function screen(
   server: TmuxServer,
   id: string,

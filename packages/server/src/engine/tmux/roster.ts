@@ -4,7 +4,8 @@ import type { ProcessInspector } from "../../process/process-info.js";
 import type { EngineHost, EnginePane } from "../pane-engine.js";
 import { Placement } from "./placement.js";
 import { type PaneRow, type Snapshot, tagCommands } from "./snapshot.js";
-import { CONTROL_SESSION } from "./syntax.js";
+import { CONTROL_SESSION, PANES_SESSION } from "./syntax.js";
+import { Terminals } from "./terminals.js";
 import type { TmuxServer } from "./tmux-server.js";
 
 export interface TmuxPane {
@@ -18,6 +19,7 @@ export interface TmuxPane {
 export class Roster {
   /** tmux's id of the current pane, as last set or reported. */
   current: string | undefined;
+  readonly terminals: Terminals;
   private readonly byPaneId = new Map<string, TmuxPane>();
   private readonly byTmuxId = new Map<string, TmuxPane>();
   private layouts = new Map<string, string>();
@@ -28,7 +30,9 @@ export class Roster {
     private readonly server: TmuxServer,
     private readonly inspector: ProcessInspector,
     private readonly host: () => EngineHost | undefined,
-  ) {}
+  ) {
+    this.terminals = new Terminals(server.client);
+  }
 
   get(paneId: string): TmuxPane | undefined {
     return this.byPaneId.get(paneId);
@@ -80,6 +84,7 @@ export class Roster {
     for (const pane of this.all()) this.checkAlive(pane, snapshot.panes.get(pane.id));
     this.reportAttention(snapshot);
     this.reportLayouts(snapshot);
+    await this.terminals.tidy(snapshot);
   }
 
   private async claim({ id, window, pid, origin }: PaneRow, snapshot: Snapshot): Promise<void> {
@@ -126,13 +131,20 @@ export class Roster {
   }
 
   private reportAttention(snapshot: Snapshot): void {
-    const current = this.paneIdOf(snapshot.current);
-    if (current && snapshot.current !== this.current) {
+    // The focus is where a user last went, in whichever terminal.
+    const moved = this.terminals.follow(snapshot);
+    const id = moved?.pane ?? snapshot.current;
+    if (moved && id !== snapshot.current) {
+      void this.server.client.attempt(["select-window", "-t", `=${PANES_SESSION}:${moved.window}`]);
+    }
+    const current = this.paneIdOf(id);
+    if (current && id !== this.current) {
       const isFirstPane = this.current === undefined;
-      this.current = snapshot.current;
+      this.current = id;
       if (!isFirstPane) this.host()?.focused(current);
     }
-    const viewed = [...new Set(snapshot.viewed.flatMap((id) => this.paneIdOf(id) ?? []))];
+    const viewing = snapshot.terminals.filter((terminal) => terminal.viewing);
+    const viewed = [...new Set(viewing.flatMap(({ pane }) => this.paneIdOf(pane) ?? []))];
     if (viewed.join() === this.viewed) return;
     this.viewed = viewed.join();
     this.host()?.viewed(viewed);

@@ -1,7 +1,7 @@
 /** One tmux command: its name and arguments, unquoted. */
 export type Command = readonly string[];
 
-/** Holds the workspaces, one window each. Users attach to it. It exists only while it has panes. */
+/** Holds the workspaces, one window each. Its current window has the focus. It exists only while it has panes. */
 export const PANES_SESSION = "nagi";
 /**
  * Holds the same windows behind one of its own, which keeps tmux alive when there are no panes.
@@ -12,9 +12,6 @@ const KEEPER_WINDOW = `=${CONTROL_SESSION}:0`;
 
 /** Control clients hear of every rename, which lets hooks and scripts wake the server. */
 export const DOORBELL: Command = ["rename-window", "-t", KEEPER_WINDOW, "keeper"];
-
-/** Holds `<pid>` for each client whose panes are hidden behind a popup, and so not viewed. */
-export const COVERED_OPTION = "@nagi-covered";
 
 /** A command as one line that tmux parses back to the same words. */
 export function commandLine(command: Command): string {

@@ -9,6 +9,7 @@ import type {
   EngineOptions,
   EnginePane,
   LiveScreen,
+  Origin,
   PaneDecoration,
   PaneEngine,
   ReadRequest,
@@ -21,10 +22,11 @@ import { applyLayout, saveLayout } from "./layout.js";
 import * as io from "./pane-io.js";
 import { type Placed, Placement } from "./placement.js";
 import type { TmuxPane } from "./roster.js";
-import { tagCommands } from "./snapshot.js";
+import { type TerminalRow, tagCommands, takeSnapshot } from "./snapshot.js";
 import { PANES_SESSION } from "./syntax.js";
 import { TmuxLink } from "./tmux-link.js";
 import type { TmuxProgram } from "./tmux-program.js";
+import { attachCommand } from "./views.js";
 
 /** Panes in a private tmux server, one window for each workspace. They outlive this process. */
 export class TmuxEngine implements PaneEngine {
@@ -119,21 +121,26 @@ export class TmuxEngine implements PaneEngine {
     }));
   }
 
-  focus(paneId: string): Promise<void> {
-    return this.inTurnOn(paneId, async ({ id, window }) => {
-      await this.link.server.client.runAll([
-        ["select-pane", "-t", id],
-        ["select-window", "-t", `=${PANES_SESSION}:${window}`],
-      ]);
-      this.link.roster.current = id;
-    });
+  onAlternateScreen(paneId: string): Promise<boolean> {
+    return this.on(paneId, ({ id }) => io.onAlternateScreen(this.link.server, id));
   }
 
-  async attach(paneId: string): Promise<Attachment> {
+  async focus(paneId: string, origin?: Origin): Promise<void> {
+    await this.inTurnOn(paneId, async (pane) => this.makeCurrent(pane, await this.asking(origin)));
+  }
+
+  async paneInFront(origin?: Origin): Promise<string | undefined> {
+    const terminal = await this.link.inTurn(() => this.asking(origin));
+    return this.link.roster.paneIdOf(terminal?.pane);
+  }
+
+  attach(paneId: string, { prefixTaken = false } = {}): Promise<Attachment> {
     const { server } = this.link;
-    await this.focus(paneId);
-    await server.ensureSocket();
-    return { kind: "command", argv: server.attachCommand };
+    return this.inTurnOn(paneId, async (pane) => {
+      await this.makeCurrent(pane, undefined);
+      await server.ensureSocket();
+      return { kind: "command", argv: attachCommand(server.command, pane.window, prefixTaken) };
+    });
   }
 
   async layout(workspaceId: string): Promise<string | undefined> {
@@ -187,6 +194,25 @@ export class TmuxEngine implements PaneEngine {
       : placement.newWindow(cwd, launch);
   }
 
+  private async asking({ view, pane = "" }: Origin = {}): Promise<TerminalRow | undefined> {
+    const { server, roster } = this.link;
+    const snapshot = await takeSnapshot(server.client);
+    return snapshot && roster.terminals.asking(snapshot, view, roster.get(pane)?.id);
+  }
+
+  private async makeCurrent(
+    { id, window }: TmuxPane,
+    terminal: TerminalRow | undefined,
+  ): Promise<void> {
+    const { server, roster } = this.link;
+    await server.client.runAll([
+      ["select-pane", "-t", id],
+      ["select-window", "-t", `=${PANES_SESSION}:${window}`],
+    ]);
+    await roster.terminals.move(terminal, window, id);
+    roster.current = id;
+  }
+
   private workspace(workspaceId: string): { window?: string; ids: Map<string, string> } {
     const panes = this.link.roster.inWorkspace(workspaceId);
     return {
@@ -204,7 +230,7 @@ export class TmuxEngine implements PaneEngine {
     });
   }
 
-  private async inTurnOn(paneId: string, act: (pane: TmuxPane) => Promise<void>): Promise<void> {
-    await this.link.inTurn(() => this.on(paneId, act));
+  private async inTurnOn<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
+    return this.link.inTurn(() => this.on(paneId, act));
   }
 }

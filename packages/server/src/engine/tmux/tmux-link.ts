@@ -146,6 +146,7 @@ export class TmuxLink {
     if (!snapshot) return;
     this.feed.retain(new Set(snapshot.panes.keys()));
     await this.roster.reconcile(snapshot);
+    this.decorations.update();
   }
 }
 

@@ -31,8 +31,8 @@ export interface TmuxServer {
   paneCommands: PaneCommands;
   /** The flags that make `paste-buffer` pass control characters on. */
   rawPasteFlags: string[];
-  /** What a user's terminal runs. */
-  attachCommand: string[];
+  /** The program and flags with which another process reaches it. */
+  command: string[];
   setPrefix(prefix: string): Promise<void>;
   /** Does nothing if the pane has gone. */
   killPane(id: string): Promise<void>;
@@ -93,7 +93,8 @@ async function configure(
     ["show-environment", "-g"],
   ]);
   const socket = tmux.socket[0] === "-S" ? tmux.socket[1] : socketLines.join("\n");
-  const inShell = quote([tmux.path, "-u", "-S", socket]);
+  const command = [tmux.path, "-u", "-S", socket];
+  const inShell = quote(command);
   const env = commandEnvironment(options);
   const paneCommands = new PaneCommands(Object.keys(env));
 
@@ -107,25 +108,12 @@ async function configure(
     ...interfaceCommands(options, inShell),
   ]);
 
-  // Nearly every terminal has true colour, but few say so in a way that tmux hears.
-  const attach = `case $TERM_PROGRAM$TERM in Apple_Terminal*|linux) c=256 ;; *) c=256,RGB ;; esac; exec "$0" -T $c "$@"`;
   return {
     client,
     pid: Number(pid),
     paneCommands,
     rawPasteFlags: /\[-\w*S\w*\]/.test(usage) ? ["-r", "-S"] : ["-r"],
-    attachCommand: [
-      "/bin/sh",
-      "-c",
-      attach,
-      tmux.path,
-      "-u",
-      "-S",
-      socket,
-      "attach",
-      "-t",
-      `=${PANES_SESSION}`,
-    ],
+    command,
     async setPrefix(prefix: string): Promise<void> {
       await client.runAll(interfaceCommands({ ...options, prefix }, inShell));
     },
@@ -146,7 +134,7 @@ async function configure(
   };
 }
 
-/** What popups and other commands run by keys inherit. They are in no pane. */
+/** What commands run by keys inherit. They are in no pane. */
 function commandEnvironment({ env = process.env }: EngineOptions): Record<string, string> {
   const entries = Object.entries(env).flatMap(([name, value]) =>
     value === undefined || /^NAGI_(ENV|PANE_ID|TAB_ID|WORKSPACE_ID)$/.test(name)
