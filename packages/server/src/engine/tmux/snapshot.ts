@@ -83,8 +83,10 @@ const CLIENT_FIELDS = [
 
 /** Returns nothing while tmux is shutting down, when its panes vanish through no user's choice. */
 export async function takeSnapshot(client: ControlClient): Promise<Snapshot | undefined> {
-  // A window is listed once for each session that holds it.
-  const once = `#{||:#{==:#{session_name},${CONTROL_SESSION}},#{!=:#{window_linked},1}}`;
+  // A window is listed once for each session that holds it. A new one is not yet in the control
+  // session, but tmux 3.6 calls it linked for being in the views.
+  const isNew = `#{?${TAG_OPTION},#{!=:#{window_linked},1},1}`;
+  const once = `#{||:#{==:#{session_name},${CONTROL_SESSION}},${isNew}}`;
   const [paneLines = [], clientLines = [], windowLines = []] = await client.runAll([
     ["list-panes", "-a", "-f", once, "-F", PANE_FIELDS.join(" ")],
     ["list-clients", "-F", CLIENT_FIELDS.join(" ")],
