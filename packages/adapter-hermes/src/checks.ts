@@ -18,7 +18,7 @@ export const notDisabled: Check = {
   },
 };
 
-/** A profile is a home of its own, and one can be made the default. The file's name is unconfirmed. */
+/** A profile is a home of its own, and one can be made the default. */
 export const activeProfileHasPlugin: Check = {
   name: "profile",
   passed: "No active_profile file names a profile that lacks the plugin.",

@@ -67,7 +67,7 @@ export const hermes = defineAdapter({
   checks: [notDisabled, activeProfileHasPlugin],
   limits: [
     "This integration is tested against Hermes's documented hooks, not against Hermes itself.",
-    'After Ctrl+C or a provider failure, some releases fire no hook and the pane stays working until the next turn ends. `state_from = "screen"` under [agents.hermes] in Nagi\'s config.toml avoids that.',
+    'After a provider failure, or Ctrl+C in the classic interface, some releases fire no hook and the pane stays working until the next turn ends. `state_from = "screen"` under [agents.hermes] in Nagi\'s config.toml avoids that.',
     "Where Hermes runs its sessions in a shared gateway, the plugin is silent: the screen is read, and no session is stored.",
   ],
   probe: ({ path, sessionId }) => ({ argv: ["python3", "-I", "-c", PROBE, path, sessionId] }),

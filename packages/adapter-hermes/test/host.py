@@ -25,7 +25,9 @@ def tick():
 
 time.time_ns = tick
 
-spec = importlib.util.spec_from_file_location("hermes_plugins.nagi_agent_state", sys.argv[1])
+# The plugin takes the remaining arguments for Hermes's own.
+path = sys.argv.pop(1)
+spec = importlib.util.spec_from_file_location("hermes_plugins.nagi_agent_state", path)
 plugin = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(plugin)
 hooks = {}
@@ -35,7 +37,7 @@ threads = defaultdict(lambda: ThreadPoolExecutor(1))
 for line in sys.stdin:
     call = json.loads(line)
     if call["hook"] == "(nested)":
-        nested = [sys.executable, *sys.argv]
+        nested = [sys.executable, sys.argv[0], path]
         subprocess.run(nested, input=json.dumps(call["call"]), text=True, check=True)
     elif call["hook"] in hooks:
         result = threads[call.get("thread")].submit(hooks[call["hook"]], **call["keywords"]).result()

@@ -152,6 +152,10 @@ it("ignores a subagent, except for its approval", () => {
 
 it.each([
   ["turn", (hook, keywords) => root(hook, { ...keywords, turn_id: "review" })],
+  [
+    "turn, with a thread for each hook",
+    (hook, keywords) => ({ ...root(hook, { ...keywords, turn_id: "review" }), thread: hook }),
+  ],
   ["thread", (hook, keywords) => ({ ...root(hook, keywords), thread: "review" })],
 ])("tells a background review of the same session by its %s", (_, review) =>
   expectSteps([
@@ -170,11 +174,23 @@ it("is silent in a Hermes that a tool starts", () => {
   return expectSteps([prompted, [{ hook: "(nested)", call }, ""], ended]);
 });
 
-it("is silent in a shared gateway", () =>
-  expectSteps([[root("pre_llm_call"), ""]], { args: ["gateway", "run"] }));
+it.each(["gateway run", "acp", "-p work --tui webapp"])("is silent in the shared `%s`", (args) =>
+  expectSteps([[root("pre_llm_call"), ""]], { args: args.split(" ") }),
+);
 
-it("reports under a profile that is named like a shared command", () =>
-  expectSteps([prompted], { args: ["-p", "dashboard"] }));
+it("reports when a value is named like a shared command", () => {
+  const flags = hermes.restore.flags.filter(({ takes }) => takes).flatMap(({ names }) => names);
+  const args = [...flags.flatMap((flag) => [flag, "gateway"]), "chat", "dashboard"];
+  return expectSteps([prompted], { args });
+});
+
+it("ends the turn at an interrupt in --tui, and at none on another platform", () =>
+  expectSteps([
+    prompted,
+    [bare("agent_loop_stopped", { session_key: "other", platform: "telegram" }), ""],
+    [approval("pre_approval_request"), "blocked"],
+    [bare("agent_loop_stopped", { session_key: session_id, platform: "tui" }), "idle"],
+  ]));
 
 it("is silent for other platforms, and for missing keywords", () =>
   expectSteps([

@@ -8,8 +8,12 @@ from .reporter import Reporter
 
 ROOT_PLATFORMS = ("cli", "tui")
 # These serve many terminals, and keep the variables of whichever pane started them.
-# The names are unconfirmed.
-SHARED_COMMANDS = ("gateway", "serve", "dashboard")
+SHARED_COMMANDS = ("gateway", "serve", "dashboard", "acp", "webapp")
+# The word after one of these is its value, as in `hermes -c gateway`, and so is no command.
+VALUE_FLAGS = (
+    "-c --continue -m --model -p --profile --provider -q --query -r --resume --reasoning"
+    " -s --skills -t --toolsets"
+).split()
 # Set by the Hermes that reports for a pane, so that one started by its tools keeps quiet.
 OWNER_VARIABLE = "NAGI_HERMES_OWNER"
 
@@ -24,7 +28,8 @@ class Pane:
         self._in_turn = False
         self._prompts = []
         # A background review shares the session's id and platform, and only its first hook is
-        # sure to name a parent. Its later ones are known by their turn, or else their thread.
+        # sure to name a parent. Its later ones are known by their turn. Where a hook names no
+        # turn, the thread tells, but only in releases that run all of a turn's hooks on one.
         self._helper_turns = []
         self._helper_threads = []
 
@@ -101,6 +106,11 @@ class Pane:
         if self._session and event.get("session_id") == self._session and self._is_root(event):
             self._set_turn(False)
 
+    def agent_loop_stopped(self, event):
+        # An interrupt in `--tui`, which no other hook need follow.
+        if self._in_turn and self._is_root(event):
+            self._set_turn(False)
+
     # Tools never open a turn: one that finishes after an interrupt would leave it open for good.
     def pre_tool_call(self, event):
         if event.get("tool_name") == "clarify":
@@ -138,6 +148,15 @@ def _callback(handler, lock):
     return callback
 
 
+def _command(argv):
+    """The first word that is neither a flag nor a flag's value."""
+    # Under `python -c`, argv[0] is "-c".
+    for before, word in zip(["", *argv[1:]], argv[1:]):
+        if not word.startswith("-") and before not in VALUE_FLAGS:
+            return word
+    return None
+
+
 def register(ctx):
     socket_path = os.environ.get("NAGI_SOCKET_PATH")
     pane_id = os.environ.get("NAGI_PANE_ID")
@@ -145,8 +164,7 @@ def register(ctx):
         return
     owner = str(os.getpid())
     nested = os.environ.get(OWNER_VARIABLE, owner) != owner
-    words = [word for flag, word in zip(sys.argv, sys.argv[1:]) if flag not in ("-p", "--profile")]
-    if nested or any(word in SHARED_COMMANDS for word in words):
+    if nested or _command(sys.argv) in SHARED_COMMANDS:
         return
 
     pane = Pane(Reporter(socket_path, pane_id), owner)
