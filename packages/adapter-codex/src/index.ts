@@ -16,6 +16,7 @@ const script = hookScript({
     // Under the shared daemon a session start may fit several panes. Each prompt is another chance.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },
+  runner: { shell: "login" },
 });
 
 /** Codex reports which session is open; its state is read from the screen. */

@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import {
   describeAdapter,
   installHook,
@@ -5,7 +6,7 @@ import {
   scratchHome,
   WAYS,
 } from "@nagi/adapter-testkit";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import codex from "../src/index.js";
 
 describeAdapter(codex, {
@@ -61,19 +62,52 @@ it("asks for the user's trust until Codex has a record of it, and never writes o
   expect((await codex.install(home)).warnings).toEqual([expect.stringContaining("trust it")]);
   const config = home.read(".codex/config.toml");
   expect(config).not.toContain("trust");
+});
 
-  const record = (position, more = "") =>
-    `[hooks.state."${home.path(".codex/hooks.json")}:${position}"]\ntrusted_hash = "sha256:1"\n${more}`;
-  const warningsWith = async (...records) => {
-    home.write({ ".codex/config.toml": config + records.join("") });
-    return (await codex.status(home)).warnings;
-  };
-  const prompt = record("user_prompt_submit:0:0");
-  expect(await warningsWith(record("session_start:0:0"), prompt)).toHaveLength(1);
-  expect(await warningsWith(record("session_start:1:0"), prompt)).toEqual([]);
-  expect(await warningsWith(record("session_start:1:0", "enabled = false\n"), prompt)).toEqual([
-    expect.stringContaining("turned off"),
-  ]);
+// Codex 0.177.3 gave these hashes, in its answer to `hooks/list`.
+describe.each([
+  [
+    {},
+    { timeout: 10 },
+    "d576184bc113497b8050500289f96e2fcc53be868fafd59f5d22c1577ec19d9f",
+    "44ffc73e8b288170740c5fd836c15f71f42dc351d07d064e48ba9578072eb3f5",
+  ],
+  [
+    { matcher: "*" },
+    {},
+    "40d579f9e548489dada80e63439e437303e71d96d0a73947b51c0b965b016579",
+    "569e0758b9139e8adaff706582b7510db1103ab585e895716c38554a054bd5df",
+  ],
+  [
+    {},
+    { statusMessage: "é Nagi" },
+    "235831210fe224308d5282baca9aa34aa495f606889dce39afa67ce8b6e66bcd",
+    "9730320075c0f35869bf75bb4139e32625df6f406114dc07e875a4af810dac9c",
+  ],
+])("the trust in an entry with %j and %j", (group, fields, startHash, promptHash) => {
+  it("holds only for its own hash and position", async () => {
+    const command = 'sh "$HOME/.codex/nagi-agent-state.sh"';
+    const ours = { ...group, hooks: [{ type: "command", command, ...fields }] };
+    const hooks = { SessionStart: [{ hooks: [] }, ours], UserPromptSubmit: [ours] };
+    const home = scratchHome({ ".codex/hooks.json": JSON.stringify({ hooks }) });
+    chmodSync(home.path(".codex/hooks.json"), 0o444);
+    await codex.install(home);
+
+    const record = (position, hash) =>
+      `[hooks.state."${home.path(".codex/hooks.json")}:${position}"]\ntrusted_hash = "sha256:${hash}"\n`;
+    const trust = async () => (await codex.diagnose(home)).find(({ check }) => check === "trust");
+    const trustWith = (start) => {
+      home.write({ ".codex/config.toml": record("user_prompt_submit:0:0", promptHash) + start });
+      return trust();
+    };
+    const right = record("session_start:1:0", startHash);
+    expect((await trustWith(right)).level).toBe("ok");
+    expect((await trustWith(`${right}enabled = false`)).message).toContain("turned off");
+    expect((await trustWith(record("session_start:0:0", startHash))).level).toBe("error");
+    expect((await trustWith(record("session_start:1:0", promptHash))).level).toBe("warning");
+    chmodSync(home.path(".codex/config.toml"), 0o444);
+    expect((await trust()).fix).toContain(`:1:0".trusted_hash = "sha256:${startHash}"`);
+  });
 });
 
 it("keeps the command that users have trusted", async () => {

@@ -12,6 +12,7 @@ const script = hookScript({
     // Going back to an earlier session of the same process starts none: only a prompt shows it.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },
+  runner: { shell: "bash" },
 });
 
 /** GitHub Copilot CLI reports which session is open; its state is read from the screen. */

@@ -7,9 +7,19 @@ const script = hookScript({
   path: "nagi-agent-state.sh",
   events: {
     sessionId: ["session_id", "sessionId", "conversation_id", "conversationId"],
-    foreign: [[{ field: "is_background_agent", is: [true] }]],
-    rules: [{ on: ["sessionStart"], does: ["identify"] }],
+    foreign: [
+      [{ field: "is_background_agent", is: [true] }],
+      // Grok also runs the hooks in Cursor's file.
+      [
+        { field: "hookEventName", present: true },
+        { field: "workspaceRoot", present: true },
+      ],
+    ],
+    // /clear and /new start no session. `beforeSubmitPrompt` would show the new chat sooner, but it
+    // is a gate, and Cursor may take a gate's silence for a refusal.
+    rules: [{ on: ["sessionStart", "stop"], does: ["identify"] }],
   },
+  runner: { shell: "login", hereDocument: true },
 });
 
 /** Cursor Agent CLI reports which session is open; its state is read from the screen. */
@@ -41,6 +51,7 @@ export const cursor = defineAdapter({
 
   limits: [
     "This integration is tested against Cursor's documented hooks, not against Cursor itself.",
+    "After /clear or /new, the pane keeps its previous chat until the first turn of the new one ends.",
     "Cursor may read hooks from ~/.cursor even when CURSOR_CONFIG_DIR is set. If no session arrives, install once more with it unset.",
   ],
 });

@@ -32,6 +32,27 @@ it.each(WAYS)("reports the session, but not a background agent's, by the %s", as
   expect(await hook.fire({ ...start, is_background_agent: true })).toEqual([]);
 });
 
+it.each(WAYS)("follows a chat that /clear opened, and none of Grok's, by the %s", async (way) => {
+  const hook = await installHook(cursor, { way });
+  const stop = { hook_event_name: "stop", conversation_id: "conversation-2", status: "completed" };
+  expect(summarise(await hook.fire(stop))).toEqual(["session conversation-2"]);
+  expect(
+    await hook.fire({ ...start, hookEventName: "session_start", workspaceRoot: "/p" }),
+  ).toEqual([]);
+});
+
+it("has doctor find a registered line that a here-document does not reach", async () => {
+  const home = scratchHome();
+  const delivery = async () =>
+    (await cursor.diagnose(home)).find(({ check }) => check === "delivery").level;
+  await cursor.install({ ...home, createDir: true });
+  const current = home.read(".cursor/hooks.json");
+  home.write({ ".cursor/hooks.json": current.replace(/sh -c '(.*)'/g, "$1") });
+  expect(await delivery()).toBe("error");
+  await cursor.install(home);
+  expect([await delivery(), home.read(".cursor/hooks.json")]).toEqual(["ok", current]);
+});
+
 it("does not take any program called agent for Cursor", async () => {
   expect((await cursor.detect(scratchHome({ "bin/agent": "#!/bin/sh\n" }))).found).toBe(false);
 });

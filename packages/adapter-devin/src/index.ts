@@ -48,6 +48,8 @@ export const devin = defineAdapter({
 
   limits: [
     "This integration is tested against Devin's documented hooks, not against Devin itself.",
+    "Under `devin daemon`, hooks may get another pane's variables, and a session may then be lost or stored for the wrong pane. `--process-model in-process` avoids the daemon.",
+    "`--config PATH` replaces the config file that holds the hook, so those sessions are not stored.",
   ],
 });
 

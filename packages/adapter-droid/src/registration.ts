@@ -34,7 +34,7 @@ function commandsIn(plan: Plan, file: string): string[] | undefined {
 function shadows(plan: Plan, file: string, script: HookScript): boolean {
   const commands = file === hookFile(plan) ? commandsIn(plan, file) : undefined;
   const isOld = (command: string): boolean =>
-    script.owns(command) && command !== script.command(plan, EVENT);
+    script.owns(command) && command !== script.command(plan, EVENT) && !plan.isReadOnly?.(file);
   return commands !== undefined && (commands.length === 0 || !commands.every(isOld));
 }
 
@@ -51,15 +51,32 @@ export function registration(script: HookScript): Change[] {
     const absent = hooks({ file, label: "hooks", at: [], events: [] });
     const present = hooks({ file, label: "hooks", at: [], events: [EVENT] });
     return {
+      ...absent,
       install(plan, installation): void {
         (shadows(plan, file, script) ? present : absent).install(plan, installation);
       },
-      uninstall: absent.uninstall,
     };
   };
 
+  const settings = hooks({
+    file: "settings.json",
+    label: "settings",
+    at: ["hooks"],
+    events: [EVENT],
+  });
+  const inSettings: Change = {
+    ...settings,
+    install(plan, installation): void {
+      // Nobody need declare an entry that Droid would not read.
+      const needless =
+        plan.isReadOnly?.("settings.json") &&
+        HOOK_FILES.some((file) => shadows(plan, file, script));
+      if (!needless) settings.install(plan, installation);
+    },
+  };
+
   return [
-    hooks({ file: "settings.json", label: "settings", at: ["hooks"], events: [EVENT] }),
+    inSettings,
     // Older releases of Nagi wrote their entries under a "hooks" key, where Droid does not look.
     hooks({ file: "hooks.json", label: "hooks", at: ["hooks"], events: [] }),
     ...HOOK_FILES.map(whereShadowed),

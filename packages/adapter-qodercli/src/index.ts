@@ -43,6 +43,7 @@ export const qodercli = defineAdapter({
 
   limits: [
     "This integration is tested against Qoder's documented hooks, not against Qoder itself.",
+    "Under --config-dir, the hook runs only if it is installed in that directory. Under --setting-sources without `user`, it may not run.",
   ],
 });
 

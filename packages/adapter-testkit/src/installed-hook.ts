@@ -4,6 +4,7 @@ import { type Environment, type IntegrationAdapter, readJson, readToml } from "@
 import {
   createHookInterpreter,
   dropFolderOf,
+  hookRuns,
   paneOfDropFile,
   parseDropFile,
   runPlan,
@@ -17,6 +18,8 @@ import { type ScratchHome, scratchHome } from "./scratch-home.js";
 /** A hook script's two ways to its host. Both must give the same reports. */
 export const WAYS = ["socket", "drop folder"] as const;
 export type Way = (typeof WAYS)[number];
+
+const MAX_COMMAND_LENGTH = 30_000;
 
 export interface InstalledHook {
   /** The shell lines that the agent's config files hold for an event. */
@@ -74,8 +77,15 @@ export async function installHook(
       const drop = way === "socket" ? {} : { NAGI_DROP_DIR: dropDir };
       const env = { ...home.env, ...host.env, ...drop, ...extra };
       for (const command of commands(String(payload.hook_event_name))) {
-        const input = JSON.stringify(payload);
-        expect(await runCommand(["/bin/sh", "-c", command], { env, input })).toEqual(HARMLESS);
+        const [piped, appended] = hookRuns(
+          adapter.hookRunner ?? {},
+          command,
+          JSON.stringify(payload),
+        );
+        // The system limits the length of a command, and so of a here-document in it.
+        const fits = appended && appended.argv.join("").length < MAX_COMMAND_LENGTH;
+        const { argv, input } = fits ? appended : piped;
+        expect(await runCommand(argv, { env, input })).toEqual(HARMLESS);
       }
       // A hook gives up on an answer sooner than a busy test may get round to reading its request.
       await host.settled();

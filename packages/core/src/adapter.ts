@@ -1,5 +1,6 @@
 import type { FlagFacts } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
+import type { HookRunner } from "./hook/hook-runner.js";
 import type { FileOutcome } from "./install/plan.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./screen/rule.js";
 import type { StatusFileFacts } from "./status-file.js";
@@ -20,6 +21,8 @@ export interface AdapterContext {
 export interface UninstallContext extends AdapterContext {
   /** Work out the result, and write nothing. */
   dryRun?: boolean;
+  /** In a dry run, do not refuse a file for being read-only. */
+  ignoreReadOnly?: boolean;
 }
 
 export interface InstallContext extends UninstallContext {
@@ -167,6 +170,8 @@ export interface IntegrationAdapter {
   readonly statusFile?: StatusFileFacts;
   /** How a shell hook's events become reports. Plugins have none. */
   readonly events?: EventTable;
+  /** How the agent runs a shell hook. */
+  readonly hookRunner?: HookRunner;
   /** The package that a user added it from. The CLI sets this; built-in adapters have none. */
   readonly addedFrom?: string;
 

@@ -9,17 +9,18 @@ import type {
   ProcessFacts,
   RestoreFacts,
   SessionReference,
+  UninstallContext,
 } from "./adapter.js";
 import { type AgentVersionFacts, findExecutable, requireAgentVersion } from "./agent-version.js";
 import { type Check, warnOfFaults } from "./doctor/check.js";
 import { IntegrationError } from "./errors.js";
 import { shortForm } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
-import { type ConfigDir, type Place, resolvePlace } from "./install/config-dir.js";
+import { type ConfigDir, type Place, resolvePlace, variablesOf } from "./install/config-dir.js";
 import type { OwnedFile } from "./install/owned-file.js";
 import type { Change, Installation } from "./install/plan.js";
 import { readStatus } from "./install/status.js";
-import { type PlanResult, runPlan } from "./install/writer.js";
+import { type PlanOptions, type PlanResult, runPlan } from "./install/writer.js";
 import { classifyScreen } from "./screen/classify.js";
 import type { ScreenRule } from "./screen/rule.js";
 import { assertResumable } from "./session-reference.js";
@@ -83,6 +84,11 @@ function asReport(result: PlanResult): ChangeReport {
   return { ...result, changed: result.files.some(({ before, after }) => before !== after) };
 }
 
+function planOptions(place: Place, { dryRun, ignoreReadOnly }: UninstallContext): PlanOptions {
+  const variables = variablesOf(place);
+  return { dir: place.dir, variables, dryRun, ignoreReadOnly, showDeclarations: true };
+}
+
 function requireDirectory({ id, displayName, configDir }: Integration, place: Place): void {
   const required = join(place.dir, configDir.requires ?? "");
   if (configDir.create || isDirectory(required)) return;
@@ -124,6 +130,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     screen: definition.screen,
     statusFile: definition.statusFile,
     events,
+    hookRunner: changes[0].runner,
 
     async detect(context): ReturnType<IntegrationAdapter["detect"]> {
       const place = placeOf(context);
@@ -137,12 +144,12 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
       };
     },
 
-    async install({ dryRun, createDir, ...context } = {}): Promise<ChangeReport> {
+    async install({ createDir, ...context } = {}): Promise<ChangeReport> {
       const place = placeOf(context);
       if (!createDir) requireDirectory(integration, place);
       const { agentVersion, warning } = await requireAgentVersion(integration, place);
       const report = asReport(
-        await runPlan({ dir: place.dir, dryRun, createDir: true }, (plan) => {
+        await runPlan({ ...planOptions(place, context), createDir: true }, (plan) => {
           if (warning) plan.warn(warning);
           for (const change of changes) change.install(plan, { ...installation, agentVersion });
           warnOfFaults(definition.checks ?? [], plan, place);
@@ -152,9 +159,9 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
       return report;
     },
 
-    async uninstall({ dryRun, ...context } = {}): Promise<ChangeReport> {
+    async uninstall(context = {}): Promise<ChangeReport> {
       return asReport(
-        await runPlan({ dir: placeOf(context).dir, dryRun }, (plan) => {
+        await runPlan(planOptions(placeOf(context), context), (plan) => {
           for (const change of changes.toReversed()) change.uninstall(plan, installation);
         }),
       );

@@ -6,6 +6,7 @@ export {
   paneOfDropFile,
   parseDropFile,
 } from "./hook/drop-file.js";
+export { hookRuns } from "./hook/hook-runner.js";
 export {
   createHookInterpreter,
   type HookInterpreter,

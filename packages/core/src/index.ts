@@ -15,10 +15,16 @@ export type { TomlValue } from "./edit/toml.js";
 export * from "./errors.js";
 export type { FlagFacts } from "./flags.js";
 export type { Condition, Effect, EventRule, EventTable } from "./hook/event-table.js";
+export type { HookRunner } from "./hook/hook-runner.js";
 export { type HookScript, type HookScriptOptions, hookScript } from "./hook/hook-script.js";
 export type { ConfigDir, Place } from "./install/config-dir.js";
 export type * from "./install/hook-command.js";
-export { type OwnedFile, type OwnedFileOptions, ownedFile } from "./install/owned-file.js";
+export {
+  type HookSample,
+  type OwnedFile,
+  type OwnedFileOptions,
+  ownedFile,
+} from "./install/owned-file.js";
 export type * from "./install/plan.js";
 export { providerVariables } from "./providers.js";
 export type * from "./screen/rule.js";

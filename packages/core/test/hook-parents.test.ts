@@ -20,7 +20,10 @@ function parentsOf(names, setUp) {
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const folder = join(home, "sock.drop");
   mkdirSync(folder);
-  writeFileSync(join(home, "hook.sh"), scriptText("acme", { sessionId: ["id"], rules: [] }));
+  writeFileSync(
+    join(home, "hook.sh"),
+    scriptText("acme", { sessionId: ["id"], rules: [{ on: ["Start"], does: ["identify"] }] }),
+  );
   const chain = names.flatMap((name, index) => {
     symlinkSync("/bin/sh", join(home, name));
     return [join(home, name), "-c", `${index === 0 ? setUp : ":"}; "$@"; :`, "-"];
@@ -32,7 +35,7 @@ function parentsOf(names, setUp) {
     NAGI_SOCKET_PATH: join(home, "sock"),
     NAGI_DROP_DIR: folder,
   };
-  execFileSync(chain[0], [...chain.slice(1), "sh", "hook.sh", "session"], {
+  execFileSync(chain[0], [...chain.slice(1), "sh", "hook.sh"], {
     cwd: home,
     env,
     input: "{}",

@@ -36,9 +36,12 @@ export function editConfig(
   edit: (source: Source) => string,
 ): void {
   const before = plan.read(file);
-  const text = withSource(plan.resolve(file), before ?? "", edit);
+  const path = plan.resolve(file);
+  const text = withSource(path, before ?? "", edit);
   if (before === undefined && text === "") return;
-  plan.write(file, (before?.startsWith(BOM) ? BOM : "") + text, { owned: false, label });
+  const after = (before?.startsWith(BOM) ? BOM : "") + text;
+  if (after !== before) plan.declare?.(file, (blank) => edit({ path, text: blank }));
+  plan.write(file, after, { owned: false, label });
 }
 
 function read(plan: Plan, file: string, parse: (source: Source) => unknown): unknown {

@@ -4,8 +4,9 @@ import { findLooseSyntax, parseJson } from "../edit/json-parse.js";
 import type { Source } from "../edit/source.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
-import { BOM, type ConfigFile, editConfig } from "./config-file.js";
-import { commandsFor, isOurCommand } from "./our-command.js";
+import { BOM, type ConfigFile, editConfig, readJson } from "./config-file.js";
+import { isDeclared } from "./declared-entry.js";
+import { commandsFor, isOurCommand, ourLines } from "./our-command.js";
 
 /** What an agent's JSON parser takes. `false`: it ignores the whole file. Absent: not known. */
 export interface JsonDialect {
@@ -30,29 +31,37 @@ export interface JsonHooksOptions extends ConfigFile {
  * ours on each of `events` and none elsewhere; the user's entries keep their bytes and order.
  */
 export function jsonHooks(options: JsonHooksOptions): Change {
-  const { script, events, entry } = options;
+  const { script, file, at, events, entry } = options;
   return {
     install(plan: Plan, { displayName }: Installation): void {
-      const wanted = (present: unknown): Map<string, JsonValue> => {
-        const command = commandsFor(script, plan, options.file, present);
-        return new Map(events.map((event) => [event, entry(command(event))]));
-      };
-      editConfig(plan, options, (source) => reconcile(source, options, wanted));
+      const present = valueAt(readJson(plan, file), at);
+      const command = commandsFor(script, plan, file, present);
+      const wanted = new Map(events.map((event) => [event, entry(command(event))]));
+      const declared = isDeclared(script, plan, file, entriesIn(present), [...wanted]);
+      editConfig(plan, options, (source) =>
+        declared ? source.text : reconcile(source, options, wanted),
+      );
       if (events.length > 0) warnIfIgnored(plan, options, displayName);
     },
     uninstall(plan: Plan): void {
-      editConfig(plan, options, (source) => reconcile(source, options, () => new Map()));
+      editConfig(plan, options, (source) => reconcile(source, options, new Map()));
     },
+    registered: (plan, event) => ourLines(script, valueAt(readJson(plan, file), [...at, event])),
   };
+}
+
+function entriesIn(lists: unknown): [event: string, entry: unknown][] {
+  return Object.entries(isTable(lists) ? lists : {}).flatMap(([event, list]) =>
+    Array.isArray(list) ? list.map((item): [string, unknown] => [event, item]) : [],
+  );
 }
 
 function reconcile(
   source: Source,
   { at, script }: JsonHooksOptions,
-  wantedFor: (present: unknown) => ReadonlyMap<string, JsonValue>,
+  wanted: ReadonlyMap<string, JsonValue>,
 ): string {
   const found = valueAt(parseJson(source), at);
-  const wanted = wantedFor(found);
   const assignments: JsonAssignment[] = [];
   const removals: DataPath[] = [];
   for (const event of new Set([...wanted.keys(), ...(isTable(found) ? Object.keys(found) : [])])) {

@@ -9,9 +9,14 @@ export function commandsFor(
   file: string,
   present: unknown,
 ): (event: string) => string {
-  const registered = stringsIn(present).filter((text) => script.owns(text));
+  const registered = ourLines(script, present);
   return (event) =>
     script.sharedCommand?.(plan, event, file, registered) ?? script.command(plan, event);
+}
+
+/** The shell lines anywhere in `data` that run the script. */
+export function ourLines(script: HookCommand, data: unknown): string[] {
+  return stringsIn(data).filter((text) => script.owns(text));
 }
 
 function stringsIn(data: unknown): string[] {

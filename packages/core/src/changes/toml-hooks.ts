@@ -3,7 +3,8 @@ import { setTomlEntries, type TomlEntries } from "../edit/toml-entries.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
 import { type ConfigFile, editConfig, readToml } from "./config-file.js";
-import { commandsFor, isOurCommand } from "./our-command.js";
+import { isDeclared } from "./declared-entry.js";
+import { commandsFor, isOurCommand, ourLines } from "./our-command.js";
 
 export interface TomlHookEntry {
   event: string;
@@ -18,9 +19,14 @@ export interface TomlHooksOptions extends ConfigFile {
   entries: (installation: Installation) => readonly TomlHookEntry[];
 }
 
+function byEvent(list: unknown): [event: string, entry: unknown][] {
+  return Array.isArray(list) ? list.map((item) => [String(valueAt(item, ["event"])), item]) : [];
+}
+
 /** Registers a hook script as a marked block of `[[hooks]]` tables, or in an inline `hooks` list. */
 export function tomlHooks(options: TomlHooksOptions): Change {
   const { script } = options;
+  const hooksIn = (plan: Plan): unknown => valueAt(readToml(plan, options.file), ["hooks"]);
   const listFor = (plan: Plan, { id }: Installation): TomlEntries => ({
     key: "hooks",
     markers: [`# >>> nagi ${id} integration`, `# <<< nagi ${id} integration`],
@@ -29,7 +35,7 @@ export function tomlHooks(options: TomlHooksOptions): Change {
   });
   return {
     install(plan: Plan, installation: Installation): void {
-      const present = valueAt(readToml(plan, options.file), ["hooks"]);
+      const present = hooksIn(plan);
       const command = commandsFor(script, plan, options.file, present);
       const wanted = options.entries(installation).map(({ event, matcher, timeout }) => ({
         event,
@@ -37,8 +43,9 @@ export function tomlHooks(options: TomlHooksOptions): Change {
         command: command(event),
         ...(timeout !== undefined && { timeout }),
       }));
+      const declared = isDeclared(script, plan, options.file, byEvent(present), byEvent(wanted));
       editConfig(plan, options, (source) =>
-        setTomlEntries(source, listFor(plan, installation), wanted),
+        declared ? source.text : setTomlEntries(source, listFor(plan, installation), wanted),
       );
     },
     uninstall(plan: Plan, installation: Installation): void {
@@ -46,5 +53,9 @@ export function tomlHooks(options: TomlHooksOptions): Change {
         setTomlEntries(source, listFor(plan, installation), []),
       );
     },
+    registered: (plan, event) =>
+      byEvent(hooksIn(plan)).flatMap(([name, entry]) =>
+        name === event ? ourLines(script, entry) : [],
+      ),
   };
 }

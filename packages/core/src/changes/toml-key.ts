@@ -11,7 +11,9 @@ export interface TomlKeyOptions extends ConfigFile {
 
 /** Sets one key of a TOML file in a plan, keeping every other byte. Creates a missing file. */
 export function writeTomlKey(plan: Plan, options: TomlKeyOptions): void {
-  const { key, value, supersedes = [] } = options;
+  const { key, value } = options;
+  // An older name does no harm, so it is no reason to refuse a read-only file.
+  const supersedes = plan.isReadOnly?.(options.file) ? [] : (options.supersedes ?? []);
   editConfig(plan, options, (source) =>
     supersedes.reduce(
       (text, oldKey) => removeTomlKey({ ...source, text }, oldKey),

@@ -6,6 +6,8 @@ import type { Plan } from "../install/plan.js";
 export interface Fault {
   problem: string;
   fix: string;
+  /** The check cannot be sure, so doctor only warns. */
+  uncertain?: boolean;
 }
 
 /** Looks for one of an agent's known traps. */

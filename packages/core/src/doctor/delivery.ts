@@ -4,8 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { listenForReports, NagiClient } from "@nagi/protocol";
 import which from "which";
-import type { Environment, Finding, Probe, ProbeCommand } from "../adapter.js";
-import type { Place } from "../install/config-dir.js";
+import type { Environment, Finding, ProbeCommand } from "../adapter.js";
+import type { Integration } from "../define-adapter.js";
+import { isIntegrationError } from "../errors.js";
+import { type Place, variablesOf } from "../install/config-dir.js";
+import { Draft } from "../install/draft.js";
 
 const PROBE_TIMEOUT_MS = 15_000;
 const PANE_ID = "doctor:p1";
@@ -30,16 +33,48 @@ function run(command: ProbeCommand, env: Environment): Promise<string | undefine
   });
 }
 
-/** Fires a sample session through the installed file, at a socket that only this call knows. */
+function probesOf(
+  { probe, changes }: Integration,
+  place: Place,
+  sample: { path: string; sessionId: string },
+): ProbeCommand[] {
+  const [main] = changes;
+  if (probe) return [probe(sample)];
+  const registered = (event: string): string[] => {
+    try {
+      return changes.flatMap((change) => change.registered?.(new Draft(place.dir), event) ?? []);
+    } catch (error) {
+      // The `config` check names a file that cannot be read.
+      if (!isIntegrationError(error)) throw error;
+      return [];
+    }
+  };
+  return main.probes?.({ ...sample, registered }) ?? (main.probe ? [main.probe(sample)] : []);
+}
+
+/** Fires a sample session through the installed file, in each way that the agent may run it. */
 export async function checkDelivery(
-  id: string,
-  probe: Probe,
+  integration: Integration,
   path: string,
+  place: Place,
+): Promise<Finding[]> {
+  const sample = { path, sessionId: randomUUID() };
+  let findings: Finding[] = [];
+  for (const command of probesOf(integration, place, sample)) {
+    findings = [await deliver(integration.id, command, sample, place)];
+    if (findings[0]?.level !== "ok") break;
+  }
+  return findings;
+}
+
+/** Runs one probe, at a socket that only this call knows. */
+async function deliver(
+  id: string,
+  command: ProbeCommand,
+  { path, sessionId }: { path: string; sessionId: string },
   place: Place,
 ): Promise<Finding> {
   const check = "delivery";
-  const sessionId = randomUUID();
-  const command = probe({ path, sessionId });
   const [program] = command.argv;
   const PATH = [place.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":");
   if (!which.sync(program, { path: PATH, nothrow: true })) {
@@ -70,7 +105,7 @@ export async function checkDelivery(
     const complaint = await run(command, {
       ...host.envFor(PANE_ID),
       PATH,
-      HOME: place.home,
+      ...variablesOf(place),
       TMPDIR: dirname(host.socketPath),
       NAGI_NODE: process.execPath,
     });
@@ -83,7 +118,7 @@ export async function checkDelivery(
       check,
       level: "error",
       message: `A sample event was fired through ${path}, and ${fault}.`,
-      fix: `Run \`nagi integration install ${id}\` to write the file again.`,
+      fix: `Run \`nagi integration install ${id}\` to set it up again.`,
     };
   } finally {
     await host.close();

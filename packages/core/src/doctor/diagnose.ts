@@ -121,9 +121,9 @@ async function checkTraps({ checks = [] }: Integration, place: Place): Promise<F
   await inspect(place, (plan) => {
     findings = checks.map((trap) => {
       const fault = runCheck(trap, plan, place);
-      return fault
-        ? { check: trap.name, level: "error", message: fault.problem, fix: fault.fix }
-        : { check: trap.name, level: "ok", message: trap.passed };
+      if (!fault) return { check: trap.name, level: "ok", message: trap.passed };
+      const level = fault.uncertain ? "warning" : "error";
+      return { check: trap.name, level, message: fault.problem, fix: fault.fix };
     });
   });
   return findings;
@@ -136,7 +136,6 @@ export async function diagnose(integration: Integration, place: Place): Promise<
   const version = asked && (await readAgentVersion(asked, place));
   const status = await readStatus(integration, place, version ? [version] : undefined);
   const installed = status.state !== "not-installed";
-  const probe = integration.probe ?? integration.changes[0].probe;
   return [
     checkExecutable(integration, executable, version),
     checkDirectory(integration, place),
@@ -144,7 +143,7 @@ export async function diagnose(integration: Integration, place: Place): Promise<
     ...(await checkConfig(integration, place)),
     checkRegistration(integration, status),
     ...(installed ? await checkTraps(integration, place) : []),
-    ...(installed && probe ? [await checkDelivery(integration.id, probe, status.path, place)] : []),
+    ...(installed ? await checkDelivery(integration, status.path, place) : []),
     ...(integration.limits ?? []).map(
       (message): Finding => ({ check: "limit", level: "note", message }),
     ),

@@ -68,6 +68,18 @@ export function eventNames({ rules }: EventTable): string[] {
   return [...new Set(rules.flatMap(({ on }) => on))];
 }
 
+/** The events for which the hook records its parent processes. */
+export function tracedEvents({ rules }: EventTable): string[] {
+  return rules
+    .filter(({ does, frequent }) => does.includes("identify") && !frequent)
+    .flatMap(({ on }) => on);
+}
+
+/** Whether that is all of them, so that the hook need not be told. */
+export function tracesEveryEvent(table: EventTable): boolean {
+  return eventNames(table).every((event) => tracedEvents(table).includes(event));
+}
+
 /** The variables that a table's conditions read. */
 export function tableVariables({ foreign = [], rules }: EventTable): string[] {
   const conditions = [...foreign.flat(), ...rules.flatMap(({ when = [] }) => when)];

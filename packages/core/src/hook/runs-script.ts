@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type ParseEntry, parse } from "shell-quote";
+import type { Environment } from "../adapter.js";
 
 /** Words that may stand before the script in a command that runs it. */
 const LAUNCHERS = /^(?:(?:ba|da|z|k|a)?sh|env|exec|command|nohup|source|\.|then|else|\{)$/;
@@ -12,16 +13,35 @@ const GUARDS = /^(?:\[\[?|test|if|fi|true|:|exit|\})$/;
 const DRAIN = /\bcat\s*(?:>\s*\/dev\/null|(?=[|;)]|$))/g;
 /** The lines that Nagi itself registers, unless the path needs escapes. */
 const PLAIN_RUN =
-  /^sh (?:(\/[\w./-]*)|'(\/[^'\n]*)')(?: \w+)? 2>\/dev\/null \|\| cat >\/dev\/null$/;
+  /^(?:sh -c '(?=[^']*'$))?sh (?:(\/[\w./-]*)|'(\/[^'\n]*)')(?: \w+)? 2>\/dev\/null \|\| cat >\/dev\/null'?$/;
+/** Operators that can take standard input away. To dash, `&>` is `&` and `>`. */
+const DIVERTS_INPUT = /^(?:<|&(?!&))/;
 
-function tokens(command: string): ParseEntry[] {
+/** What a shell line consists of, with the lines that it hands to `sh -c`. */
+interface Steps {
+  /** The programs that it starts, launchers included. */
+  programs: string[];
+  operators: string[];
+}
+
+/** A variable that is not known stays as written, unless it has a default: `${NAME:-default}`. */
+function expand(expression: string, variables: Environment): string {
+  const [name = "", fallback] = expression.split(/:-(.*)/s);
+  const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
+  return (
+    value ??
+    fallback?.replace(/\$(\w+)|\$\{(\w+)\}/g, (_, a, b) => expand(a ?? b, variables)) ??
+    `$${name}`
+  );
+}
+
+function tokens(command: string, variables: Environment = {}): ParseEntry[] {
   // To the parser a line break is a blank, and a comment runs to the end of the text.
   let rest = command.replaceAll("\\\n", "").replaceAll("\n", "\n;");
   const found: ParseEntry[] = [];
   try {
     while (rest) {
-      // Variables stay as written: only the file's name matters.
-      const entries = parse(rest, (name) => `$${name}`);
+      const entries = parse(rest, (expression) => expand(expression, variables));
       const last = entries.at(-1);
       found.push(...entries);
       rest =
@@ -33,17 +53,16 @@ function tokens(command: string): ParseEntry[] {
   return found;
 }
 
-export function wordsOf(command: string): string[] {
-  return tokens(command).filter((token) => typeof token === "string");
-}
-
-/** The file names of the programs that a shell line starts, launchers included. */
-function programsOf(command: string): string[] {
-  const programs: string[] = [];
+function stepsOf(
+  command: string,
+  variables?: Environment,
+  steps: Steps = { programs: [], operators: [] },
+): Steps {
   let expectsProgram = true;
   let previous = "";
-  for (const token of tokens(command)) {
+  for (const token of tokens(command, variables)) {
     if (typeof token !== "string" && !("pattern" in token)) {
+      if ("op" in token) steps.operators.push(token.op);
       expectsProgram = "op" in token && !REDIRECTION.test(token.op);
       continue;
     }
@@ -52,15 +71,18 @@ function programsOf(command: string): string[] {
     previous = word;
     if (!expectsProgram) continue;
     if (isShellLine) {
-      programs.push(...programsOf(word));
+      stepsOf(word, variables, steps);
       expectsProgram = false;
     } else if (!OPTION_OR_ASSIGNMENT.test(word)) {
-      programs.push(basename(word));
+      steps.programs.push(word);
       expectsProgram = LAUNCHERS.test(basename(word));
     }
   }
-  return programs;
+  return steps;
 }
+
+const programsOf = (command: string): string[] =>
+  stepsOf(command).programs.map((program) => basename(program));
 
 /** Status asks about every entry, and splitting a line into words is slow. */
 function isPlainRun(command: string, name: string): boolean {
@@ -80,4 +102,30 @@ export function runsMore(command: string, name: string): boolean {
   return programsOf(command.replace(DRAIN, ":")).some(
     (program) => program !== name && !LAUNCHERS.test(program) && !GUARDS.test(program),
   );
+}
+
+/** The path by which a shell line runs a file called `name`, if that file gets the line's input. */
+export function pathRunBy(
+  command: string,
+  name: string,
+  variables: Environment = {},
+): string | undefined {
+  // The parser neither splits a variable's value into words nor expands `~`.
+  const splits = Object.entries(variables).some(
+    ([variable, value = ""]) =>
+      /\s/.test(value) && new RegExp(`(?:^|\\s)\\$\\{?${variable}`).test(command),
+  );
+  const { programs, operators } = stepsOf(command.replace(/(?<=^|\s)~\//g, '"$HOME"/'), variables);
+  if (splits || operators.some((operator) => DIVERTS_INPUT.test(operator))) return undefined;
+  return programs.find((program) => basename(program) === name);
+}
+
+/** Whether a redirection that is appended to a shell line reaches the file called `name`. */
+export function endsWithScript(command: string, name: string): boolean {
+  if (/^\s*(?:\{\s.*\}|\(.*\)|if\s.*\sfi)[ \t]*$/s.test(command)) return true;
+  const all = tokens(command);
+  const start = all.findLastIndex(
+    (token) => typeof token !== "string" && !("op" in token && REDIRECTION.test(token.op)),
+  );
+  return all.slice(start + 1).some((token) => typeof token === "string" && token.includes(name));
 }

@@ -1,6 +1,6 @@
 import { quote } from "shell-quote";
 import { DROP_FORMAT, MAX_DROP_FILES } from "./drop-file.js";
-import { type EventTable, tableVariables } from "./event-table.js";
+import { type EventTable, tableVariables, tracesEveryEvent } from "./event-table.js";
 import socketHook from "./socket-hook.ts?bundle";
 
 /** The argument that makes the script record its parent processes. */
@@ -15,6 +15,7 @@ export function scriptText(agent: string, table: EventTable): string {
   const variables = tableVariables(table);
   const format = [`${DROP_FORMAT} ${agent}`, ...variables.map((name) => `${name}=%s`)].join("\\n");
   const values = variables.map((name) => ` "\${${name}-}"`).join("");
+  const condition = tracesEveryEvent(table) ? "" : `[ "\${1-}" != ${TRACE_ARGUMENT} ] || `;
   return `#!/bin/sh
 # Passes the agent's event to the Nagi pane that it runs in. Prints nothing and always exits 0.
 exec >/dev/null 2>&1
@@ -48,7 +49,7 @@ if [ "\${NAGI_DROP_DIR-}" = "$NAGI_SOCKET_PATH.drop" ] && has_room; then
   umask 077
   {
     printf '${format}\\000'${values}
-    [ "\${1-}" != ${TRACE_ARGUMENT} ] || parents
+    ${condition}parents
     printf '\\000'
     LC_ALL=C cat
     printf '\\000end\\000'

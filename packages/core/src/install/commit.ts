@@ -95,10 +95,11 @@ function finish(draft: Draft): void {
   }
 }
 
+/** Not a read-only one, which the user has declared as it is. */
 export function filesLackingExecuteBit(draft: Draft): FileOutcome[] {
   return draft.files.filter(
     ({ path, after, executable }) =>
-      executable && after !== undefined && (statSync(path).mode & 0o100) === 0,
+      executable && after !== undefined && (statSync(path).mode & 0o300) === 0o200,
   );
 }
 

@@ -30,6 +30,11 @@ export interface Place {
   defaultDir: string;
 }
 
+/** The variables by which a shell line may name a file in `place`. */
+export function variablesOf({ home, env, override }: Place): Environment {
+  return { HOME: home, ...(override && { [override]: env[override] }) };
+}
+
 export function resolvePlace(configDir: ConfigDir, context: AdapterContext): Place {
   // This process's overrides describe its own home, and must not lead away from another.
   const env = context.env ?? (context.home ? { PATH: process.env.PATH } : process.env);

@@ -10,14 +10,14 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { IntegrationError } from "../errors.js";
+import { IntegrationError, isIntegrationError } from "../errors.js";
 
 const MAX_BYTES = 10 * 1024 * 1024;
 
 const FAULTS: Record<string, [cause: string, fix: string]> = {
   EACCES: ["permission denied", "Check its owner and permissions, and those of its folder."],
   EPERM: ["operation not permitted", "Check its owner and flags, and those of its folder."],
-  EROFS: ["the file system is read-only", "Make it writable, or edit the file's source."],
+  EROFS: ["the file system is read-only", "Make it writable and run this again."],
   ENOSPC: ["the disk is full", "Free some space and run this again."],
   EDQUOT: ["the disk quota is used up", "Free some space and run this again."],
   EFBIG: ["the file size limit is too low", "Raise the limit (ulimit -f) and run this again."],
@@ -102,10 +102,24 @@ export function assertWritable(file: string, action: "write" | "remove"): void {
         const fault = path === folder ? `is in the read-only folder ${folder}` : "is read-only";
         throw new IntegrationError(`${file} ${fault}`, {
           file,
-          fix: `Make ${path} writable (chmod u+w) and run this again.`,
+          fix: `Make ${path} writable and run this again.`,
         });
       }
       accessSync(path, constants.W_OK);
     }
   });
+}
+
+/** What `assertWritable` would throw, if anything. */
+export function writeRefusal(
+  file: string,
+  action: "write" | "remove",
+): IntegrationError | undefined {
+  try {
+    assertWritable(file, action);
+    return undefined;
+  } catch (error) {
+    if (!isIntegrationError(error)) throw error;
+    return error;
+  }
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { readText } from "./disk.js";
+import type { Environment } from "../adapter.js";
+import { readText, writeRefusal } from "./disk.js";
 import type { FileOutcome, FileRole, Plan } from "./plan.js";
 
 /** A plan held in memory, with the text that each file had when it was first read. */
@@ -10,8 +11,12 @@ export class Draft implements Plan {
   readonly folders = new Map<string, readonly string[]>();
   readonly #originals = new Map<string, string | undefined>();
   readonly #outcomes = new Map<string, FileOutcome>();
+  readonly #edits = new Map<string, ((text: string) => string)[]>();
 
-  constructor(readonly dir: string) {}
+  constructor(
+    readonly dir: string,
+    readonly variables: Environment = {},
+  ) {}
 
   /** Every file written to, in the order of the first write. */
   get files(): FileOutcome[] {
@@ -39,6 +44,20 @@ export class Draft implements Plan {
       throw new TypeError(`${path} is not an owned file, so a plan may not remove it`);
     }
     this.#outcomes.set(path, { ...role, path, before, after: text });
+  }
+
+  isReadOnly(file: string): boolean {
+    return writeRefusal(this.resolve(file), "write") !== undefined;
+  }
+
+  declare(file: string, edit: (text: string) => string): void {
+    const path = this.resolve(file);
+    this.#edits.set(path, [...(this.#edits.get(path) ?? []), edit]);
+  }
+
+  /** What the edits add to a file, in its own format. Not known for a change that only writes. */
+  declaration(path: string): string | undefined {
+    return this.#edits.get(path)?.reduce((text, edit) => edit(text), "");
   }
 
   removeFolder(name: string, leftovers: readonly string[] = []): void {

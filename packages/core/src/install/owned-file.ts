@@ -1,5 +1,6 @@
-import type { Probe } from "../adapter.js";
+import type { Probe, ProbeCommand } from "../adapter.js";
 import type { EventTable } from "../hook/event-table.js";
+import type { HookRunner } from "../hook/hook-runner.js";
 import type { Change, FileRole, Installation } from "./plan.js";
 
 export interface OwnedFileOptions {
@@ -13,12 +14,23 @@ export interface OwnedFileOptions {
   source: string | ((installation: Installation) => string);
 }
 
+/** The session that doctor fires through the script installed at `path`. */
+export interface HookSample {
+  path: string;
+  sessionId: string;
+  /** The lines that run the script on an event, as the agent's files have them. */
+  registered?: (event: string) => string[];
+}
+
 /** A file that is Nagi's alone. */
 export interface OwnedFile extends Change {
   path: string;
   /** Set by a hook script. */
   events?: EventTable;
+  runner?: HookRunner;
   probe?: Probe;
+  /** As `probe`, once for each way in which the agent may run the script. */
+  probes?: (sample: HookSample) => ProbeCommand[];
 }
 
 /** The integration version that an installed file declares. */

@@ -1,3 +1,5 @@
+import type { Environment } from "../adapter.js";
+
 /** What a file is to Nagi. */
 export interface FileRole {
   /** Ours outright (a hook or plugin), not a config file of the user's. Only these are ever deleted. */
@@ -19,12 +21,18 @@ export interface FileOutcome extends FileRole {
 export interface Plan {
   /** The directory that relative names start from. */
   readonly dir: string;
+  /** `HOME`, and the variable that chose `dir`: those that a registered shell line may use. */
+  readonly variables?: Environment;
   /** The absolute path of `file`. */
   resolve(file: string): string;
   /** The text of `file` with the edits so far, BOM included; `undefined` if there is no such file. */
   read(file: string): string | undefined;
   /** Sets the text of `file`. Equal text means no write; `undefined` removes an owned file. */
   write(file: string, text: string | undefined, role: FileRole): void;
+  /** Whether a change to `file` would be refused, as for a config that Nix generates. */
+  isReadOnly?(file: string): boolean;
+  /** Records an edit of `file`. A refusal runs it on an empty text, to show what to declare. */
+  declare?(file: string, edit: (text: string) => string): void;
   /**
    * Removes a folder after the writes, if nothing but `leftovers` (names of caches in it, such as
    * `__pycache__`) remains. Any other file keeps it in place.
@@ -52,4 +60,6 @@ export interface Installation {
 export interface Change {
   install(plan: Plan, installation: Installation): void;
   uninstall(plan: Plan, installation: Installation): void;
+  /** The shell lines of ours that its file has for `event`. Doctor fires the first. */
+  registered?(plan: Plan, event: string): string[];
 }

@@ -3,7 +3,7 @@ import type { IntegrationStatus } from "../adapter.js";
 import type { Integration } from "../define-adapter.js";
 import { warnOfFaults } from "../doctor/check.js";
 import { isIntegrationError } from "../errors.js";
-import type { Place } from "./config-dir.js";
+import { type Place, variablesOf } from "./config-dir.js";
 import { markedVersion } from "./owned-file.js";
 import type { FileOutcome, Plan } from "./plan.js";
 import { type PlanResult, runPlan } from "./writer.js";
@@ -12,7 +12,8 @@ type Verdict = Pick<IntegrationStatus, "state" | "reason" | "warnings">;
 
 /** Runs `build` on the files as they are, and writes nothing. */
 export function inspect(place: Place, build: (plan: Plan) => void): Promise<PlanResult> {
-  return runPlan({ dir: place.dir, dryRun: true, ignoreReadOnly: true }, build);
+  const variables = variablesOf(place);
+  return runPlan({ dir: place.dir, variables, dryRun: true, ignoreReadOnly: true }, build);
 }
 
 const differs = ({ before, after }: FileOutcome): boolean => before !== after;

@@ -1,10 +1,12 @@
 import { existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { Environment } from "../adapter.js";
 import { IntegrationError } from "../errors.js";
 import { commit, createFolders, filesLackingExecuteBit, rollBack, type Undo } from "./commit.js";
 import { assertWritable, diskError, errorCode, onDisk, realTarget } from "./disk.js";
 import { Draft } from "./draft.js";
 import type { FileOutcome, Plan } from "./plan.js";
+import { refuseReadOnly } from "./read-only.js";
 
 const LOCK_NAME = ".nagi.lock";
 /** A write takes milliseconds, so a lock this old was left by a killed process. */
@@ -21,6 +23,10 @@ export interface PlanOptions {
   createDir?: boolean;
   /** In a dry run, do not refuse a file for being read-only. Default: false. */
   ignoreReadOnly?: boolean;
+  /** Refuse a read-only file with what to declare in its source. Default: false. */
+  showDeclarations?: boolean;
+  /** Becomes `plan.variables`. */
+  variables?: Environment;
 }
 
 export interface PlanResult {
@@ -42,9 +48,9 @@ export async function runPlan(
 ): Promise<PlanResult> {
   const dir = resolve(options.dir);
   const makeDraft = (): Draft => {
-    const draft = new Draft(dir);
+    const draft = new Draft(dir, options.variables);
     build(draft);
-    if (!(options.dryRun && options.ignoreReadOnly)) checkFiles(draft);
+    if (!(options.dryRun && options.ignoreReadOnly)) checkFiles(draft, options);
     return draft;
   };
   let draft = makeDraft();
@@ -62,7 +68,8 @@ export async function runPlan(
 
 function ignore(): void {}
 
-function checkFiles(draft: Draft): void {
+function checkFiles(draft: Draft, { showDeclarations }: PlanOptions): void {
+  if (showDeclarations) refuseReadOnly(draft);
   for (const { path, before, after, owned } of draft.changedFiles) {
     assertWritable(path, after === undefined ? "remove" : "write");
     if (!owned && before !== undefined && statSync(path).nlink > 1) {

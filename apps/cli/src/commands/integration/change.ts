@@ -12,7 +12,7 @@ import { type RecordedInstall, withInstalls } from "./install-record.js";
 export async function changeAccount(
   verb: Verb,
   account: Account,
-  options: Pick<InstallContext, "dryRun" | "createDir">,
+  options: Pick<InstallContext, "dryRun" | "createDir" | "ignoreReadOnly">,
   bystanders: readonly Account[] = [],
 ): Promise<ChangeReport> {
   const losers = verb === "uninstall" ? await sharingFiles(account, bystanders) : [];

@@ -43,7 +43,7 @@ async function changeEach(
   verb: Verb,
   accounts: readonly Account[],
   { dryRun, all }: InstallOptions & UninstallOptions,
-  change: (account: Account) => Promise<ChangeReport>,
+  change: (account: Account, ignoreReadOnly?: boolean) => Promise<ChangeReport>,
 ): Promise<void> {
   let changed = false;
   for (const account of await distinct(accounts)) {
@@ -62,6 +62,9 @@ async function changeEach(
         else console.log(printable(`note: ${name}: ${note}`));
       }
     } catch (error) {
+      // The diff for a read-only file is what its source needs.
+      const refused = dryRun && (await change(account, true).catch(() => undefined));
+      if (refused) printDiff(name, refused);
       complain(describeFailure(verb, name, error));
       process.exitCode = 1;
     }
@@ -85,8 +88,12 @@ export async function install(ids: string[], options: InstallOptions): Promise<v
     complain("No supported agent was found on PATH. `nagi integration status` lists them all.");
   }
   const isFound = ({ adapter }: Account): boolean => found.some((each) => each.adapter === adapter);
-  await changeEach("install", [...named, ...found], options, (account) =>
-    changeAccount("install", account, { dryRun, createDir: createDir || isFound(account) }),
+  await changeEach("install", [...named, ...found], options, (account, ignoreReadOnly) =>
+    changeAccount("install", account, {
+      dryRun,
+      ignoreReadOnly,
+      createDir: createDir || isFound(account),
+    }),
   );
 }
 
@@ -98,7 +105,12 @@ export async function uninstall(ids: string[], options: UninstallOptions): Promi
   const adapters = await loadAdapters();
   const named = await namedAccounts(ids, profile, adapters);
   const every = [...adapters.map((adapter) => ({ adapter })), ...(await otherAccounts(adapters))];
-  await changeEach("uninstall", all ? every : named, options, async (account) =>
-    changeAccount("uninstall", account, { dryRun }, all ? [] : await distinct(every)),
+  await changeEach("uninstall", all ? every : named, options, async (account, ignoreReadOnly) =>
+    changeAccount(
+      "uninstall",
+      account,
+      { dryRun, ignoreReadOnly },
+      all ? [] : await distinct(every),
+    ),
   );
 }

@@ -65,10 +65,10 @@ export async function attempt(entry: Entry, verb: Verb, dryRun: boolean): Promis
   } catch (error) {
     // The fix that an adapter names is a flag of the command line.
     const flag = `run ${commandFor(entry, "install")} --create-dir`;
-    return {
-      verb,
-      error: describeFailure(verb, nameOf(entry), error).replace("pass --create-dir", flag),
-    };
+    const [fault = "", ...declarations] = describeFailure(verb, nameOf(entry), error).split("\n\n");
+    // An entry that is wrapped to fit the screen could not be copied.
+    const more = declarations.length > 0 ? ` To see how: ${commandFor(entry, verb)} --dry-run` : "";
+    return { verb, error: fault.replace("pass --create-dir", flag) + more };
   }
 }
 
