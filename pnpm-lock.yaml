@@ -439,9 +439,6 @@ importers:
       shell-quote:
         specifier: ^1.12.0
         version: 1.12.0
-      smol-toml:
-        specifier: ^1.9.1
-        version: 1.9.1
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)

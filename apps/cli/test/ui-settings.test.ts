@@ -130,7 +130,7 @@ it("names the line of a faulty config.toml, and leaves it alone", async () => {
   const box = sandbox({ config: "oops\n" });
   const me = user(box, ["settings"]);
   await me.sees("AUTHORITY");
-  await me.press("\t", "~/.config/nagi/config.toml (line 3)");
+  await me.press("\t", "~/.config/nagi/config.toml is not valid TOML (line 3)");
   await me.press("\rq", "[exit 0, sane]");
   expect(read(box, ".config/nagi/config.toml")).toMatch(/\noops\n$/);
 });

@@ -1,5 +1,6 @@
 // What Nagi's own server, CLI and testkit need in order to run adapters. Adapters need none of it.
 export { writeTomlKey } from "./changes/toml-key.js";
+export { type Document, jsonDocument, tomlDocument } from "./edit/document.js";
 export {
   type DroppedEvent,
   dropFolderOf,
@@ -12,6 +13,7 @@ export {
   type HookInterpreter,
   type HookMemory,
 } from "./hook/interpreter.js";
+export { brokenLinkFault, decodeText, readText, writeRefusal } from "./install/disk.js";
 export { runPlan } from "./install/writer.js";
 export { nodeProgram } from "./node-program.js";
 export { classifyScreen, usesProgress } from "./screen/classify.js";

@@ -57,7 +57,8 @@ describe("a user's screen rules", () => {
   });
 
   it.each([
-    [`${RULE}contains = `, ", line 4: Invalid TOML"],
+    [`${RULE}contains = `, " is not valid TOML (line 4)"],
+    [`${RULE}contains = “x”`, "(line 4): invalid value; the line has curly quotes"],
     ["", ", key rules: missing"],
     [`version = 1\n${GOOD}`, ", key version: unknown key"],
     ['[rules]\nid = "ask"', ", key rules: expected Array"],
@@ -72,13 +73,13 @@ describe("a user's screen rules", () => {
     [`${RULE}line = "\\bword"`, "key line: holds a control character"],
     [GOOD + GOOD, ', rule 2 ("ask"): an earlier rule has this id'],
     [`${RULE}line = "${"a".repeat(1001)}"`, "key line: over 1000 characters"],
-    [`${GOOD}#${"a".repeat(65_536)}`, ": over 64 KiB"],
+    [`${GOOD}#${"a".repeat(65_536)}`, " is larger than 64 KiB"],
     [`${RULE}${"not = [{ ".repeat(99)}line = "a"${" }]".repeat(99)}`, "nested"],
     [
       RULE + Array.from({ length: 99 }, (_, n) => `[[rules${".not".repeat(n + 1)}]]\n`).join(""),
       "nested",
     ],
-    [Buffer.from(`\uFEFF${GOOD}`, "utf16le"), ": not saved as UTF-8"],
+    [Buffer.from(`\uFEFF${GOOD}`, "utf16le"), " is UTF-16"],
     [`${GOOD}"\\u001b[2J" = 1`, "key  [2J: unknown key"],
   ])("are skipped with the place and the cause: case %#", async (content, cause) => {
     const explanation = (await load(content)).explain({ text: "busy" });
@@ -93,7 +94,7 @@ describe("a user's screen rules", () => {
 
   it("are skipped when a directory has the file's name", async () => {
     await mkdir(file);
-    expect((await load()).warning).toContain("not a regular file");
+    expect((await load()).warning).toContain("is a folder, not a file");
   });
 
   it("give way, with one warning, when a pattern would never finish", async () => {

@@ -74,3 +74,8 @@ test("aliases that loop or multiply do not hang it", () => {
   const text = `a0: &a0 [*a0]\n${levels.join("")}`;
   expect(install(change, text)).toBe(text + created);
 });
+
+test("a file that is nested too deeply is called so", () => {
+  const text = `a: ${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+  expect(() => install(change, text)).toThrow("/f is nested too deeply");
+});

@@ -32,8 +32,13 @@ export class Log {
         renameSync(this.#file, `${this.#file}.1`);
       }
       appendFileSync(this.#file, `${line}\n`, { mode: 0o600 });
-    } catch {
-      // A full disk must not stop the panes, and there is nowhere left to say so.
+      this.#warnings.delete("log");
+    } catch (error) {
+      // A log that cannot be written must not stop the panes.
+      this.#warnings.set(
+        "log",
+        `Nothing is being logged: ${messageOf(error)}. Make ${this.#file} writable, or move it away.`,
+      );
     }
     this.#onLine?.(line);
   }

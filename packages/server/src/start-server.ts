@@ -1,9 +1,9 @@
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { dropFolderOf } from "@nagi/core/host";
 import { resolvePaths } from "@nagi/protocol";
 import { Router } from "./api/router.js";
 import { ConfigError } from "./config/index.js";
+import { prepareFolders } from "./folders.js";
 import { Log } from "./log.js";
 import { EventHub } from "./panes/event-hub.js";
 import { Login } from "./panes/login.js";
@@ -30,7 +30,7 @@ export async function startServer(options: ServerOptions): Promise<ServerHandle>
   const router = new Router(log);
   let socket: ServedSocket | undefined;
   try {
-    await mkdir(paths.stateDir, { recursive: true, mode: 0o700 });
+    prepareFolders(paths);
     const settings = await loadSettings(options.adapters, { paths, env, log });
     socket = await serveSocket(paths, router, log);
     const { claim } = socket;

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readConfig, readProfiles } from "../src/config/index.js";
@@ -23,7 +23,12 @@ it("reads a file with a BOM and CRLF", async () => {
 });
 
 it.each([
-  ["[server]\nengine = tmux\n", /config\.toml \(line 2\)/],
+  ["[server]\nengine = tmux\n", /config\.toml is not valid TOML \(line 2\)/],
+  ['[server]\nshell\u00a0= "x"', /line 2\).*no-break/],
+  ["[server]\nshell = “x”", /line 2\).*curly quotes/],
+  ["```toml\n[server]\n```", /line 1\).*Markdown code fence/],
+  [Buffer.from("[server]\n# café", "latin1"), /not valid UTF-8 \(line 2\)/],
+  [`${"# shell\n".repeat(30_000)}[server]\nshell = 1`, /line 30002\): server\.shell/],
   [
     '# engine\n[server]\n\nengine = "x"\n',
     /line 4\): server\.engine must be one of "auto", .*not "x"/,
@@ -31,10 +36,19 @@ it.each([
   ['session.resume_agents_on_restore = "no"', /line 1\).*must be true or false/],
   ['[agents.a]\nstate_from = "screen"\n[agents.b]\nstate_from = 1', /line 4\): agents\.b\./],
   ["\nserver = 1", /line 2\): server must be a table/],
-  [Buffer.from("\ufeff[server]", "utf16le"), /cannot be read.*utf-8/],
-  ["#".repeat(300_000), /over 256 KiB/],
+  [Buffer.from("\ufeff[server]", "utf16le"), /is UTF-16/],
+  ["#".repeat(300_000), /larger than 256 KiB/],
 ])("names the fault and its line (%#)", async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
+});
+
+it("warns of a link to nothing, and takes /dev/null for no settings", async () => {
+  const file = join(scratchDirectory(), "config.toml");
+  symlinkSync("gone.toml", file);
+  expect((await readConfig(file)).warnings).toEqual([
+    `${file} is a link to gone.toml, which does not exist, so the defaults apply.`,
+  ]);
+  expect(await readConfig("/dev/null")).toEqual(await read());
 });
 
 it("warns of a mistyped key, with its line", async () => {
@@ -55,6 +69,10 @@ it.each([
   ['[profiles.a]\nagent = "x"\ncomand = ["s3cret"]', /line 3\).*comand is not a setting/],
   ['[profiles.a]\nagent = "x"\nenv = { KEY = ["s3cret"] }', /line 3\).*KEY must be a string/],
   ['[profiles.a]\nagent = "x"\n[profiles.a.env]\n"A B" = "s3cret"', /line 4\).*variable's name/],
+  ['[profiles.a]\nagent = "x"\nenv = { "KEY=s3cret" = "" }', /line 3\).*name in profiles\.a\.env/],
+  ['[profiles.a]\nagent = "x"\nenv = ["KEY=s3cret"]', /line 3\).*profiles\.a\.env/],
+  ['[profiles.a]\nagent = "x"\nenv.KEY = s3cret', /line 3\)/],
+  ['[profiles.a]\nagent = "x"\nenv.KEY = “s3cret”', /line 3\).*curly/],
   ['\n[profiles."my work"]\nagent = "x"', /line 2\).*must be named with/],
   ['[profiles]\na = "s3cret"', /line 2\).*profiles\.a must be a table/],
 ])(

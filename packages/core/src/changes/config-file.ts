@@ -1,11 +1,8 @@
 import { parseJson } from "../edit/json-parse.js";
-import type { Source } from "../edit/source.js";
+import { BOM, type Source, withSource } from "../edit/source.js";
 import { parseToml } from "../edit/toml-parse.js";
 import { parseYaml } from "../edit/yaml-parse.js";
-import { IntegrationError } from "../errors.js";
 import type { Plan } from "../install/plan.js";
-
-export const BOM = "\uFEFF";
 
 /** One of the user's config files. */
 export interface ConfigFile {
@@ -13,20 +10,6 @@ export interface ConfigFile {
   file: string;
   /** The word for it in messages: `settings`, `hooks`, `config`. */
   label: string;
-}
-
-function withSource<T>(path: string, text: string, use: (source: Source) => T): T {
-  try {
-    return use({ path, text: text.startsWith(BOM) ? text.slice(1) : text });
-  } catch (cause) {
-    // The parsers recurse, so this is a stack overflow.
-    if (!(cause instanceof RangeError)) throw cause;
-    throw new IntegrationError(`${path} is nested too deeply`, {
-      file: path,
-      fix: "Fix the file and run this again.",
-      cause,
-    });
-  }
 }
 
 /** Runs a text edit on a config file. A missing file is edited as empty, and stays so if it can. */

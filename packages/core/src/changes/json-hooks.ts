@@ -1,10 +1,10 @@
 import { type DataPath, isTable, type JsonValue, sameData, valueAt } from "../edit/data.js";
 import { type JsonAssignment, removeJsonValues, setJsonValues } from "../edit/json.js";
 import { findLooseSyntax, parseJson } from "../edit/json-parse.js";
-import type { Source } from "../edit/source.js";
+import { BOM, type Source } from "../edit/source.js";
 import type { HookCommand } from "../install/hook-command.js";
 import type { Change, Installation, Plan } from "../install/plan.js";
-import { BOM, type ConfigFile, editConfig, readJson } from "./config-file.js";
+import { type ConfigFile, editConfig, readJson } from "./config-file.js";
 import { isDeclared } from "./declared-entry.js";
 import { commandsFor, isOurCommand, ourLines } from "./our-command.js";
 

@@ -8,6 +8,22 @@ export interface Source {
   text: string;
 }
 
+export const BOM = "\uFEFF";
+
+export function withSource<T>(path: string, text: string, use: (source: Source) => T): T {
+  try {
+    return use({ path, text: text.startsWith(BOM) ? text.slice(1) : text });
+  } catch (cause) {
+    // The parsers recurse, so this is a stack overflow.
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new IntegrationError(`${path} is nested too deeply`, {
+      file: path,
+      fix: "Fix the file and run this again.",
+      cause,
+    });
+  }
+}
+
 export function refusal(
   { path, text }: Source,
   offset: number,
@@ -22,6 +38,7 @@ export function refusal(
 const HINTS: readonly (readonly [RegExp, string])[] = [
   [/[\u00A0\u200B\uFEFF]/, "the line has a no-break or zero-width space"],
   [/^```/, "the line is a Markdown code fence"],
+  [/[\u2018\u2019\u201C\u201D]/, "the line has curly quotes"],
   [/\r./, "the line ends in CR alone"],
 ];
 

@@ -183,12 +183,12 @@ export function findPair(
   return undefined;
 }
 
-/** Where `path` is first written, as a pair or in a header. */
-export function offsetOf({ sections }: TomlLayout, path: DataPath): number {
+/** Where `path` is first written, as a pair or in a header; else where what holds it is. */
+export function offsetOf({ sections }: Pick<TomlLayout, "sections">, path: DataPath): number {
   for (const section of sections) {
     if (section.header && startsWith(section.path, path)) return section.header.start;
     const pair = section.pairs.find((it) => startsWith(it.path, path));
     if (pair) return pair.start;
   }
-  return 0;
+  return path.length > 1 ? offsetOf({ sections }, path.slice(0, -1)) : 0;
 }

@@ -35,6 +35,7 @@ export function parseYamlFile({ path, text }: Source): YamlFile {
     keepSourceTokens: true,
   });
   const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw new RangeError(error.message);
   if (error) {
     const fault = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message;
     throw syntaxError({ path, text }, "YAML", lineAt(text, error.pos[0]), fault);

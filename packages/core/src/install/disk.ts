@@ -12,7 +12,7 @@ import {
 import { basename, dirname, join, resolve } from "node:path";
 import { IntegrationError, isIntegrationError } from "../errors.js";
 
-const MAX_BYTES = 10 * 1024 * 1024;
+const MAX_KIB = 10 * 1024;
 
 const FAULTS: Record<string, [cause: string, fix: string]> = {
   EACCES: ["permission denied", "Check its owner and permissions, and those of its folder."],
@@ -47,7 +47,7 @@ export function diskError(verb: string, file: string, error: unknown): unknown {
 }
 
 /** The text of a file, BOM included, such that writing it back gives the same bytes. */
-export function readText(file: string): string | undefined {
+export function readText(file: string, maxKib: number = MAX_KIB): string | undefined {
   return onDisk("read", file, () => {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
@@ -58,17 +58,19 @@ export function readText(file: string): string | undefined {
         fix: "Move it away and run this again.",
       });
     }
-    if (stats.size > MAX_BYTES) {
-      throw new IntegrationError(`${file} is larger than 10 MB`, {
+    if (stats.size > maxKib * 1024) {
+      const limit = maxKib < 1024 ? `${maxKib} KiB` : `${maxKib / 1024} MB`;
+      throw new IntegrationError(`${file} is larger than ${limit}`, {
         file,
         fix: "Make it smaller and run this again.",
       });
     }
-    return decode(file, readFileSync(file));
+    return decodeText(file, readFileSync(file));
   });
 }
 
-function decode(file: string, bytes: Buffer): string {
+/** @throws IntegrationError, with the line, for what is not UTF-8 text. */
+export function decodeText(file: string, bytes: Buffer): string {
   const fix = "Save it as UTF-8, or move it away, and run this again.";
   if (bytes.includes(0)) {
     throw new IntegrationError(`${file} is UTF-16 or binary, not UTF-8 text`, { file, fix });
@@ -77,6 +79,12 @@ function decode(file: string, bytes: Buffer): string {
   if (isUtf8(bytes)) return text;
   const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
   throw new IntegrationError(`${file} is not valid UTF-8 (line ${line})`, { file, line, fix });
+}
+
+/** For a file that `readText` did not find: says so if it is a link, whose target must be gone. */
+export function brokenLinkFault(file: string): string | undefined {
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined;
+  return `${file} is a link to ${readlinkSync(file)}, which does not exist`;
 }
 
 /** Where a write to `path` lands. Unlike `realpath`, this follows links to what is not there yet. */

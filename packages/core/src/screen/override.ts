@@ -1,6 +1,7 @@
-import { readFile, stat } from "node:fs/promises";
-import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
+import { tomlDocument } from "../edit/document.js";
+import { isIntegrationError } from "../errors.js";
+import { brokenLinkFault, readText } from "../install/disk.js";
 import { squeeze } from "./region.js";
 import type { ScreenMatcher, ScreenRule } from "./rule.js";
 
@@ -14,25 +15,17 @@ export type Override = { rules: ScreenRule[] } | { fault: string };
 
 /** Reads a user's rule file; `undefined` if there is none. */
 export async function readOverride(file: string): Promise<Override | undefined> {
-  let text: string;
-  try {
-    const stats = await stat(file);
-    if (!stats.isFile()) return { fault: `${file}: not a regular file` };
-    if (stats.size > MAX_FILE_KIB * 1024) return { fault: `${file}: over ${MAX_FILE_KIB} KiB` };
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT") return undefined;
-    const isEncoding = code === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    return { fault: `${file}: ${isEncoding ? "not saved as UTF-8" : `unreadable (${code})`}` };
-  }
-
   let data: unknown;
   try {
-    data = parse(text);
+    const text = readText(file, MAX_FILE_KIB);
+    if (text === undefined) {
+      const fault = brokenLinkFault(file);
+      return fault === undefined ? undefined : { fault };
+    }
+    data = tomlDocument(file, text).data;
   } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    return { fault: `${file}, line ${error.line}: ${error.message.split("\n")[0]}` };
+    if (!isIntegrationError(error)) throw error;
+    return { fault: error.message };
   }
 
   // Each level of matchers is a list and a table, and so are the rules; a region is one more.

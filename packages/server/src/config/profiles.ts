@@ -1,6 +1,7 @@
 import type { IntegrationAdapter } from "@nagi/core";
+import { tomlDocument } from "@nagi/core/host";
 import { plainText } from "../plain-text.js";
-import { ConfigError, lineOfKey, parseConfig, readConfigText } from "./read-config.js";
+import { ConfigError, parseConfig, readConfigText } from "./read-config.js";
 
 /** A `[profiles.NAME]` of `config.toml`, with its defaults filled in and `~` expanded. */
 export interface Profile {
@@ -30,7 +31,7 @@ export async function readProfiles(
   adapters: readonly Pick<IntegrationAdapter, "id" | "aliases" | "process">[],
   home: string,
 ): Promise<Profiles> {
-  const text = await readConfigText(file);
+  const text = readConfigText(file) ?? "";
   const expand = (word: string): string => word.replace(/^~(?=\/|$)/, () => home);
   const usable: Profile[] = [];
   const faults = new Map<string, ConfigError>();
@@ -42,7 +43,8 @@ export async function readProfiles(
       usable.push({ name, agent: adapter.id, command, env: Object.fromEntries(env) });
     } else {
       const cause = `profiles.${name}.agent must be one of ${adapters.map(({ id }) => id).join(", ")}`;
-      faults.set(name, new ConfigError(file, lineOfKey(text, ["profiles", name, "agent"]), cause));
+      const line = tomlDocument(file, text).lineOf(["profiles", name, "agent"]);
+      faults.set(name, new ConfigError(file, line, cause));
     }
   }
   return {

@@ -1,26 +1,25 @@
-import { readFile, stat } from "node:fs/promises";
-import { parse, TomlError } from "smol-toml";
+import { existsSync, realpathSync } from "node:fs";
+import { devNull } from "node:os";
+import { type DataPath, type IntegrationError, isIntegrationError } from "@nagi/core";
+import { brokenLinkFault, readText, tomlDocument } from "@nagi/core/host";
 import * as v from "valibot";
 import { plainText } from "../plain-text.js";
-import { codeOf, messageOf } from "../server-error.js";
-import { type Config, configSchema } from "./schema.js";
+import { type Config, configSchema, VARIABLE_NAME } from "./schema.js";
 
-const MAX_CONFIG_BYTES = 256 * 1024;
+const MAX_CONFIG_KIB = 256;
 const MAX_UNKNOWN_KEYS = 10;
-const MARKER = "nagi-key-marker";
-
-type KeyPath = readonly string[];
 
 /** A `config.toml` that cannot be used. The message names the file and, if there is one, the line. */
 export class ConfigError extends Error {
   override readonly name = "ConfigError";
-  readonly fix = "Fix the file and run this again.";
+  readonly fix: string;
   readonly file: string;
   /** Counted from 1. */
   readonly line: number | undefined;
 
-  constructor(file: string, line: number | undefined, cause: string) {
-    super(describe(file, line, cause));
+  constructor(file: string, line: number | undefined, cause: string | IntegrationError) {
+    super(typeof cause === "string" ? describe(file, line, cause) : `${cause.message}.`);
+    this.fix = typeof cause === "string" ? "Fix the file and run this again." : cause.fix;
     this.file = file;
     this.line = line;
   }
@@ -37,23 +36,25 @@ export interface LoadedConfig {
  * @throws ConfigError
  */
 export async function readConfig(file: string): Promise<LoadedConfig> {
-  return parseConfig(await readConfigText(file), file);
+  const text = readConfigText(file);
+  const { config, warnings } = parseConfig(text ?? "", file);
+  const fault = text === undefined && brokenLinkFault(file);
+  return { config, warnings: fault ? [`${fault}, so the defaults apply.`] : warnings };
+}
+
+function asConfigError<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw isIntegrationError(error) ? new ConfigError(file, error.line, error) : error;
+  }
 }
 
 /** @throws ConfigError */
-export async function readConfigText(file: string): Promise<string> {
-  let text = "";
-  try {
-    const stats = await stat(file);
-    if (stats.isDirectory() || stats.isFIFO()) throw new Error("it is not a regular file");
-    if (stats.size > MAX_CONFIG_BYTES) throw new Error(`it is over ${MAX_CONFIG_BYTES / 1024} KiB`);
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
-  } catch (error) {
-    if (codeOf(error) !== "ENOENT") {
-      throw new ConfigError(file, undefined, `cannot be read: ${messageOf(error)}`);
-    }
-  }
-  return text;
+export function readConfigText(file: string): string | undefined {
+  // The usual way to ask a program for its defaults.
+  if (existsSync(file) && realpathSync(file) === devNull) return "";
+  return asConfigError(file, () => readText(file, MAX_CONFIG_KIB));
 }
 
 /**
@@ -61,32 +62,29 @@ export async function readConfigText(file: string): Promise<string> {
  * @throws ConfigError
  */
 export function parseConfig(text: string, file: string): LoadedConfig {
-  let data: unknown;
-  try {
-    data = parse(text);
-  } catch (error) {
-    const line = error instanceof TomlError ? error.line : undefined;
-    throw new ConfigError(file, line, messageOf(error).split("\n", 1).join(""));
-  }
+  const { data, lineOf } = asConfigError(file, () => tomlDocument(file, text));
   const checked = v.safeParse(configSchema, data, { abortEarly: true });
   if (!checked.success) {
     const [issue] = checked.issues;
-    const path = (issue.path ?? []).map(({ key }) => String(key));
-    throw new ConfigError(file, lineOfKey(text, path), causeOf(issue, path));
+    const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
+    throw new ConfigError(file, lineOf(path), causeOf(issue, path));
   }
   const warnings = unknownKeys(data, checked.output, [])
     .slice(0, MAX_UNKNOWN_KEYS)
     .map((path) =>
-      describe(file, lineOfKey(text, path), `${path.join(".")} is not a setting, and is ignored`),
+      describe(file, lineOf(path), `${path.join(".")} is not a setting, and is ignored`),
     );
   return { config: checked.output, warnings };
 }
 
-function causeOf({ expected, received, message }: v.BaseIssue<unknown>, path: KeyPath): string {
-  const key = path.join(".");
-  if (path[0] !== "profiles") return `${key} must be ${message}, not ${received}`;
+function causeOf({ expected, received, message }: v.BaseIssue<unknown>, path: DataPath): string {
+  if (path[0] !== "profiles") return `${path.join(".")} must be ${message}, not ${received}`;
+  // A profile's values are not quoted back, since they may hold a key. So may a name like "KEY=…".
+  const isOdd = (step: string | number, depth: number): boolean =>
+    depth > 1 && typeof step === "string" && !VARIABLE_NAME.test(step);
+  const odd = path.findIndex(isOdd);
+  const key = odd === -1 ? path.join(".") : `a name in ${path.slice(0, odd).join(".")}`;
   if (expected === "never") return `${key} is not a setting: a profile has agent, command and env`;
-  // A profile's values are not quoted back, since they may hold a key.
   return received === "undefined" ? `${key} is missing` : `${key} must be ${message}`;
 }
 
@@ -99,33 +97,11 @@ function isTable(value: unknown): value is Record<string, unknown> {
 }
 
 /** The keys that the schema dropped. */
-function unknownKeys(given: unknown, kept: unknown, path: KeyPath): KeyPath[] {
+function unknownKeys(given: unknown, kept: unknown, path: DataPath): DataPath[] {
   if (!isTable(given) || !isTable(kept)) return [];
   return Object.keys(given).flatMap((key) =>
     Object.hasOwn(kept, key)
       ? unknownKeys(given[key], kept[key], [...path, key])
       : [[...path, key]],
   );
-}
-
-/**
- * The parser keeps no positions, so this finds the line on which renaming the key has an effect.
- * A key that is missing, or an item of a list, has the line of what holds it.
- */
-export function lineOfKey(text: string, path: KeyPath): number | undefined {
-  const key = path.at(-1);
-  if (key === undefined) return undefined;
-  const word = new RegExp(`(?<![\\w-])${key.replace(/\W/g, "\\$&")}(?![\\w-])`);
-  const lines = text.split("\n");
-  const index = lines.findIndex((line, at) => {
-    if (!word.test(line)) return false;
-    try {
-      let value: unknown = parse(lines.with(at, line.replace(word, MARKER)).join("\n"));
-      for (const step of path.with(-1, MARKER)) value = isTable(value) ? value[step] : undefined;
-      return value !== undefined;
-    } catch {
-      return false;
-    }
-  });
-  return index === -1 ? lineOfKey(text, path.slice(0, -1)) : index + 1;
 }

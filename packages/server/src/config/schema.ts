@@ -17,6 +17,7 @@ const prefix = v.pipe(v.string(KEY), v.check(canBePrefix, KEY));
 const flag = v.boolean("true or false");
 
 const word = v.pipe(v.string("a string"), v.excludes("\0", "a string without NUL"));
+export const VARIABLE_NAME: RegExp = /^[A-Za-z_]\w*$/;
 const COMMAND = 'a list of words, such as ["firejail", "AGENT"]';
 const NAME = 'named with up to 32 letters, digits, "_" and "-"';
 
@@ -31,7 +32,7 @@ const profile = v.strictObject(
       ),
     ),
     env: v.optional(
-      v.record(v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/, "a variable's name")), word, "a table"),
+      v.record(v.pipe(v.string(), v.regex(VARIABLE_NAME, "a variable's name")), word, "a table"),
     ),
   },
   "a table",

@@ -7,7 +7,19 @@ import { isSessionId, isSessionPath } from "../state/sessions.js";
 /** Raised when an older server could no longer read the file rightly. */
 export const FORMAT_VERSION = 1;
 
-const label = v.optional(
+/** In a file that was edited by hand, `null` means the same as no value. */
+function optional<Output>(
+  schema: v.GenericSchema<unknown, Output>,
+): v.OptionalSchema<v.GenericSchema<unknown, Output | undefined>, undefined> {
+  return v.optional(
+    v.pipe(
+      v.nullable(schema),
+      v.transform((value) => value ?? undefined),
+    ),
+  );
+}
+
+const label = optional(
   v.pipe(
     v.string(),
     v.transform((text) => optionalLabel(text)),
@@ -18,11 +30,11 @@ const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 4
 const sessionSchema = v.pipe(
   v.object({
     agent: v.string(),
-    id: v.optional(v.pipe(v.string(), v.check(isSessionId))),
-    path: v.optional(v.pipe(v.string(), v.check(isSessionPath))),
-    launch: v.optional(launchSchema),
+    id: optional(v.pipe(v.string(), v.check(isSessionId, "not a session id"))),
+    path: optional(v.pipe(v.string(), v.check(isSessionPath, "not an absolute path"))),
+    launch: optional(launchSchema),
   }),
-  v.check(({ id, path }) => id !== undefined || path !== undefined),
+  v.check(({ id, path }) => id !== undefined || path !== undefined, "it has no id or path"),
 );
 
 const paneSchema = v.object({
@@ -30,8 +42,7 @@ const paneSchema = v.object({
   cwd: v.string(),
   label,
   name: label,
-  // One reference that cannot be used is no reason to lose the other panes.
-  session: v.fallback(v.optional(sessionSchema), undefined),
+  session: optional(sessionSchema),
 });
 
 const workspaceSchema = v.pipe(
@@ -39,8 +50,8 @@ const workspaceSchema = v.pipe(
     id: v.pipe(v.string(), v.regex(/^[^:]+$/, "a workspace id is not valid")),
     label,
     next_pane: counter,
-    active_pane: v.optional(v.string()),
-    layout: v.optional(v.string()),
+    active_pane: optional(v.string()),
+    layout: optional(v.string()),
     panes: v.array(paneSchema),
   }),
   v.check(
@@ -54,7 +65,7 @@ export const savedSessionSchema = v.pipe(
   v.object({
     version: v.literal(FORMAT_VERSION),
     next_workspace: counter,
-    focused_workspace: v.optional(v.string()),
+    focused_workspace: optional(v.string()),
     workspaces: v.array(workspaceSchema),
   }),
   v.check(({ workspaces }) => {

@@ -19,7 +19,7 @@ async function checkConfig(
   const check = "config";
   try {
     const { warnings } = await readConfig(file);
-    const fix = "Correct or remove that key.";
+    const fix = "Correct or remove it.";
     const { faults } = await readProfiles(file, adapters, homedir());
     return [
       ...warnings.map((message): Finding => ({ check, level: "warning", message, fix })),

@@ -86,10 +86,19 @@ async function launch(paths: NagiPaths, flags: string[]): Promise<RunningServer>
   }
 }
 
+function openLog({ stateDir, logFile }: NagiPaths): number | "ignore" {
+  try {
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    return openSync(logFile, "a", 0o600);
+  } catch {
+    // The server meets the same fault, and says what to do.
+    return "ignore";
+  }
+}
+
 function spawnServer(paths: NagiPaths, flags: string[]): Promise<StartOutcome> {
-  mkdirSync(paths.stateDir, { recursive: true, mode: 0o700 });
   // The server writes its own log; this catches what Node prints if it crashes.
-  const log = openSync(paths.logFile, "a", 0o600);
+  const log = openLog(paths);
   const entry = process.argv[1] as string;
   // Left alone, V8 takes 48 MB for short-lived objects over a busy day.
   const node = ["--max-semi-space-size=4", entry];
@@ -105,7 +114,7 @@ function spawnServer(paths: NagiPaths, flags: string[]): Promise<StartOutcome> {
     detached: true,
     stdio: ["ignore", "ignore", log, "ipc"],
   });
-  closeSync(log);
+  if (log !== "ignore") closeSync(log);
 
   let timer: NodeJS.Timeout;
   return new Promise<StartOutcome>((resolve, reject) => {

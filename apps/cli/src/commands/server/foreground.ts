@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import type { NagiPaths } from "@nagi/protocol/client";
-import { readConfig, type ServerHandle, startServer } from "@nagi/server";
+import { prepareFolders, readConfig, type ServerHandle, startServer } from "@nagi/server";
 import { version } from "../../../package.json";
 import { CliError, complain } from "../../output/failure.js";
 import { loadAdapters } from "../../registry.js";
@@ -42,6 +42,7 @@ export async function runServer(paths: NagiPaths, options: ForegroundOptions): P
 async function open(paths: NagiPaths, options: ForegroundOptions): Promise<ServerHandle> {
   if (options.replace) {
     await readConfig(paths.configFile);
+    prepareFolders(paths);
     await stopServer(paths, { keepPanes: true });
   }
   return startServer({

@@ -14,6 +14,6 @@ export async function saveSetting(
   const file = basename(configFile);
   await runPlan({ dir: dirname(configFile), createDir: true }, (plan) => {
     writeTomlKey(plan, { file, label: "config", key, value });
-    parseConfig(plan.read(file)?.replace(/^\ufeff/, "") ?? "", configFile);
+    parseConfig(plan.read(file) ?? "", configFile);
   });
 }
