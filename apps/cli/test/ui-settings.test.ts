@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { adapterSource, enlist, writePackage } from "./added-adapters.js";
@@ -46,6 +46,15 @@ it("one key installs all recommended, and a failure shows in its row", async () 
   await me.sees(/~\/.claude\/settings.json[\s\S]*line\s+2/);
   expect(read(box, ".claude/settings.json")).toBe('{\n  "a": oops\n}');
   expect(existsSync(box.paths.socketPath)).toBe(false);
+});
+
+it("names the command that shows the entry for a read-only config", async () => {
+  const box = withAgents("claude");
+  box.write(".claude/settings.json", "{}");
+  chmodSync(join(box.home, ".claude/settings.json"), 0o444);
+  const me = user(box, ["settings"]);
+  await me.sees(/▌ Claude Code/);
+  await me.press("\r", /nagi\s+integration\s+install\s+claude\s+--dry-run/);
 });
 
 it("updates and removes, each after its diff", async () => {

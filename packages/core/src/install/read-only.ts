@@ -25,7 +25,7 @@ export function refuseReadOnly(draft: Draft): void {
   const [first] = refused;
   if (!first) return;
   const { message, file, fix, cause } = first.refusal;
-  const advice = `${fix} If a tool such as Nix generates it, change its source instead, and then run this again.`;
+  const advice = `If a tool such as Nix generates it, change its source and run this again. If not, ${fix.replace(/^./, (letter) => letter.toLowerCase())}`;
   const changes = refused.map(({ file }) => changeToSource(draft, file));
   throw new IntegrationError(message, { file, cause, fix: [advice, ...changes].join("\n\n") });
 }

@@ -15,17 +15,20 @@ export type Override = { rules: ScreenRule[] } | { fault: string };
 
 /** Reads a user's rule file; `undefined` if there is none. */
 export async function readOverride(file: string): Promise<Override | undefined> {
+  const unusable = (sentence: string): Override => ({
+    fault: `${file}, which${sentence.slice(file.length)}`,
+  });
   let data: unknown;
   try {
     const text = readText(file, MAX_FILE_KIB);
     if (text === undefined) {
       const fault = brokenLinkFault(file);
-      return fault === undefined ? undefined : { fault };
+      return fault === undefined ? undefined : unusable(fault);
     }
     data = tomlDocument(file, text).data;
   } catch (error) {
     if (!isIntegrationError(error)) throw error;
-    return { fault: error.message };
+    return unusable(error.message);
   }
 
   // Each level of matchers is a list and a table, and so are the rules; a region is one more.
