@@ -1,6 +1,7 @@
 import type { Connection } from "@nagi/protocol/client";
 import { type Config, describePrefix } from "@nagi/server/config";
-import { type Context, messageOf, type Place } from "../place.js";
+import { messageOf } from "../../output/failure.js";
+import type { Context, Place } from "../place.js";
 import { RESET_MODES } from "../terminal.js";
 import { drawRow, keyBar } from "./key-bar.js";
 import { answerKey } from "./pane-keys.js";
