@@ -60,14 +60,19 @@ async function programOf(pane, name) {
   return (await leader()).pid;
 }
 
-test("no embedded pane outlives a killed server", async () => {
-  const { panes, kill } = await startHost("embedded", Array(3).fill(["sleep", "600"]));
-  const programs = await Promise.all(panes.map((pane) => programOf(pane, "sleep")));
-  await kill();
-  for (const pid of [...programs, ...panes.map((pane) => pane.pid)]) {
-    await expect.poll(() => inspector.state(pid)).toBe("gone");
-  }
-});
+test.each(["running", "stuck"])(
+  "no pane of a %s keeper outlives a killed server",
+  async (state) => {
+    const { panes, kill } = await startHost("embedded", Array(3).fill(["sleep", "600"]));
+    const programs = await Promise.all(panes.map((pane) => programOf(pane, "sleep")));
+    const [keeper] = await inspector.ancestors(panes[0].pid);
+    if (state === "stuck") process.kill(keeper, "SIGSTOP");
+    await kill();
+    for (const pid of [keeper, ...programs, ...panes.map((pane) => pane.pid)]) {
+      await expect.poll(() => inspector.state(pid)).toBe("gone");
+    }
+  },
+);
 
 test("tmux panes outlive a server that is killed during a flood, and are adopted", async () => {
   const { home, panes, kill } = await startHost("tmux", [["sleep", "600"], ["yes"]]);

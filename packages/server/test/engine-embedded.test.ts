@@ -51,6 +51,22 @@ describe("the embedded engine", () => {
     await expect.poll(() => inspector.state(pane.pid)).toBe("gone");
   });
 
+  test("cuts a count only where the screen could show no more", async () => {
+    const { printer, shows, text } = await startEngine("embedded", {
+      size: { columns: 40, rows: 10 },
+    });
+    const pane = await printer("gone\x1b[999999999S\x1b[Hx\x1b[99b\n\x1b[2Iend");
+    await shows(pane, "end");
+    expect(await text(pane)).toBe(`${"x".repeat(100)}\n${" ".repeat(16)}end`);
+  });
+
+  test("gets past repeats of a character with very many marks", async () => {
+    const { printer, shows } = await startEngine("embedded", {
+      size: { columns: 1000, rows: 200 },
+    });
+    await shows(await printer(`x${"\u0301".repeat(20_000)}\x1b[999999999b\x1bcthe end`), "the end");
+  });
+
   test("says why its process cannot be started", async () => {
     const { execPath } = process;
     onTestFinished(() => void Object.assign(process, { execPath }));

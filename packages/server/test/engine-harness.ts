@@ -40,6 +40,7 @@ export async function startEngine(
     focused: [],
     viewed: [],
     layoutChanged: [],
+    stalled: [],
     lost: [],
   };
   const lastWords = new Map();
@@ -55,6 +56,7 @@ export async function startEngine(
     focused: (paneId) => events.focused.push(paneId),
     viewed: (paneIds) => events.viewed.push(paneIds),
     layoutChanged: (workspaceId) => events.layoutChanged.push(workspaceId),
+    stalled: (stalled) => events.stalled.push(stalled),
     lost: (reason) => events.lost.push(reason),
   });
   onTestFinished(() => engine.stop("end"));

@@ -299,3 +299,13 @@ it.each(ENGINES)("resumes every session after %s lost its terminals", async (eng
   await started(host, paneId, 2);
   await host.becomes(paneId, { agent: "drawn", agent_session: { value: "s1" } });
 });
+
+it("warns while the process that holds the terminals does not answer", async () => {
+  const { host, paneId } = await withSession();
+  const [, keeper] = await inspector.ancestors(host.starts(paneId)[0].pid);
+  const warnings = async () => (await host.call("server.info")).server.warnings;
+  process.kill(keeper, "SIGSTOP");
+  await expect.poll(warnings).toContainEqual(expect.stringMatching(/nagi-terminals.*not answer/));
+  process.kill(keeper, "SIGCONT");
+  await expect.poll(warnings).toEqual([]);
+});

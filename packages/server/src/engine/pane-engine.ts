@@ -85,6 +85,8 @@ export interface EngineHost {
   viewed(paneIds: readonly string[]): void;
   /** The user rearranged or resized the panes of a workspace, so its `layout` is worth saving. */
   layoutChanged(workspaceId: string): void;
+  /** What holds the terminals has stopped answering, or answers again. Embedded only. */
+  stalled(stalled: boolean): void;
   /** Every pane went at once, and not by the user's choice. The engine is spent: open another. */
   lost(reason: string): void;
 }

@@ -10,6 +10,8 @@ import { publishPane } from "./publish.js";
 const SHORTEST_RESUME_MS = 2000;
 /** An agent may name its session and only then find that it cannot open it. */
 const RESUME_PROBATION_MS = 10_000;
+const STALLED =
+  "The process that holds the terminals (nagi-terminals) does not answer, so every pane stands still. If that lasts, run: nagi server restart";
 
 /** The server's answers to what happens in the engine. */
 export function createEngineHost(services: Services, lost: (reason: string) => void): EngineHost {
@@ -57,6 +59,10 @@ export function createEngineHost(services: Services, lost: (reason: string) => v
     layoutChanged: (workspaceId) => {
       const workspace = registry.workspaces.get(workspaceId);
       if (workspace) void recordLayout(services, workspace);
+    },
+    stalled: (stalled) => {
+      if (stalled) services.log.warn("engine:stalled", STALLED);
+      else services.log.withdraw("engine:stalled");
     },
     lost,
   };

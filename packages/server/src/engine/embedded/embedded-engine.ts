@@ -17,6 +17,7 @@ import {
   type SpawnRequest,
 } from "../pane-engine.js";
 import { StatusFiles } from "../status-files.js";
+import type { ServerCalls } from "./keeper-calls.js";
 import { type Keeper, type KeeperProcess, startKeeper } from "./keeper-process.js";
 import { Viewers } from "./viewers.js";
 
@@ -38,13 +39,14 @@ export class EmbeddedEngine implements PaneEngine {
       if (this.pids.has(paneId)) this.host?.commandEnded(paneId, status);
       return !this.opening.has(paneId);
     });
-    this.child = startKeeper({
+    const calls: ServerCalls = {
       output: (paneIds) => {
         for (const paneId of paneIds) if (this.pids.has(paneId)) this.host?.output(paneId);
       },
       exited: (paneId, status) => this.exited(paneId, status),
       draw: (paneId, viewerId, text) => this.viewers.draw(paneId, viewerId, text),
-    });
+    };
+    this.child = startKeeper(calls, (stalled) => this.host?.stalled(stalled));
   }
 
   async start(host: EngineHost): Promise<EnginePane[]> {

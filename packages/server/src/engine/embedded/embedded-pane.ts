@@ -4,6 +4,7 @@ import xterm, { type Terminal } from "@xterm/headless";
 import { encodeKey, type Key } from "../keys.js";
 import type { LiveScreen, ReadRequest, TerminalSize } from "../pane-engine.js";
 import { MAX_READ_LINES, PASTE_END, PASTE_START, pasteable, printable } from "../terminal-text.js";
+import { boundCounts } from "./bounded-counts.js";
 import { readBuffer } from "./buffer-text.js";
 import { ExtraModes } from "./extra-modes.js";
 import { Pty, type PtyOptions } from "./pty.js";
@@ -56,6 +57,7 @@ export class EmbeddedPane {
     this.terminal.loadAddon(new Unicode11Addon());
     this.terminal.unicode.activeVersion = "11";
     this.modes = new ExtraModes(this.terminal);
+    boundCounts(this.terminal);
     this.terminal.onData((answer) => {
       this.answers += answer;
     });

@@ -12,6 +12,8 @@ export interface TerminalRequest {
 export interface KeeperCalls {
   /** Comes first. The keeper is read from standard input, so it cannot resolve a package itself. */
   load(ptyModule: string): void;
+  /** Does nothing but answer. */
+  ping(): void;
   /** @returns The pid of the pane's first process. */
   open(paneId: string, request: TerminalRequest): number;
   /** Hangs up and forgets the pane. One that has exited can be read until then. */

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { nodeProgram } from "@nagi/core/host";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { EngineError } from "../engine-error.js";
@@ -6,6 +6,9 @@ import program from "./keeper.ts?bundle";
 import type { KeeperCalls, ServerCalls } from "./keeper-calls.js";
 
 const REPLY_TIMEOUT_MS = 20_000;
+const PING_MS = 1000;
+/** Counted in pings and not by the clock, so that a machine's sleep raises no alarm. */
+const MAX_MISSED_PINGS = 4;
 
 export type Keeper = BirpcReturn<KeeperCalls, ServerCalls>;
 
@@ -16,8 +19,14 @@ export interface KeeperProcess {
   kill(): void;
 }
 
-/** Starts the process that holds the terminals. It ends when this one does, however that ends. */
-export function startKeeper(calls: ServerCalls): KeeperProcess {
+/**
+ * Starts the process that holds the terminals. It ends when this one does, however that ends.
+ * @param onStall Told when it stops answering, and when it answers again or has ended.
+ */
+export function startKeeper(
+  calls: ServerCalls,
+  onStall: (stalled: boolean) => void = () => undefined,
+): KeeperProcess {
   // Left alone, V8 answers a flood of output by taking 48 MB for short-lived objects.
   const flags = ["--max-semi-space-size=2", "--input-type=module"];
   const child = spawn(nodeProgram(), [...flags, "-"], {
@@ -29,6 +38,7 @@ export function startKeeper(calls: ServerCalls): KeeperProcess {
     serialization: "advanced",
   });
   child.stdin?.on("error", () => undefined).end(program);
+  endWithThisProcess(child);
 
   const keeper = createBirpc<KeeperCalls, ServerCalls>(calls, {
     post: (message) => void child.send(message, () => undefined),
@@ -53,5 +63,42 @@ export function startKeeper(calls: ServerCalls): KeeperProcess {
     );
     return reason;
   });
+  void ended.then(watchForStalls(keeper, child, onStall));
   return { keeper, ended, kill: () => void child.kill("SIGKILL") };
+}
+
+/** A keeper that is stuck cannot notice the server's end. A shell that waits on a pipe can. */
+function endWithThisProcess(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  const script = 'read -r _; kill -9 "$1"';
+  const guard = spawn("/bin/sh", ["-c", script, "nagi-guard", String(child.pid)], {
+    cwd: "/",
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  }).on("error", () => undefined);
+  // From then on the pid may be another process's.
+  child.on("exit", () => guard.kill("SIGKILL"));
+}
+
+/** @returns A function that ends the watch. */
+function watchForStalls(
+  keeper: Keeper,
+  child: ChildProcess,
+  onStall: (stalled: boolean) => void,
+): () => void {
+  let missed = 0;
+  const heard = (): void => {
+    if (missed > MAX_MISSED_PINGS) onStall(false);
+    missed = 0;
+  };
+  child.on("message", heard);
+  const timer = setInterval(() => {
+    if (missed === 0) keeper.ping().catch(() => undefined);
+    if (missed++ === MAX_MISSED_PINGS) onStall(true);
+  }, PING_MS).unref();
+  return () => {
+    clearInterval(timer);
+    heard();
+  };
 }

@@ -52,6 +52,7 @@ const calls: KeeperCalls = {
   load: (ptyModule) => {
     ({ spawn } = createRequire(ptyModule)(ptyModule));
   },
+  ping: () => undefined,
   open: (paneId, request) => {
     const opened = new EmbeddedPane({
       ...request,
