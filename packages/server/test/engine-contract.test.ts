@@ -140,6 +140,20 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 0 }]);
     });
 
+    test("gets the user's ENV, whose file only the shell runs, and no ignored signal", async () => {
+      const { home, env, events, spawn, shows, text } = await startEngine(kind);
+      writeFileSync(env.ENV, "echo sourced; PS1='ready> '\n");
+      const script = 'echo "<$ENV>"; kill -TERM $$; echo survived';
+      const pane = await spawn({ argv: ["sh", "-c", script], thenShell: true });
+      await shows(pane, "ready>");
+      expect((await text(pane)).match(/<.*>|sourced|survived/g)).toEqual([
+        `<${env.ENV}>`,
+        "sourced",
+      ]);
+      await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 143 }]);
+      expect(readdirSync(home).filter((name) => name.includes("history"))).toEqual([]);
+    });
+
     test("says why when it cannot be found", async () => {
       const { events, spawn, shows } = await startEngine(kind);
       const pane = await spawn({ argv: ["exit"], thenShell: true, failureNotice: "Not resumed." });
@@ -250,6 +264,15 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await expect
         .poll(() => engine.screen(pane.paneId))
         .toEqual({ text: "%end 1 1 1", title: "✳ busy #1", progress: "4;3" });
+    });
+
+    test("gets past every sequence with a huge count", async () => {
+      const { printer, shows } = await startEngine(kind);
+      const finals = Array.from({ length: 63 }, (_, index) => String.fromCharCode(64 + index));
+      const forms = (final) =>
+        ["#", "?#", "# ", "#'", "#;#"].map((form) => `\x1b[Hx\x1b[${form}${final}`);
+      const output = finals.flatMap(forms).join("").replaceAll("#", "2000000000");
+      await shows(await printer(`${output}\x1bcthe end`), "the end");
     });
 
     test("serves other panes while one floods", async () => {

@@ -14,7 +14,8 @@ export const PANE_PID_VARIABLE = "NAGI_PANE_PID";
 
 /**
  * The first process of every pane. Its arguments are the notice, the failure notice, the file for
- * the exit status (empty if the pane ends with the program) and the program: data, never code.
+ * the exit status (empty if the pane ends with the program), an `ENV=` setting to put back, and the
+ * program: data, never code.
  *
  * With job control (`set -m`) the program is the foreground group, as if a shell had started it.
  * No shell could take that job over after Ctrl-Z, so the script itself offers to continue it.
@@ -48,12 +49,14 @@ nagi_returned() {
 export ${PANE_PID_VARIABLE}=$$
 nagi_say "$1"
 nagi_failure=$2 nagi_file=$3
-shift 3
+[ -z "$4" ] || export "$4"
+shift 4
 [ $# -gt 0 ] || nagi_shell
 [ -n "$nagi_file" ] || exec "$@"
 nagi_tty=$(stty -g)
 set -m
 trap : INT QUIT TSTP
+trap 'exit 143' TERM
 trap '[ $? != 130 ] || nagi_ended 130' EXIT
 (exec "$@")
 nagi_returned $?
@@ -65,13 +68,19 @@ const OUTER_TERMINAL =
 
 /** The command that runs a request. `statusFile` is where a `thenShell` program's status goes. */
 export function launchCommand(
-  request: Pick<SpawnRequest, "argv" | "thenShell" | "notice" | "failureNotice">,
+  request: Pick<SpawnRequest, "argv" | "thenShell" | "notice" | "failureNotice"> &
+    Partial<Pick<SpawnRequest, "env">>,
   statusFile: string,
 ): [string, ...string[]] {
   const { argv = [], notice = "", failureNotice = "" } = request;
   const file = request.thenShell && argv.length > 0 ? statusFile : "";
   const notices = [notice, failureNotice].map((text) => text.split("\n").map(printable).join("\n"));
-  return ["/bin/sh", "-c", SCRIPT, "nagi", ...notices, file, ...argv];
+  const script = ["-c", SCRIPT, "nagi", ...notices, file];
+  if (file === "") return ["/bin/sh", ...script, "", ...argv];
+  // Only when it is interactive does bash 3.2, the `sh` of macOS, notice that a job has stopped, or
+  // bash 5 outlive a job's Ctrl-C. But an interactive `sh` would run the user's file in `ENV`.
+  const hidden = request.env?.ENV === undefined ? "" : `ENV=${request.env.ENV}`;
+  return ["/usr/bin/env", "-u", "ENV", "/bin/sh", "-i", ...script, hidden, ...argv];
 }
 
 /** A pane's variables, less `TERM`, which each engine sets. */
