@@ -1,10 +1,13 @@
 import {
   chmodSync,
+  closeSync,
   type FSWatcher,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   rmSync,
   watch,
   writeFileSync,
@@ -59,6 +62,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
   let watcher: FSWatcher | undefined;
   let watched: string | undefined;
   let holdTimer: NodeJS.Timeout | undefined;
+  let batchEnd: NodeJS.Immediate | undefined;
 
   function guarded(action: () => void): void {
     try {
@@ -98,7 +102,9 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     const stat = lstatSync(path, { throwIfNoEntry: false });
     if (!stat) return true;
     const usable = stat.isFile() && stat.size <= MAX_FILE_BYTES;
-    const { events, complete } = parseDropFile(usable ? readFileSync(path, "utf8") : "");
+    const { events, complete } = parseDropFile(
+      usable ? readEvents(path, stat.size, age >= ABANDON_MS) : "",
+    );
     if (usable && !complete && age < ABANDON_MS) return false;
     if (!complete) log(`drop folder: discarded ${name}, which is unfinished or over 64 MB`);
 
@@ -146,6 +152,19 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     return paneId;
   }
 
+  function changed(name: string | null): void {
+    if (process.platform === "linux") {
+      const paneId = name && notice(name, performance.now());
+      if (paneId) takeInOrder(paneId);
+    } else {
+      // macOS tells of changes in batches and in any order, so only the files' ages give theirs.
+      batchEnd ??= setImmediate(() => {
+        batchEnd = undefined;
+        drain();
+      });
+    }
+  }
+
   function ensureWatched(): void {
     // Payloads hold prompts.
     mkdirSync(dir, { recursive: true, mode: 0o700 });
@@ -158,10 +177,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     if (identity === watched) return;
     chmodSync(dir, 0o700);
     watcher?.close();
-    watcher = watch(dir, { persistent: false }, (_, name) => {
-      const paneId = name && notice(name, performance.now());
-      if (paneId) takeInOrder(paneId);
-    }).on("error", () => {
+    watcher = watch(dir, { persistent: false }, (_, name) => changed(name)).on("error", () => {
       watched = undefined;
     });
     watched = identity;
@@ -197,7 +213,25 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     close(): void {
       clearInterval(sweeper);
       clearTimeout(holdTimer);
+      clearImmediate(batchEnd);
       watcher?.close();
     },
   };
+}
+
+/**
+ * The first `size` bytes of a file that its hook may still be adding to. Unless it is abandoned,
+ * it is read only once it ends in a NUL as a whole event does, and not each time that it grows.
+ */
+function readEvents(path: string, size: number, abandoned: boolean): string {
+  const descriptor = openSync(path, "r");
+  const from = (start: number): string => {
+    const bytes = Buffer.allocUnsafe(size - start);
+    return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, bytes.length, start));
+  };
+  try {
+    return size > 0 && (abandoned || from(size - 1) === "\0") ? from(0) : "";
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -9,8 +10,13 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { openDropFolder } from "../src/drop-folder.js";
+
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, lstatSync: vi.fn(fs.lstatSync) };
+});
 
 const events = {
   sessionId: ["session_id"],
@@ -125,4 +131,18 @@ it("carries on past junk and a refused report", async () => {
   await expect.poll(() => readdirSync(dir)).toEqual([]);
   expect(states).toEqual(["w9:p9 working"]);
   expect(logged.join()).toContain("pane w9:p9 not found");
+});
+
+it("drops an event that grows past the limit just after its size was checked", async () => {
+  const { dir, open, write, states, logged } = folder();
+  open();
+  const huge = JSON.stringify({ hook_event_name: "work", prompt: "x".repeat(65 * 1024 * 1024) });
+  write("w1:p1.1", HEAD);
+  vi.mocked(lstatSync).mockImplementationOnce((path) => {
+    const before = statSync(path);
+    write("w1:p1.1", `${huge}\0end\0`);
+    return before;
+  });
+  await expect.poll(() => readdirSync(dir)).toEqual([]);
+  expect([states, logged]).toEqual([[], [expect.stringContaining("over 64 MB")]]);
 });

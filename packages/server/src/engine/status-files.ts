@@ -1,6 +1,9 @@
 import { type FSWatcher, mkdirSync, readdirSync, readFileSync, rmSync, watch } from "node:fs";
 import { join } from "node:path";
 
+/** On macOS a watcher starts late, and loses events whenever another one is added or closed. */
+const SWEEP_MS = 500;
+
 /**
  * The exit statuses that launchers leave for the server, one file per pane. A file works on both
  * engines, cannot be forged by a program's output, and waits for the next server if none runs.
@@ -8,6 +11,7 @@ import { join } from "node:path";
 export class StatusFiles {
   private readonly folder: string;
   private watcher: FSWatcher | undefined;
+  private sweeper: NodeJS.Timeout | undefined;
 
   /** `deliver` returns false for a pane that it does not know yet, whose file then stays. */
   constructor(
@@ -22,7 +26,10 @@ export class StatusFiles {
     const created = mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     if (this.watcher && !created) return;
     this.close();
-    this.watcher = watch(this.folder, () => this.collect()).on("error", () => this.close());
+    this.sweeper = setInterval(() => this.collect(), SWEEP_MS).unref();
+    this.watcher = watch(this.folder, () => this.collect()).on("error", () => {
+      this.watcher = undefined;
+    });
   }
 
   /** The file for a pane that is about to start. */
@@ -44,6 +51,7 @@ export class StatusFiles {
   }
 
   close(): void {
+    clearInterval(this.sweeper);
     this.watcher?.close();
     this.watcher = undefined;
   }
