@@ -7,6 +7,7 @@ import { LINE_TOO_LONG, type Line, LineSplitter } from "./lines.js";
 import { checkSocketPath } from "./paths.js";
 import type { NagiEvent } from "./schemas/events.js";
 import type { Method, Params, Result } from "./schemas/methods.js";
+import { findSocketOwner } from "./socket-owner.js";
 
 /** A screen with its scrollback and colours can be far larger than any request. */
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
@@ -49,12 +50,15 @@ export class Connection implements AsyncIterable<NagiEvent> {
     checkSocketPath(socketPath);
     this.#socketPath = socketPath;
     const lines = new LineSplitter(MAX_ANSWER_BYTES);
+    let failure: Promise<ConnectionError> | undefined;
     this.#socket = createConnection(socketPath)
       .on("data", (chunk) => {
         for (const line of lines.push(chunk)) this.#receive(line);
       })
-      .on("error", (error) => this.#fail(this.#describe(error)))
-      .on("close", () => this.#fail(this.#lost()));
+      .on("error", (error) => {
+        failure ??= this.#describe(error);
+      })
+      .on("close", async () => this.#fail((await failure) ?? this.#lost()));
   }
 
   /** Rejects with an `ApiError` if the server refuses, else with a `ConnectionError`. */
@@ -121,8 +125,13 @@ export class Connection implements AsyncIterable<NagiEvent> {
     this.#emitter.emit("event");
   }
 
-  #describe({ code, syscall }: NodeJS.ErrnoException): ConnectionError {
+  async #describe({ code, syscall }: NodeJS.ErrnoException): Promise<ConnectionError> {
     if (syscall !== "connect") return this.#lost();
+    const owner = code === "ECONNREFUSED" && (await findSocketOwner(this.#socketPath));
+    if (owner) {
+      const text = `The server at ${this.#socketPath} (pid ${owner}) is running, but takes no connection.`;
+      return new ConnectionError("unreachable", text);
+    }
     return code === "ENOENT" || code === "ECONNREFUSED"
       ? new ConnectionError("no_server", `No Nagi server is running at ${this.#socketPath}.`)
       : new ConnectionError("unreachable", `Cannot open ${this.#socketPath} (${code}).`);

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, renameSync } from "node:fs";
 import { chmod, lstat, mkdir, readFile, rm, unlink, utimes, writeFile } from "node:fs/promises";
 import { connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
-import { checkSocketPath, type NagiPaths } from "@nagi/protocol";
+import { checkSocketPath, findSocketOwner, markSocketOwner, type NagiPaths } from "@nagi/protocol";
 import { codeOf, messageOf, ServerError } from "../server-error.js";
 
 /** The locks are held for a few milliseconds, so one that lasts belongs to a killed start. */
@@ -58,6 +58,7 @@ export class SocketClaim {
         if (codeOf(error) !== "ENOENT") throw error;
       });
       await this.#listen();
+      markSocketOwner(socketPath, true);
     } catch (error) {
       if (codeOf(error) === "session_in_use") this.#superseded = true;
       if (error instanceof ServerError) throw error;
@@ -73,7 +74,10 @@ export class SocketClaim {
 
   async release(): Promise<void> {
     const { socketPath } = this.#paths;
-    if (this.check() === "held") await rm(this.#ownerFile, { force: true });
+    if (this.check() === "held") {
+      markSocketOwner(socketPath, false);
+      await rm(this.#ownerFile, { force: true });
+    }
     // Closing removes whatever has the socket's name, so a successor's socket steps aside for it.
     const aside = this.#superseded && existsSync(socketPath) && `${socketPath}.${process.pid}`;
     if (aside) renameSync(socketPath, aside);
@@ -157,7 +161,7 @@ async function answers(socketPath: string): Promise<boolean> {
     // A full backlog is a busy server, and a socket that is not ours to open is not ours to remove.
     if (codeOf(error) === "EAGAIN") return true;
     if (codeOf(error) === "EACCES") throw error;
-    return false;
+    return codeOf(error) === "ECONNREFUSED" && (await findSocketOwner(socketPath)) !== undefined;
   } finally {
     probe.destroy();
   }
