@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { describeHarmlessPlugin } from "@nagi/adapter-testkit";
 import { describe, expect, it } from "vitest";
 import opencode from "../src/index.js";
@@ -99,7 +98,7 @@ describe("on the main thread", () => {
   });
 });
 
-it.runIf(existsSync("/proc")).each([
+it.each([
   [["-s", "ses_0001"], "new:0001 idle"],
   [["--session=ses_0001"], "new:0001 idle"],
   [["--session", "ses_0001", "--fork"], "idle"],
