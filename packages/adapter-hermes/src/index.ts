@@ -33,6 +33,8 @@ export const hermes = defineAdapter({
   process: {
     executables: ["hermes"],
     names: ["hermes-agent"],
+    // Newer installs from source run `python3 -I -c TEXT ARGS`.
+    inlineScripts: ["hermes_bootstrap"],
     childMarkers: ["NAGI_HERMES_OWNER"],
   },
   configDir: { default: "~/.hermes", overrides: { HERMES_HOME: "{}" } },

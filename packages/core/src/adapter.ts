@@ -101,6 +101,8 @@ export interface ProcessFacts {
   names?: readonly string[];
   /** Path fragments of its entry script, for names too common to match alone (`cli.js`). */
   scriptPaths?: readonly string[];
+  /** Fragments of the text that its launcher has an interpreter run, as in `python3 -c TEXT ARGS`. */
+  inlineScripts?: readonly string[];
   /** Variables that the agent's panes need. */
   paneEnv?: Readonly<Record<string, string>>;
   /** Variables that it sets for its children, which must not leak from a server into panes. */

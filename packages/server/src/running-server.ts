@@ -7,6 +7,7 @@ import type { DropFolder } from "./drop-folder.js";
 import { openEngine } from "./engine/open-engine.js";
 import type { EngineKind, PaneEngine } from "./engine/pane-engine.js";
 import { createEngineHost } from "./panes/engine-host.js";
+import { watchDirectories } from "./panes/foreground-directories.js";
 import type { Pane } from "./panes/pane.js";
 import { publishAll } from "./panes/publish.js";
 import { followDrops } from "./reports/hook-drops.js";
@@ -93,6 +94,7 @@ export class RunningServer implements ServerHandle {
     const { log, registry } = this.#services;
     this.#busy = this.#bringBack(saved);
     await this.#busy;
+    void this.closed.then(watchDirectories(this.#services));
     this.#endGuard = guardSocket(this.#services, this.#socket.claim, () => {
       // The hooks' events and the panes in tmux are the successor's now.
       this.#freezePanes();

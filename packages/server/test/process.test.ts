@@ -5,9 +5,14 @@ import { identifyAgent } from "../src/process/identify-agent.js";
 import { createProcessInspector } from "../src/process/inspector.js";
 import { psSource } from "../src/process/ps-source.js";
 import { inspector as nativeInspector, startEngine } from "./engine-harness.js";
+import { linuxTools } from "./linux-tools.js";
 
 const adapters = [
-  { id: "fox", aliases: ["fox-code"], process: { executables: ["fox"], names: ["fox-cli"] } },
+  {
+    id: "fox",
+    aliases: ["fox-code"],
+    process: { executables: ["fox"], names: ["fox-cli"], inlineScripts: ["fox_boot"] },
+  },
   {
     id: "owl",
     aliases: [],
@@ -41,6 +46,11 @@ describe("naming the agent", () => {
     ["Python -m fox", "fox", []],
     ["bash -eo pipefail /bin/owl-agent", "owl", []],
     [{ command: "/bin/agent x", realPaths: ["/v1/owl-agent"] }, "owl", ["x"]],
+    [
+      { command: "", argv: ["python3", "-I", "-c", "import fox_boot", "-p", "w"] },
+      "fox",
+      ["-p", "w"],
+    ],
     [{ command: "fox-cli", executable: "/usr/bin/node" }, "fox", undefined],
   ])("%j is %s", (process, agent, args) => {
     expect(identifyAgent(chain(process), adapters)).toEqual({ agent, pid: 1, pids: [1], args });
@@ -54,6 +64,8 @@ describe("naming the agent", () => {
     "node fox.js",
     "python3 fox.py",
     "python3 -c fox",
+    "python3 -c pass fox_boot",
+    "sh -c fox_boot",
     "sh -lc fox",
     "/bin/agent",
     "firefox",
@@ -86,9 +98,8 @@ describe("naming the agent", () => {
   });
 });
 
-// The ps of Linux takes the same columns, and `e` where macOS takes `-E`.
 const inspectors = { native: nativeInspector };
-if (process.platform === "linux") inspectors.ps = createProcessInspector(psSource("e"));
+if (process.platform === "linux") inspectors.ps = createProcessInspector(psSource(linuxTools));
 
 describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspector) => {
   test("follows a linked script from its start, through Ctrl-Z, to its end", async () => {

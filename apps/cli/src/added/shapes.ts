@@ -62,6 +62,7 @@ export const facts = v.object({
     executables: v.tupleWithRest([word], word),
     names: v.optional(words),
     scriptPaths: v.optional(words),
+    inlineScripts: v.optional(words),
     paneEnv: v.optional(v.record(variable, v.pipe(v.string(), v.excludes("\0")))),
     childMarkers: v.optional(v.array(variable)),
     toolEnv: v.optional(v.record(variable, v.string())),

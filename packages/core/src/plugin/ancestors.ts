@@ -13,7 +13,7 @@ function readStat(pid: number): RegExpExecArray | null {
   }
 }
 
-/** This process and its parents, nearest first. Without `/proc`, only two bare pids. */
+/** This process and its parents, nearest first. Without `/proc`, two bare pids for the server to complete. */
 export function readAncestors(): Ancestor[] {
   const ancestors: Ancestor[] = [];
   let pid = process.pid;

@@ -2,18 +2,20 @@ import type { Explanation } from "@nagi/protocol";
 import { listFlags, profileOf, shellLine } from "../conversations/holds.js";
 import { askInTime } from "../conversations/resume-plan.js";
 import { savedVariables } from "../conversations/variables.js";
-import { holdsOf } from "../panes/describe.js";
+import { holdsOf, lacksDirectory } from "../panes/describe.js";
 import type { Pane } from "../panes/pane.js";
 import type { Services } from "../services.js";
 
 /** What the last restore could not repeat of a pane's agent, or the next one would not. */
-export function resumeWarnings(services: Services, { state, resumeFault }: Pane): string[] {
+export function resumeWarnings(services: Services, pane: Pane): string[] {
+  const { state, resumeFault } = pane;
   const { run, session, sessionConfirmed } = state;
   if (session && !sessionConfirmed && resumeFault) {
     return [`The session was not resumed: ${resumeFault}.`];
   }
   const subject = run ?? session;
   const holds = subject ? holdsOf(services, subject) : [];
+  if (lacksDirectory(pane)) holds.push(`its directory ${pane.missingDirectory} cannot be found`);
   const leftOut = subject?.launch?.left_out;
   return [
     ...holds.map((hold) => `A restart would not resume it: ${hold}.`),

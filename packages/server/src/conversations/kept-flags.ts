@@ -110,7 +110,7 @@ function mayWiden({ facts }: GivenFlag): boolean {
   return facts?.effect === "widens" || facts?.effect === "either";
 }
 
-function wordsOf({ name, prefix, values }: GivenFlag): string[] {
+export function wordsOf({ name, prefix, values }: GivenFlag): string[] {
   return prefix ? [prefix + values.join("")] : [name, ...values];
 }
 

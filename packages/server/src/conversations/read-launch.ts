@@ -106,11 +106,13 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     (each: number): Variables =>
     (names) =>
       inspector.environment(each, names);
-  const { PWD = "", PATH } = await of(pid)(["PWD", "PATH"]);
+  const { PWD = "", PATH, NAGI_ENV } = await of(pid)(["PWD", "PATH", "NAGI_ENV"]);
   const directory = await realpath(PWD).catch(async () => (await inspector.cwd(pid)) ?? "/");
   const direct = started?.agent?.id === adapter.id ? started.agent : undefined;
+  // macOS shows no environment of an agent that has renamed itself, or of a script in its own `sh`.
+  const variables = started && direct?.program && !NAGI_ENV ? fixed(started.env) : of(pid);
   const own = direct ? { args: direct.args, split: false } : seen;
-  const route: Route = { visible: agent !== undefined, pid, directory, variables: of(pid), own };
+  const route: Route = { visible: agent !== undefined, pid, directory, variables, own };
 
   const chain = await inspector.lineage(agent?.pids.at(-1) ?? pid, panePid);
   const outer = findLauncher(chain, agent?.pids ?? [], paneEnv.SHELL);

@@ -30,6 +30,11 @@ export function holdsOf({ profiles }: Services, { agent, launch }: Session): str
   return differencesOf(launch, profileOf(launch, agent, profiles.latest.usable));
 }
 
+/** Whether the directory of the pane's session has gone, or has a name that is not UTF-8. */
+export function lacksDirectory({ state, missingDirectory }: Pane): boolean {
+  return missingDirectory !== undefined && missingDirectory === state.session?.launch?.cwd;
+}
+
 export function describePane(services: Services, pane: Pane): PaneInfo {
   const { registry, config, catalog } = services;
   const { shown, session, sessionConfirmed, reporter, forgetAt } = pane.state;
@@ -39,6 +44,7 @@ export function describePane(services: Services, pane: Pane): PaneInfo {
     config.session.resume_agents_on_restore &&
     catalog.find(session.agent) !== undefined &&
     holdsOf(services, session).length === 0 &&
+    !lacksDirectory(pane) &&
     (sessionConfirmed || pane.resumeFault === undefined);
   return {
     pane_id: pane.id,

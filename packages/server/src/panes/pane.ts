@@ -39,6 +39,15 @@ export class Pane {
   /** The name given to `agent.start`. */
   name?: string;
   foregroundCwd?: string;
+  /** Where its agent was at the last look. The inode tells a rename from a change of directory. */
+  agentDirectory?: { pid: number; path: string; inode: string | undefined };
+  /** Its session's directory, if that was not there at the last check. */
+  missingDirectory?: string;
+  /** When its foreground was last listed, and when its job began, by `performance.now()`. */
+  listedAt = -Infinity;
+  jobSince = -Infinity;
+  /** By pid, for its first process and its jobs, so that a later server can tell them. */
+  startTimes: Record<string, string> = {};
   terminalTitle?: string;
   /** The command that Nagi started in it, while that command lasts. */
   started?: StartedCommand;

@@ -51,6 +51,7 @@ export class PaneWatcher {
   readonly #lookAlarm = new Alarm(() => this.#lookInTurn());
   readonly #scanAlarm = new Alarm(() => void this.#scanAlone());
   #lastScanAt = -Infinity;
+  #lookWaits = false;
   #scanning = false;
   #scanAgain = false;
   #lastBusyAt = -Infinity;
@@ -82,9 +83,9 @@ export class PaneWatcher {
   }
 
   /** Reads the foreground now. Call it from a task of `Pane.inTurn`. */
-  async look(): Promise<void> {
+  async look(routine = false): Promise<void> {
     this.lastLookAt = performance.now();
-    await readForeground(this.#services, this.#pane);
+    await readForeground(this.#services, this.#pane, routine);
   }
 
   stop(): void {
@@ -99,11 +100,20 @@ export class PaneWatcher {
     const followUps = run && !run.suspended ? [LOOK_GAP_MS.agent] : FOLLOW_UP_LOOKS_MS;
     const next = followUps.find((delay) => delay > quietFor + 1);
     if (next !== undefined) this.#lookAlarm.setBy(this.lastOutputAt + next);
+    // Slow looks must not pile up in front of the pane's reports.
+    if (this.#lookWaits) return;
+    this.#lookWaits = true;
     this.#pane
-      .inTurn(() => this.look())
+      .inTurn(() => {
+        this.#lookWaits = false;
+        return this.look(true);
+      })
       .then(
         () => this.#withdraw("processes"),
-        (error: unknown) => this.#warn("processes", error),
+        (error: unknown) => {
+          this.#lookAlarm.setBy(performance.now() + RETRY_MS);
+          this.#warn("processes", error);
+        },
       );
   }
 

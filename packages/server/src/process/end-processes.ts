@@ -16,14 +16,17 @@ export async function endTerminalProcesses(
   panePids: readonly number[],
   hangUp: () => unknown,
 ): Promise<void> {
-  const pids = await inspector.terminalProcesses(panePids);
+  // A pane must close even if the system does not say what runs in it.
+  const list = (): Promise<readonly number[]> =>
+    inspector.terminalProcesses(panePids).catch(() => panePids);
+  const pids = await list();
   signal(pids, "SIGHUP");
   signal(pids, "SIGCONT");
   await hangUp();
   const stubborn = await survivors(inspector, pids, GRACE_MS);
   if (stubborn.length === 0) return;
   // They may have started more processes in the meantime.
-  const remaining = [...stubborn, ...(await inspector.terminalProcesses(panePids))];
+  const remaining = [...stubborn, ...(await list())];
   signal(remaining, "SIGKILL");
   await survivors(inspector, remaining, KILL_WAIT_MS);
 }
@@ -36,7 +39,9 @@ async function survivors(
   const deadline = performance.now() + timeoutMs;
   let alive = pids;
   while (true) {
-    const states = await Promise.all(alive.map((pid) => inspector.state(pid)));
+    const states = await Promise.all(
+      alive.map((pid) => inspector.state(pid).catch(() => undefined)),
+    );
     alive = alive.filter((_, index) => states[index] !== "gone");
     if (alive.length === 0 || performance.now() > deadline) return alive;
     await delay(CHECK_MS);

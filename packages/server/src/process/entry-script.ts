@@ -34,6 +34,8 @@ export interface Interpreted {
   kind: Interpreter["kind"];
   /** The script's place in the arguments, if there is one. */
   scriptIndex?: number;
+  /** Otherwise the place of the text that it was given to run, as after `-c`. */
+  textIndex?: number;
 }
 
 /**
@@ -50,7 +52,8 @@ export function findEntryScript(
 
   for (let index = 1; index < argv.length; index++) {
     const argument = argv[index] ?? "";
-    if (interpreter.runsText.test(argument)) break;
+    if (interpreter.runsText.test(argument))
+      return { kind: interpreter.kind, textIndex: index + 1 };
     if (interpreter.takesValue.test(argument)) index++;
     else if (!argument.startsWith("-") && argument !== interpreter.verb) {
       return { kind: interpreter.kind, scriptIndex: index };

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import type { IntegrationAdapter, ProcessFacts } from "@nagi/core";
-import { findEntryScript } from "./entry-script.js";
+import { findEntryScript, type Interpreted } from "./entry-script.js";
 import type { ProcessInfo } from "./process-info.js";
 
-type Recognisable = Pick<IntegrationAdapter, "id" | "aliases" | "process">;
+type Recognisable = Pick<IntegrationAdapter, "id" | "aliases" | "process"> &
+  Partial<Pick<IntegrationAdapter, "restore">>;
 
 export interface IdentifiedAgent {
   /** The adapter's id. */
@@ -65,6 +66,8 @@ function matchByOverride(
 function matchByName(process: ProcessInfo, adapters: readonly Recognisable[]): Match | undefined {
   const { argv, comm, executable, realPaths = [] } = process;
   const interpreted = findEntryScript(argv, executable);
+  const inline = interpreted?.kind === "runtime" && matchByText(process, interpreted, adapters);
+  if (inline) return inline;
   const index = interpreted?.scriptIndex;
   const paths = [argv[0], argv[index ?? 0], comm, executable, ...realPaths];
   const adapter = adapters.find((each) =>
@@ -75,12 +78,41 @@ function matchByName(process: ProcessInfo, adapters: readonly Recognisable[]): M
   const agent = adapter.id;
   // `ps` does not show the interpreter of a renamed script, only a blank for each old argument.
   const blanked = argv.length > 2 && argv.slice(1).every((argument) => argument === "");
-  if (!interpreted && !blanked) return { process, agent, form: "native", args: argv.slice(1) };
+  if (!interpreted && !blanked) {
+    const args = process.argvIs === "unread" ? undefined : argv.slice(1);
+    return { process, agent, form: "native", args };
+  }
   if (!interpreted || index === undefined) {
     return { process, agent, form: "renamed", args: undefined };
   }
   const form = interpreted.kind === "shell" ? "wrapper" : "script";
   return { process, agent, form, args: argv.slice(index + 1) };
+}
+
+/** Finds an agent that has no script, since its launcher hands the interpreter a text to run. */
+function matchByText(
+  process: ProcessInfo,
+  { textIndex }: Interpreted,
+  adapters: readonly Recognisable[],
+): Match | undefined {
+  if (textIndex === undefined) return undefined;
+  const words = process.argv.slice(textIndex);
+  const split = process.argvIs === "split";
+  const length = split ? splitTextLength(words) : 1;
+  const text = words.slice(0, length).join(" ");
+  const adapter = adapters.find((each) =>
+    each.process.inlineScripts?.some((part) => text.includes(part)),
+  );
+  if (!adapter) return undefined;
+  // A bare prompt would run into a split text, and a word of that prompt could pass for a flag.
+  const args = split && !adapter.restore?.noBarePrompt ? undefined : words.slice(length);
+  return { process, agent: adapter.id, form: "script", args };
+}
+
+/** `ps` does not show where a text ends, so it is taken to reach to the first flag. */
+function splitTextLength(words: readonly string[]): number {
+  const flagAt = words.findIndex((word) => /^--?[a-z][\w-]*(=|$)/i.test(word));
+  return flagAt === -1 ? words.length : flagAt;
 }
 
 /** Whether a command or script is this agent, by its name. */

@@ -1,6 +1,3 @@
-import { realpath } from "node:fs/promises";
-import { isAbsolute, resolve } from "node:path";
-import { findEntryScript } from "./entry-script.js";
 import { procSource } from "./proc-source.js";
 import type {
   ForegroundGroup,
@@ -17,25 +14,32 @@ const MAX_GROUP_SIZE = 32;
 export function createProcessInspector(
   source: ProcessSource = process.platform === "linux" ? procSource() : psSource(),
 ): ProcessInspector {
+  async function environment(
+    pid: number,
+    names: readonly string[],
+  ): Promise<Record<string, string>> {
+    const entries = await source.environment(pid);
+    const found: Record<string, string> = {};
+    for (const name of names) {
+      const entry = entries.find((each) => each.startsWith(`${name}=`));
+      if (entry !== undefined) found[name] = entry.slice(name.length + 1);
+    }
+    return found;
+  }
+
   async function describe(row: ProcessRow, table: ProcessTable): Promise<ProcessInfo> {
     const { pid, parentPid, pgid, comm } = row;
-    const argv = table.argv(pid);
-    const executable = table.executable(pid);
-    const agentOverride = table.variable(pid, "NAGI_AGENT");
-    const script = findEntryScript(argv, executable)?.scriptIndex ?? 0;
-    const realPaths: string[] = [];
-    for (const path of new Set([argv[0], argv[script]])) {
-      if (!path?.includes("/")) continue;
-      const base = isAbsolute(path) ? "/" : await source.cwd(pid);
-      const real = base && (await realpath(resolve(base, path)).catch(() => undefined));
-      if (real) realPaths.push(real);
-    }
+    const [program, { NAGI_AGENT: agentOverride }] = await Promise.all([
+      table.program(pid),
+      environment(pid, ["NAGI_AGENT"]),
+    ]);
     const terminal = row.foregroundPgid > 0 ? row.session : undefined;
-    return { pid, parentPid, pgid, comm, argv, executable, realPaths, agentOverride, terminal };
+    return { pid, parentPid, pgid, comm, ...program, agentOverride, terminal };
   }
 
   return {
     splitsArguments: source.splitsArguments,
+    costly: source.costly,
 
     async foreground(panePid: number): Promise<ForegroundGroup | undefined> {
       const table = await source.table();
@@ -51,17 +55,20 @@ export function createProcessInspector(
     },
 
     async inForeground(panePid: number, pid: number): Promise<boolean> {
-      const table = await source.table();
-      const row = table.row(pid);
-      if (!row || row.state === "gone") return false;
-      return row.pgid === table.row(panePid)?.foregroundPgid;
+      const [pane, row] = await Promise.all([source.row(panePid), source.row(pid)]);
+      return row !== undefined && row.state !== "gone" && row.pgid === pane?.foregroundPgid;
     },
 
     async state(pid: number): Promise<ProcessState> {
-      return (await source.table()).row(pid)?.state ?? "gone";
+      return (await source.row(pid))?.state ?? "gone";
     },
 
     ancestors: async (pid) => ancestorsOf(pid, await source.table()),
+
+    async namedAncestors(pid: number): Promise<ProcessRow[]> {
+      const table = await source.table();
+      return [pid, ...ancestorsOf(pid, table)].flatMap((each) => table.row(each) ?? []);
+    },
 
     async lineage(pid: number, topPid: number): Promise<ProcessInfo[]> {
       const table = await source.table();
@@ -71,23 +78,19 @@ export function createProcessInspector(
     },
 
     cwd: (pid) => source.cwd(pid),
-
-    async environment(pid: number, names: readonly string[]): Promise<Record<string, string>> {
-      const table = await source.table();
-      const found: Record<string, string> = {};
-      for (const name of names) {
-        const value = table.variable(pid, name);
-        if (value !== undefined) found[name] = value;
-      }
-      return found;
-    },
+    startTime: (pid) => source.startTime(pid),
+    environment,
 
     async sessionMembers(name: string): Promise<{ pid: number; leader: number }[]> {
-      const table = await source.table();
-      return table
-        .all()
-        .filter(({ pid, session }) => table.variable(pid, name) === session)
-        .map(({ pid, session }) => ({ pid, leader: Number(session) }));
+      const members: { pid: number; leader: number }[] = [];
+      for (const { pid, session } of (await source.table()).all()) {
+        // `ps` names a session by its terminal, and not by its leader.
+        const leader = Number(session);
+        if (leader > 0 && (await environment(pid, [name]))[name] === session) {
+          members.push({ pid, leader });
+        }
+      }
+      return members;
     },
 
     async terminalProcesses(panePids: readonly number[]): Promise<number[]> {

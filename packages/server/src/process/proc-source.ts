@@ -4,8 +4,12 @@ import {
   type ProcessRow,
   type ProcessSource,
   type ProcessTable,
+  type Program,
   stateOf,
 } from "./process-table.js";
+import { realPathsOf } from "./program-paths.js";
+
+const DELETED = " (deleted)";
 
 /** Linux. `/proc` is memory, so blocking reads are cheaper than a trip to the thread pool. */
 export function procSource(): ProcessSource {
@@ -26,24 +30,37 @@ export function procSource(): ProcessSource {
 
   return {
     splitsArguments: false,
+    costly: false,
     async table(): Promise<ProcessTable> {
       return {
         row,
         all,
         children: (pid) =>
           listsChildren ? children(pid) : all().filter(({ parentPid }) => parentPid === pid),
-        argv,
-        // An agent that updates itself deletes the file it runs from.
-        executable: (pid) => link(pid, "exe")?.replace(/ \(deleted\)$/, ""),
-        variable: (pid, name) =>
-          read(pid, "environ")
-            .split("\0")
-            .find((entry) => entry.startsWith(`${name}=`))
-            ?.slice(name.length + 1),
+        program,
       };
     },
-    cwd: async (pid) => link(pid, "cwd")?.replace(/ \(deleted\)$/, ""),
+    row: async (pid) => row(pid),
+    environment: async (pid) => read(pid, "environ").split("\0"),
+    startTime,
+    cwd,
   };
+}
+
+async function program(pid: number): Promise<Program> {
+  const command = { argv: argv(pid), executable: linkedFile(pid, "exe") };
+  return { ...command, realPaths: await realPathsOf(command, () => cwd(pid)) };
+}
+
+async function cwd(pid: number): Promise<string | undefined> {
+  return linkedFile(pid, "cwd");
+}
+
+/** Clock ticks since the machine started, and which of its starts that was. */
+async function startTime(pid: number): Promise<string | undefined> {
+  const ticks = read(pid, "stat").split(")").at(-1)?.split(" ")[20];
+  const boot = unlessGone(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+  return ticks && boot ? `${ticks} ${boot.trim()}` : undefined;
 }
 
 function row(pid: number): ProcessRow | undefined {
@@ -85,8 +102,10 @@ function read(pid: number, file: string): string {
   return unlessGone(() => readFileSync(`/proc/${pid}/${file}`, "utf8")) ?? "";
 }
 
-function link(pid: number, file: string): string | undefined {
-  return unlessGone(() => readlinkSync(`/proc/${pid}/${file}`));
+/** The kernel adds a word to the path of a deleted file, such as an agent that updated itself. */
+function linkedFile(pid: number, link: string): string | undefined {
+  const path = unlessGone(() => readlinkSync(`/proc/${pid}/${link}`));
+  return path?.endsWith(DELETED) && !existsSync(path) ? path.slice(0, -DELETED.length) : path;
 }
 
 /** A process may end at any moment, or be another user's. */

@@ -1,4 +1,4 @@
-import type { ProcessState } from "./process-info.js";
+import type { ProcessInfo, ProcessState } from "./process-info.js";
 
 export interface ProcessRow {
   pid: number;
@@ -19,16 +19,26 @@ export interface ProcessTable {
   row(pid: number): ProcessRow | undefined;
   children(pid: number): ProcessRow[];
   all(): ProcessRow[];
-  argv(pid: number): string[];
-  executable(pid: number): string | undefined;
-  /** A variable as it was at the process's start. */
-  variable(pid: number, name: string): string | undefined;
+  /** What a process of this table runs. */
+  program(pid: number): Promise<Program>;
 }
+
+export type Program = Pick<ProcessInfo, "argv" | "argvIs" | "executable" | "realPaths"> & {
+  /** The process's name, where this is better than its row's. */
+  comm?: string;
+};
 
 /** How one operating system shows its processes. */
 export interface ProcessSource {
   readonly splitsArguments: boolean;
+  readonly costly: boolean;
+  /** Every process. */
   table(): Promise<ProcessTable>;
+  /** One process, which may cost far less than the table. */
+  row(pid: number): Promise<ProcessRow | undefined>;
+  /** The `NAME=value` entries that it started with. */
+  environment(pid: number): Promise<readonly string[]>;
+  startTime(pid: number): Promise<string | undefined>;
   cwd(pid: number): Promise<string | undefined>;
 }
 
@@ -36,8 +46,8 @@ export function isBusyState(code: string): boolean {
   return /^[RDU]/.test(code);
 }
 
-/** Reads the first letter of a state as both `/proc` and `ps` print it. */
+/** Reads a state as both `/proc` and `ps` print it. On macOS, `E` marks one that is exiting. */
 export function stateOf(code: string): ProcessState {
-  if (/^[ZX]/.test(code)) return "gone";
+  if (/^[ZX]|E/.test(code)) return "gone";
   return code.startsWith("T") ? "stopped" : "running";
 }

@@ -1,94 +1,126 @@
-import { execFile } from "node:child_process";
 import { basename } from "node:path";
+import type { ProcessSource, ProcessTable, Program } from "./process-table.js";
+import { realPathsOf, splitCommand } from "./program-paths.js";
 import {
-  isBusyState,
-  type ProcessRow,
-  type ProcessSource,
-  type ProcessTable,
-  stateOf,
-} from "./process-table.js";
+  environmentAfter,
+  nameOfUnread,
+  type PsRow,
+  parseDirectories,
+  parseRows,
+  parseStarts,
+  ROW_COLUMNS,
+  START_COLUMNS,
+} from "./ps-output.js";
+import { macosTools, type SystemTools, sharedRuns } from "./system-tools.js";
 
-const COLUMNS = "pid=,ppid=,pgid=,tpgid=,tty=,stat=,args=";
-const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(-?\d+)\s+(\S+)\s+(\S+)\s+(.*)$/;
-/** Questions asked within this time share one run of `ps`. */
-const GATHER_MS = 25;
+/** For so long, a listing of every process says which command a pid runs, for its environment. */
+const RECENT_MS = 1000;
 
-/** macOS, which has no `/proc`. `showEnvironment` is the flag that appends it to the arguments. */
-export function psSource(showEnvironment = "-E"): ProcessSource {
-  let next: Promise<ProcessTable> | undefined;
+/** What is asked of a process once, and again only when its command changes. */
+interface Known {
+  /** Absent if it changed while it was read. */
+  command: string | undefined;
+  startTime: string;
+  environment: readonly string[];
+  program?: Promise<Program>;
+}
 
-  async function gather(): Promise<ProcessTable> {
-    await new Promise((resolve) => setTimeout(resolve, GATHER_MS));
-    // A later question must not get an answer that is older than it is.
-    next = undefined;
-    // Only the difference between the two listings shows where the arguments end.
-    const [plain, full] = await Promise.all([
-      run("ps", ["-A", "-ww", "-o", COLUMNS]),
-      run("ps", ["-A", "-ww", "-o", COLUMNS, showEnvironment]),
-    ]);
-    if (!plain) throw new Error("Cannot list processes: ps printed nothing.");
-    return tableOf(parse(plain), parse(full));
+/** macOS, which has no `/proc`. Each question costs a run of `ps` or `lsof`, so panes share them. */
+export function psSource(tools: SystemTools = macosTools): ProcessSource {
+  const known = new Map<number, Known>();
+  let recent: { rows: Map<number, PsRow>; until: number } | undefined;
+
+  /** Every listing has a row, so an empty one is a failure and says of no process that it is gone. */
+  async function ps(...args: string[]): Promise<string> {
+    const output = await tools.ps(["-ww", ...args]);
+    if (output === "") throw new Error("ps printed nothing");
+    return output;
+  }
+  /** Without `-x`, a few processes take as long as all. One pid that cannot be fails the whole run. */
+  const only = (pids: number[]): string[] => [
+    "-x",
+    "-p",
+    [process.pid, ...pids.filter(tools.exists)].join(),
+  ];
+
+  const listAll = sharedRuns(async () => {
+    const rows = parseRows(await ps("-A", "-o", ROW_COLUMNS));
+    for (const pid of known.keys()) if (!rows.has(pid)) known.delete(pid);
+    recent = { rows, until: performance.now() + RECENT_MS };
+    return rows;
+  });
+  const listSome = sharedRuns(async (pids) =>
+    parseRows(await ps(...only(pids), "-o", ROW_COLUMNS)),
+  );
+  const listStarts = sharedRuns(async (pids) =>
+    parseStarts(await ps(...only(pids), "-E", "-o", START_COLUMNS)),
+  );
+  const listDirectories = sharedRuns(async (pids) =>
+    parseDirectories(await tools.lsof(["-a", "-p", pids.join(), "-d", "cwd", "-Fn"])),
+  );
+
+  const row = async (pid: number): Promise<PsRow | undefined> => (await listSome(pid)).get(pid);
+  // Without a directory, a pane can still be followed.
+  const cwd = async (pid: number): Promise<string | undefined> =>
+    (await listDirectories(pid).catch(() => undefined))?.get(pid);
+
+  async function learn({ pid, command }: PsRow): Promise<Known | undefined> {
+    if (known.get(pid)?.command === command) return known.get(pid);
+    const start = (await listStarts(pid)).get(pid);
+    if (!start) return undefined;
+    const { startTime, line } = start;
+    const before = known.get(pid)?.startTime === startTime ? known.get(pid) : undefined;
+    if (before?.command === command) return before;
+    const shown = environmentAfter(command, line);
+    // `ps` shows none once a process has renamed itself, so what it showed before is kept.
+    const environment = shown?.length ? shown : (before?.environment ?? []);
+    known.set(pid, { command: shown && command, startTime, environment });
+    return known.get(pid);
+  }
+
+  async function learnOf(pid: number): Promise<Known | undefined> {
+    const listed = recent && performance.now() < recent.until ? recent.rows.get(pid) : undefined;
+    const found = listed ?? (await row(pid));
+    return found && learn(found);
+  }
+
+  async function readProgram({ pid, command }: PsRow): Promise<Program> {
+    const name = nameOfUnread(command);
+    if (name !== undefined) return { argv: [name], argvIs: "unread" };
+    let asked: Promise<string | undefined> | undefined;
+    const directory = (): Promise<string | undefined> => {
+      asked ??= cwd(pid);
+      return asked;
+    };
+    const argv = await splitCommand(command, directory);
+    const realPaths = await realPathsOf({ argv }, directory);
+    return { argv, argvIs: "split", comm: basename(argv[0] ?? ""), realPaths };
+  }
+
+  async function program(found: PsRow | undefined): Promise<Program> {
+    if (!found) return { argv: [""] };
+    const facts = await learn(found);
+    if (facts?.command !== found.command) return readProgram(found);
+    facts.program ??= readProgram(found);
+    return facts.program;
   }
 
   return {
     splitsArguments: true,
-    table(): Promise<ProcessTable> {
-      next ??= gather();
-      return next;
+    costly: true,
+    async table(): Promise<ProcessTable> {
+      const listing = await listAll();
+      const rows = [...listing.values()];
+      return {
+        row: (pid) => listing.get(pid),
+        all: () => rows,
+        children: (pid) => rows.filter(({ parentPid }) => parentPid === pid),
+        program: (pid) => program(listing.get(pid)),
+      };
     },
-    async cwd(pid: number): Promise<string | undefined> {
-      const fields = await run("lsof", ["-a", "-p", String(pid), "-d", "cwd", "-Fn"]);
-      return /^n(\/.*)$/m.exec(fields)?.[1];
-    },
+    row,
+    environment: async (pid) => (await learnOf(pid))?.environment ?? [],
+    startTime: async (pid) => (await learnOf(pid))?.startTime,
+    cwd,
   };
-}
-
-type Listing = Map<number, ProcessRow & { command: string }>;
-
-function parse(output: string): Listing {
-  const listing: Listing = new Map();
-  for (const line of output.split("\n")) {
-    const [, pid, parent, group, foreground, tty = "", state = "", command] = ROW.exec(line) ?? [];
-    if (command === undefined) continue;
-    listing.set(Number(pid), {
-      pid: Number(pid),
-      parentPid: Number(parent),
-      pgid: Number(group),
-      foregroundPgid: Number(foreground),
-      // `ps` on macOS prints no session ids, but a terminal belongs to one session.
-      session: tty.startsWith("?") ? `none:${pid}` : tty,
-      state: stateOf(state),
-      busy: isBusyState(state),
-      comm: basename(command.split(" ", 1)[0] ?? ""),
-      command,
-    });
-  }
-  return listing;
-}
-
-function tableOf(plain: Listing, full: Listing): ProcessTable {
-  const rows = [...plain.values()];
-  const command = (pid: number): string => plain.get(pid)?.command ?? "";
-  return {
-    row: (pid) => plain.get(pid),
-    all: () => rows,
-    children: (pid) => rows.filter(({ parentPid }) => parentPid === pid),
-    argv: (pid) => command(pid).split(" "),
-    executable: () => undefined,
-    variable: (pid, name) =>
-      full
-        .get(pid)
-        ?.command.slice(command(pid).trimEnd().length)
-        .split(/ (?=[A-Za-z_]\w*=)/)
-        .find((entry) => entry.startsWith(`${name}=`))
-        ?.slice(name.length + 1),
-  };
-}
-
-/** Both programs fail when a process has just ended, which is no error here. */
-function run(program: string, args: string[]): Promise<string> {
-  const env = { ...process.env, PATH: `${process.env.PATH}:/bin:/usr/sbin` };
-  return new Promise((resolve) => {
-    execFile(program, args, { env, maxBuffer: 64 * 1024 * 1024 }, (_, stdout) => resolve(stdout));
-  });
 }

@@ -9,9 +9,11 @@ import {
 import { reviewLaunch } from "../panes/launch.js";
 import type { Pane } from "../panes/pane.js";
 import { plainText } from "../plain-text.js";
+import { messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
 import type { Origin, ReportEvent } from "../state/events.js";
 import { officialSource } from "../state/pane-state.js";
+import { BareAncestors } from "./bare-ancestors.js";
 import { traceLineage } from "./origin.js";
 import { findDaemonClient, panesRunning } from "./shared-daemon.js";
 
@@ -37,11 +39,13 @@ interface Delivery {
 /** Takes reports from the socket and the drop folder to the pane that they are about. */
 export class ReportIntake {
   readonly #services: Services;
+  readonly #bareAncestors: BareAncestors;
   /** Keeps a daemon's reports in order while each waits to learn its pane. */
   #daemonQueue: Promise<unknown> = Promise.resolve();
 
   constructor(services: Services) {
     this.#services = services;
+    this.#bareAncestors = new BareAncestors(services.inspector);
   }
 
   /**
@@ -49,11 +53,11 @@ export class ReportIntake {
    * @param cwd The agent's directory, where its event named one.
    */
   receive(report: Report, cwd?: string): Answer | Promise<Answer> {
-    const { registry, catalog } = this.#services;
+    const { registry, catalog, log } = this.#services;
     const event = this.#toEvent(report, cwd);
     const { pane_id: paneId, ancestors = [] } = report.params;
     const args = "agent_args" in report.params ? report.params.agent_args : undefined;
-    const delivery = { method: report.method, event, ancestors };
+    const delivery: Delivery = { method: report.method, event, ancestors };
     const viaDaemon =
       ancestors.length > 0 &&
       event.source === officialSource(event.agent) &&
@@ -62,13 +66,20 @@ export class ReportIntake {
     if (viaDaemon && !registry.panes.has(paneId)) return this.#route(delivery, undefined);
 
     const pane = registry.pane(paneId);
-    if (!viaDaemon && !pane.busy && !needsLook(pane, delivery)) {
+    const chain = this.#bareAncestors.known(pane, ancestors);
+    delivery.ancestors = chain ?? ancestors;
+    if (chain && !viaDaemon && !pane.busy && !needsLook(pane, delivery)) {
       return this.#answer(this.#apply(pane, delivery), event);
     }
     const applied = pane.inTurn(async () => {
-      if (needsLook(pane, delivery)) await pane.watcher?.look();
+      delivery.ancestors = chain ?? (await this.#bareAncestors.lookUp(pane, ancestors));
+      // A report counts even if the system does not say in time what runs in its pane.
+      const failed = (error: unknown): void =>
+        log.info(`Cannot look at pane ${paneId}: ${messageOf(error)}.`);
+      const routine = event.type !== "session" && pane.state.run?.agent === event.agent;
+      if (needsLook(pane, delivery)) await pane.watcher?.look(routine).catch(failed);
       const isOwn = opensRun(pane, event) && originOf(pane, delivery).kind !== "nested";
-      if (isOwn) await reviewLaunch(this.#services, pane, event.agent, args);
+      if (isOwn) await reviewLaunch(this.#services, pane, event.agent, args).catch(failed);
       const routed = viaDaemon && this.#isFromDaemon(pane, delivery);
       return routed ? undefined : this.#apply(pane, delivery);
     });

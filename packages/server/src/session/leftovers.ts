@@ -20,8 +20,10 @@ export async function endLeftovers(
 ): Promise<void> {
   await Promise.all([
     endTerminals(services, resumable),
-    ...recorded.flatMap(({ id, pid, state }) =>
-      [...new Set([pid, state.run?.pid ?? pid])].map((each) => endLeftover(services, id, each)),
+    ...recorded.flatMap(({ id, pid, state, startTimes }) =>
+      [...new Set([pid, state.run?.pid ?? pid])].map((each) =>
+        endLeftover(services, id, each, startTimes?.[each]),
+      ),
     ),
   ]);
 }
@@ -48,17 +50,24 @@ async function paneOf({ inspector, paths }: Services, pid: number): Promise<stri
   return env.NAGI_SOCKET_PATH === paths.socketPath ? env.NAGI_PANE_ID : undefined;
 }
 
-async function endLeftover(services: Services, paneId: string, pid: number): Promise<void> {
+async function endLeftover(
+  services: Services,
+  paneId: string,
+  pid: number,
+  startTime: string | undefined,
+): Promise<void> {
   const { inspector, log } = services;
-  // A pid may have gone to another process since, which its variables give away.
-  if ((await paneOf(services, pid)) !== paneId) return;
+  // A pid may have gone to another process since. macOS often shows no variables to tell that by.
+  const same = startTime !== undefined && (await inspector.startTime(pid)) === startTime;
+  if (!same && (await paneOf(services, pid)) !== paneId) return;
   // A server started from that pane has its variables too.
   if (pid === process.pid) return;
 
   log.info(`Ending process ${pid}, which is left over from pane ${paneId}.`);
   for (const name of ["SIGHUP", "SIGKILL"] as const) {
     signal([-pid, pid], name);
-    for (let waited = 0; waited < GRACE_MS; waited += POLL_MS) {
+    const deadline = performance.now() + GRACE_MS;
+    while (performance.now() < deadline) {
       if ((await inspector.state(pid)) === "gone") return;
       await sleep(POLL_MS);
     }

@@ -13,6 +13,8 @@ const livePaneSchema = v.object({
   id: v.string(),
   pid,
   statusSince: v.number(),
+  /** By pid. The first release did not save them. */
+  startTimes: v.optional(v.record(v.string(), v.string())),
   /** The name of the launcher that Nagi started in it, for an agent that has yet to show. */
   launcher: v.optional(v.string()),
   state: v.object({
@@ -63,13 +65,15 @@ export async function readLivePanes(file: string): Promise<LivePane[]> {
   }
 }
 
-export function describeLivePane({ id, pid, statusSince, started, state }: Pane): LivePane {
+export function describeLivePane(pane: Pane): LivePane {
+  const { id, pid, statusSince, startTimes, started, state } = pane;
   const { run, reporter, screen, shown, sessionConfirmed, resuming } = state;
   const refusedSessions = [...state.refusedSessions];
   return {
     id,
     pid,
     statusSince,
+    startTimes,
     launcher: started?.launcher && programName(started.launcher),
     state: { run, reporter, screen, shown, sessionConfirmed, resuming, refusedSessions },
   };

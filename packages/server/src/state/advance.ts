@@ -45,6 +45,10 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
     case "launch":
       changeLaunch(draft, event.launch);
       break;
+    case "renamed":
+      draft.run &&= { ...draft.run, launch: event.launch };
+      draft.session = event.session;
+      break;
     case "exit":
       if (
         endRun(draft, now) &&

@@ -37,6 +37,8 @@ export type PaneEvent =
   | { type: "foreground"; job?: Job }
   /** More is known of how the run was started, or else the job that is about to report. */
   | { type: "launch"; launch: Launch }
+  /** The agent's directory was renamed. These are the run's launch and the session since then. */
+  | { type: "renamed"; launch?: Launch; session?: Session }
   /** The run's process is gone. */
   | { type: "exit" }
   | { type: "screen"; state: AgentState; visible: boolean }
