@@ -41,10 +41,12 @@ async function followAgent(
   const inode = await inodeOf(path);
   pane.agentDirectory = { pid, path, inode };
   if (inode === undefined) pane.missingDirectory = path;
-  const { run } = pane.state;
-  const from = run?.pid === pid ? (last?.path ?? run.launch?.cwd) : undefined;
+  const { run, session, resuming } = pane.state;
+  // A resumed agent may be seen for the first time only after the rename.
+  const saved = resuming && !run ? session?.launch?.cwd : undefined;
+  const from = run?.pid === pid ? (last?.path ?? run.launch?.cwd) : saved;
   if (from === undefined || inode === undefined || !pane.watcher) return;
-  // Of an agent that an earlier server started, only the path is known.
+  // Of a directory that an earlier server saved, only the path is known.
   const renamed = last?.inode === undefined ? !existsSync(from) : last.inode === inode;
   if (renamed) applyRename(services, pane, renameBetween(from, path));
 }
