@@ -11,24 +11,80 @@ const footer = { below: PROMPT_BOX };
 const lastEntry = { above: PROMPT_BOX, from: "^\\S" };
 /** The one row of the logo that starts in column 0. */
 const BANNER = "▝▜";
-const panel = { below: "^[─▔]" };
+
+/** The top edge of a dialog, a menu or the viewer's footer. */
+const FRAME = "^[─▔]";
+const panel = { below: FRAME };
+const entryAbovePanel = { above: FRAME, from: "^\\S" };
 
 /** Such as `✻ Baked for 2s`. */
-const turnEnded: ScreenMatcher = { region: lastEntry, regex: "^[✻*] \\S+ for \\d+[hms]" };
+const TURN_ENDED = "^[✻*] \\S+ for \\d+[hms]";
+const GLYPH = "[·✢✳✶✻✽*]";
+const spinner: ScreenMatcher = {
+  any: [
+    { regex: `^${GLYPH} .*(?:…|retrying in|waiting for \\d)` },
+    // With reduced motion the glyph is an answer's bullet.
+    { regex: "^● \\p{L}+…(?: \\(.*)?(?:\\n|$)" },
+  ],
+  not: [{ regex: TURN_ENDED }],
+};
 const commandTyped: ScreenMatcher = { region: { from: PROMPT_BOX }, regex: "^.*\\n❯ /" };
 const titleSpinner: ScreenMatcher = { region: "title", regex: "^[◐◑◒◓⠁-⣿] " };
 const idleHint: ScreenMatcher = { region: footer, contains: "? for shortcuts" };
 
+/**
+ * How a tool's request begins. A permission's heading stands in column 1, or in column 3 under the
+ * `▔` of a menu, whose own heading stands in column 2.
+ */
+const REQUEST = "^(?:─.*\\n(?: \\S|  Ask(?: ·|  |\\n))|▔.*\\n   \\S)";
+const request: ScreenMatcher = { region: { from: FRAME }, regex: REQUEST };
+
 /** A menu that the user opened. It looks like a dialog, but Claude waits for no answer. */
 const ownMenu: ScreenMatcher = {
   any: [
-    { region: { last: 2 }, regex: "esc\\sto\\sclose$" },
-    {
-      region: panel,
-      regex: "^ +(?:Select model|Settings  |Search prompts|Resume session|Rewind\\n|Theme\\n)",
-    },
+    // Unless it asks something, which Claude may have done by itself.
+    { region: { from: FRAME }, regex: "^▔.*\\n  \\S(?!.*\\?\\n)" },
+    // Without the alternate screen a menu has a dialog's frame, right below its command.
+    { region: { above: FRAME, last: 1 }, regex: "^❯ /" },
+    // What a key opens has no command, but a search field or a setting's hints.
+    { region: panel, line: "^ {2,4}⌕ " },
+    { region: { ...panel, last: 2 }, regex: "esc\\sto\\sclose$|enter\\sto\\ssave" },
   ],
+  not: [promptBox, request],
+};
+
+const viewer: ScreenMatcher = {
+  region: panel,
+  regex: "^ +(?:[\\w ]+ · )?showing det",
   not: [promptBox],
+};
+
+/** Key hints or a choice end the screen. */
+const dialog: ScreenMatcher = {
+  any: [
+    { region: { last: 3 }, regex: "\\b(?:esc|enter)\\s+to\\s+(?!interrupt)\\w" },
+    { region: { last: 12 }, line: "^ {0,4}❯ \\d+\\. " },
+  ],
+  not: [
+    promptBox,
+    ownMenu,
+    viewer,
+    // A half-drawn frame that ends in an answer, which may quote a dialog.
+    { region: { from: "^\\S" }, regex: "^[●⏺✻∷]" },
+  ],
+};
+
+const noTextField: ScreenMatcher = {
+  region: panel,
+  not: [{ line: "^  > |^ +❯ \\d\\. Tell Claude" }, { contains: "enter to submit · ctrl+g" }],
+};
+
+/** The list of sessions that ← opens. Its prompt box starts another session. */
+const agentsView: ScreenMatcher = {
+  any: [
+    { line: `^(?:${BANNER}\\S+ +)?New sessions: ` },
+    { region: { from: PROMPT_BOX }, regex: "^.*\\n❯ describe a task for a new" },
+  ],
 };
 
 export const screen: readonly ScreenRule[] = [
@@ -36,38 +92,107 @@ export const screen: readonly ScreenRule[] = [
     id: "dialog",
     state: "blocked",
     visible: true,
-    any: [
-      { region: { last: 3 }, regex: "\\b(?:esc|enter)\\s+to\\s+(?!interrupt)\\w" },
-      { region: { last: 12 }, line: "^ {0,4}❯ \\d+\\. " },
-    ],
-    not: [
-      promptBox,
-      ownMenu,
-      // A half-drawn frame that ends in an answer, or the viewer: either may quote a dialog.
-      { region: { from: "^\\S" }, regex: "^[●⏺✻∷]" },
-      { region: panel, contains: "showing detailed transcript" },
-    ],
+    modal: noTextField,
+    all: [dialog],
+    any: [request, { region: { last: 2 }, regex: "(?:enter\\sto\\sconfirm|tab\\sto\\samend)\\b" }],
   },
+  { id: "dialog-or-menu", state: "blocked", modal: noTextField, ...dialog },
+  {
+    // The box stays below a dialog for as long as it holds text, and the dialog loses its hints.
+    id: "dialog-over-typed-text",
+    state: "blocked",
+    visible: true,
+    region: lastEntry,
+    any: [
+      { regex: `^╌|${REQUEST}`, all: [{ region: { from: PROMPT_BOX }, regex: "^.*\\n. +\\S" }] },
+      { region: { above: PROMPT_BOX, last: 3 }, line: "^  Send or clear your message" },
+    ],
+    not: [{ regex: "^[^─╌▔]" }],
+  },
+  {
+    id: "dialog-under-viewer",
+    state: "blocked",
+    visible: true,
+    region: panel,
+    regex: "^ +dialog waiting ·",
+    not: [promptBox],
+  },
+  {
+    id: "viewer-working",
+    state: "working",
+    visible: true,
+    modal: true,
+    any: [
+      { region: panel, regex: "^ +working ·" },
+      { region: entryAbovePanel, ...spinner },
+    ],
+    all: [viewer],
+  },
+  // The footer would say so if Claude worked or waited.
+  {
+    id: "viewer-at-rest",
+    state: "idle",
+    settle: 1,
+    modal: true,
+    ...viewer,
+    regex: "^ +showing det",
+  },
+  { id: "viewer", state: "idle", hold: true, modal: true, ...viewer },
+  {
+    id: "own-menu-working",
+    state: "working",
+    visible: true,
+    modal: noTextField,
+    all: [ownMenu, { region: entryAbovePanel, ...spinner }],
+  },
+  {
+    id: "own-menu-at-rest",
+    state: "idle",
+    settle: 1,
+    modal: noTextField,
+    region: entryAbovePanel,
+    regex: `${TURN_ENDED}|^(?:∷ (?:interrupted|api error)|❯ /\\S.*\\n +⎿|${BANNER})`,
+    all: [ownMenu],
+  },
+  { id: "own-menu", state: "idle", hold: true, modal: noTextField, ...ownMenu },
+  {
+    // Without the alternate screen, a menu that opens during a turn leaves the box below it.
+    id: "own-menu-above-box",
+    state: "idle",
+    hold: true,
+    modal: true,
+    region: lastEntry,
+    regex: "^─",
+    line: "\\besc to \\w",
+  },
+  {
+    // An interrupted session is listed as needing input too, but names no request.
+    id: "agents-view-request",
+    state: "blocked",
+    any: [
+      { region: { below: "^[❯ ] Needs input$" }, line: `^[❯ ] ${GLYPH} .*  (?:approve|answer:) ` },
+      { region: footer, contains: "space to see more" },
+    ],
+    all: [agentsView],
+  },
+  {
+    id: "agents-view-working",
+    state: "working",
+    modal: true,
+    region: { below: "^[❯ ] Working$" },
+    regex: `^(?:  (?!Completed)\\p{L}.*\\n){0,3}[❯ ] ${GLYPH} `,
+    all: [agentsView],
+  },
+  { id: "agents-view", state: "idle", modal: true, ...agentsView },
   {
     // /clear shows the spinner while its hooks run: below itself, then below a bare banner.
     id: "clearing",
     state: "idle",
     hold: true,
     region: { above: PROMPT_BOX, from: `^❯ |^${BANNER}` },
-    regex: `^(?:❯ /(?:clear|new|reset)\\b|${BANNER}).*\\n(?: .*\\n)*[·✢✳✶✻✽*] `,
+    regex: `^(?:❯ /(?:clear|new|reset)\\b|${BANNER}).*\\n(?: .*\\n)*${GLYPH} `,
   },
-  {
-    id: "spinner",
-    state: "working",
-    visible: true,
-    region: lastEntry,
-    any: [
-      { regex: "^[·✢✳✶✻✽*] .*(?:…|retrying in|waiting for \\d)" },
-      // With reduced motion the glyph is an answer's bullet.
-      { regex: "^● \\p{L}+…(?: \\(.*)?(?:\\n|$)" },
-    ],
-    not: [turnEnded],
-  },
+  { id: "spinner", state: "working", visible: true, region: lastEntry, ...spinner },
   {
     id: "interrupt-hint",
     state: "working",
@@ -78,31 +203,14 @@ export const screen: readonly ScreenRule[] = [
     not: [{ regex: "\\n +(?:-- \\w+ -- )?[⏸⏵]" }],
   },
   {
-    id: "viewer-working",
-    state: "working",
-    visible: true,
-    region: panel,
-    regex: "^ +working · showing detailed",
-    not: [promptBox],
-  },
-  {
     // The title is a frame ahead of the screen or behind it, also for a command that is no turn.
     id: "title-spinner-at-rest",
     state: "idle",
     hold: true,
     ...titleSpinner,
-    any: [turnEnded, commandTyped, { region: lastEntry, regex: `^${BANNER}` }],
+    any: [commandTyped, { region: lastEntry, regex: `${TURN_ENDED}|^${BANNER}` }],
   },
   { id: "title-spinner", state: "working", ...titleSpinner },
-  {
-    id: "viewer",
-    state: "idle",
-    hold: true,
-    region: panel,
-    contains: "showing detailed transcript",
-    not: [promptBox],
-  },
-  { id: "own-menu", state: "idle", hold: true, ...ownMenu },
   {
     id: "spinner-out-of-sight",
     state: "idle",
@@ -123,6 +231,8 @@ export const screen: readonly ScreenRule[] = [
       idleHint,
       { region: lastEntry, regex: "^(?:[^●⏺❯]|❯ /)" },
       { region: lastEntry, line: "^ +⎿ +(?:interrupted|api error)" },
+      // A notice that /compact repeats. It has an answer's bullet.
+      { region: lastEntry, regex: '^● Task "[^"]*"\\s+completed\\s+in\\s+background' },
     ],
   },
   { id: "prompt-box", state: "idle", ...promptBox },

@@ -23,19 +23,56 @@ const titleSpinner: ScreenMatcher = { region: "title", regex: "^[⠁-⣿] " };
 
 const KEY = "(?:^ *|[·|] |press |or )";
 
-/** A menu or viewer that the user opened. Codex waits for no answer. */
-const ownMenu: ScreenMatcher = {
+/** Key hints end the screen, perhaps wrapped. Typed text has the footer below it. */
+const hints: ScreenMatcher = {
+  region: { last: 3 },
+  line: `${KEY}enter\\b`,
   any: [
-    { region: { last: 2 }, line: `${KEY}(?:esc|q) (?:to )?(?:close|dismiss & close)\\b` },
-    { region: { last: 4 }, line: `${KEY}(?:enter (?:to )?resume|q to quit)\\b` },
-    {
-      region: { from: "^  (?:Select (?:Model|Reasoning)|Update Model Permissions)" },
-      line: `${KEY}enter\\b`,
-      // Anything later makes the heading a quotation.
-      not: [{ regex: "\\n[•■]|\\n  Worked for |\\?\\n" }],
-    },
+    { region: { last: 1 }, regex: `${KEY}(?:enter|esc|\\^c)\\b` },
+    { region: { last: 2 }, regex: "(?:\\b(?:enter|esc|to|or)|[·|])\\n" },
   ],
   not: [ruledComposer, footer],
+};
+
+/** Codex's own offers are drawn as menus are, but ask something that can be turned down. */
+const offer: ScreenMatcher = {
+  region: { from: "^  \\S.*\\?\\n[› ] 1\\. " },
+  line: "^[› ] \\d\\. (?:no|not now|keep)\\b",
+  not: [{ line: "^[•■▸─]|^  Worked for " }],
+};
+
+/**
+ * A menu or viewer that the user opened. Its hints are terse and offer a way back. A request spells
+ * them out ("esc to cancel"), and a start-up dialog goes on with "confirm" or "continue".
+ */
+const ownMenu: ScreenMatcher = {
+  any: [
+    {
+      region: { last: 2 },
+      regex:
+        "(?:^|\\n|[·|]) *(?:(?:esc|q)\\s+(?:back|cancel|(?:to )?close|dismiss)|esc to go back)\\b",
+      not: [{ regex: "\\benter\\s+(?:confirm|continue)\\b" }],
+    },
+    { region: { last: 4 }, line: `${KEY}(?:enter (?:to )?resume|q to quit)\\b` },
+  ],
+  not: [ruledComposer, footer, offer],
+};
+
+/** A confirmation floats over the transcript. The composer stays, but loses its hints. */
+const floatingMenu: ScreenMatcher = {
+  region: { above: COMPOSER },
+  line: ["  › \\d\\. ", "    enter \\w+ · esc \\w"],
+  not: [
+    {
+      region: { last: 1 },
+      regex: "for shortcuts|for agents|to queue|\\besc |⚠ \\d|context left",
+    },
+  ],
+};
+
+const noTextField: ScreenMatcher = {
+  region: { last: 3 },
+  not: [{ contains: "to clear notes" }, { contains: "enter submit · esc back" }],
 };
 
 export const screen: readonly ScreenRule[] = [
@@ -43,18 +80,14 @@ export const screen: readonly ScreenRule[] = [
     id: "dialog",
     state: "blocked",
     visible: true,
-    region: { last: 3 },
-    line: `${KEY}enter\\b`,
-    // The hints end the screen, perhaps wrapped. Typed text has the footer below it.
-    any: [
-      { region: { last: 1 }, regex: `${KEY}(?:enter|esc|\\^c)\\b` },
-      { region: { last: 2 }, regex: "(?:\\b(?:enter|esc|to|or)|[·|])\\n" },
-    ],
-    not: [ruledComposer, footer, ownMenu],
+    modal: noTextField,
+    all: [hints],
+    not: [ownMenu],
   },
   {
     id: "title-action-required",
     state: "blocked",
+    modal: noTextField,
     region: "title",
     regex: "^\\[ [!.] \\] Action Required",
   },
@@ -62,6 +95,7 @@ export const screen: readonly ScreenRule[] = [
     id: "status-row",
     state: "working",
     visible: true,
+    modal: { any: [ownMenu, floatingMenu] },
     region: { above: COMPOSER, from: STATUS_ROW },
     regex: "^.",
     // Only details and queued messages follow the live row.
@@ -75,6 +109,18 @@ export const screen: readonly ScreenRule[] = [
     regex: "(?:^ +|· )(?:esc to interrupt|tab to queue)",
   },
   {
+    // The menu's selected row starts as a prompt does, so the last prompt is the one before it.
+    id: "own-menu-at-rest",
+    state: "idle",
+    settle: 1,
+    modal: noTextField,
+    region: { above: COMPOSER, from: "^› " },
+    line: "^(?:[ ▸] Worked for |■ )",
+    all: [ownMenu],
+  },
+  { id: "own-menu", state: "idle", hold: true, modal: noTextField, ...ownMenu },
+  { id: "floating-menu", state: "idle", hold: true, modal: true, ...floatingMenu },
+  {
     // The title also spins while a session and its MCP servers start, which is no turn.
     id: "title-spinner-at-rest",
     state: "idle",
@@ -83,7 +129,6 @@ export const screen: readonly ScreenRule[] = [
     all: [{ region: { below: COMPOSER, last: 1 }, contains: "for shortcuts" }],
   },
   { id: "title-spinner", state: "working", ...titleSpinner },
-  { id: "own-menu", state: "idle", hold: true, ...ownMenu },
   {
     id: "status-row-covered",
     state: "idle",
@@ -100,6 +145,15 @@ export const screen: readonly ScreenRule[] = [
     region: { above: COMPOSER, from: "^[^\\s─]" },
     regex: "^[•◦] .*…(?:\\n|$)",
     not: [{ line: "^  Worked for " }],
+  },
+  {
+    // Until a session has started the footer names no model, and a dialog may still open.
+    id: "starting",
+    state: "unknown",
+    hold: true,
+    region: { from: COMPOSER },
+    regex: "^.*(?:\\n─+)?(?:\\n +\\? for shortcuts)?$",
+    all: [{ region: { above: COMPOSER, from: "^[^\\s─]|^  >_ " }, regex: "^  >_ " }],
   },
   { id: "composer", state: "idle", region: { from: COMPOSER }, regex: "^." },
 ];

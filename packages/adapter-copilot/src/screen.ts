@@ -9,23 +9,27 @@ const footer = { below: `${START}[─╹]` };
 
 const inputAt = (start: string): ScreenMatcher => ({
   region: { above: `${start}[─╹]`, below: `${start}[─╻]` },
-  regex: `${start}[❯!┃]`,
+  regex: `${start}(?:[❯!┃]|\\(reverse-i-search)`,
   not: [{ region: { below: `${start}[─╹]` }, line: `${start}╰─` }],
 });
 /** Column 0 is tried on its own, since typed text may quote a screen that has a sidebar. */
 const input: ScreenMatcher = { any: [inputAt("^"), inputAt(START)] };
 
-/** A menu or viewer that the user opened. Copilot waits for no answer. */
-const ownMenu: ScreenMatcher = {
+/** Copilot's requests end the screen with a frame, which holds a numbered choice or key hints. */
+const request: ScreenMatcher = {
+  region: { last: 1 },
+  regex: `${START}[╰─]─`,
   any: [
-    {
-      region: { first: 1 },
-      line: "^ {1,2}Current .*\\[(?:Sessions|Issues|Pull requests|Gists)\\]",
-    },
-    { region: { last: 5 }, line: "❯ +Search models" },
-    { region: { from: `${START}╭`, first: 2 }, contains: "select a color mode" },
-    { region: { last: 1 }, regex: "\\besc (?:to )?(?:close|exit)$" },
+    { region: { last: 14 }, line: "^[ │]+❯ \\d+\\. " },
+    { region: { last: 4 }, line: "(?:·|^[ │]+) ?enter \\w" },
   ],
+  not: [input, { region: { last: 3 }, regex: "\\besc (?:to )?close\\b" }],
+};
+
+/** Any other key hints in the input's place. A menu has them below its frame, if it has one. */
+const hints: ScreenMatcher = {
+  region: { last: 4 },
+  regex: "\\besc[\\s│]+(?:to[\\s│]+)?(?:cancel|close|exit|back|go back)\\b",
   not: [input],
 };
 
@@ -38,24 +42,28 @@ export const screen: readonly ScreenRule[] = [
     line: `${START} [○◎◉●] (?:(?:Working|Waiting for|Cancelling)\\b|.*\\besc (?:esc|again|to|cancel|interrupt)\\b)`,
     all: [input],
   },
-  { id: "own-menu", state: "idle", hold: true, ...ownMenu },
   {
     id: "dialog",
     state: "blocked",
     visible: true,
-    any: [
-      { region: { last: 5 }, any: [{ contains: "esc to cancel" }, { contains: "esc cancel" }] },
-      // Any frame that ends the screen and holds a numbered choice or key hints, in any words.
-      {
-        region: { last: 1 },
-        regex: `${START}[╰─]─`,
-        any: [
-          { region: { last: 14 }, line: "^[ │]+❯ \\d+\\. " },
-          { region: { last: 3 }, line: "· (?:enter|esc) \\w" },
-        ],
-      },
-    ],
-    not: [input],
+    // A text field is a `❯` between two rules of its own.
+    modal: { region: { last: 7 }, not: [{ regex: "─\\n[ │]+❯.*\\n[ │]+─" }] },
+    ...request,
+  },
+  {
+    id: "unframed-question",
+    state: "blocked",
+    region: { last: 14 },
+    regex: "\\?\\n {0,2}[❯ ] 1\\. ",
+    all: [hints],
+  },
+  {
+    id: "own-menu",
+    state: "idle",
+    hold: true,
+    modal: true,
+    // Or the row of tabs, with another tab than the conversation's chosen.
+    any: [hints, { region: { first: 1 }, line: "^ {1,2}Current .*\\[[\\w ]+\\]", not: [input] }],
   },
   { id: "input", state: "idle", ...input },
 ];

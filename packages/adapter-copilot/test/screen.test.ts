@@ -1,9 +1,13 @@
-import { describeScreens } from "@nagi/adapter-testkit";
+import { describeModalScreens, describeScreens } from "@nagi/adapter-testkit";
 import { screen } from "../src/screen.js";
 
 const rule = "─".repeat(80);
 
-describeScreens(screen, new URL("fixtures/screens", import.meta.url), {
+const folder = new URL("fixtures/screens", import.meta.url);
+
+describeModalScreens(screen, folder, /^blocked-(?!free-text|sidebar-question)|^hold/);
+
+describeScreens(screen, folder, {
   "an answer": `
  ● It reads:
    {}

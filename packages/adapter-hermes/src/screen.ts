@@ -10,7 +10,15 @@ const BUSY = "[⚕☤⠁-⣿]";
 const inputRow = { below: `^─.*(?=\\n(?:${ASKING}|${BUSY}|(?:\\S+ )?❯))`, first: 1 };
 
 export const screen: readonly ScreenRule[] = [
-  { id: "asking-icon", state: "blocked", visible: true, region: inputRow, regex: `^(?:${ASKING})` },
+  {
+    id: "asking-icon",
+    state: "blocked",
+    visible: true,
+    // The other icons ask for an answer in words, or for a password.
+    modal: { regex: "^[⚠?]" },
+    region: inputRow,
+    regex: `^(?:${ASKING})`,
+  },
   { id: "busy-icon", state: "working", visible: true, region: inputRow, regex: `^${BUSY}` },
   { id: "prompt", state: "idle", region: inputRow, regex: "❯" },
   // The `--tui` interface has no such row, but puts the state in the title.

@@ -1,4 +1,8 @@
-import { describeScreens } from "@nagi/adapter-testkit";
+import { describeModalScreens, describeScreens } from "@nagi/adapter-testkit";
 import { screen } from "../src/screen.js";
 
-describeScreens(screen, new URL("fixtures/screens", import.meta.url));
+const folder = new URL("fixtures/screens", import.meta.url);
+
+describeModalScreens(screen, folder, /approval|question/);
+
+describeScreens(screen, folder);

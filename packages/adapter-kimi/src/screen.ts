@@ -10,19 +10,38 @@ const SPINNER = "^ {1,2}[🌑-🌘⠁-⣿]";
 const panel: ScreenMatcher = {
   region: { from: "^ ?[─╰]─" },
   regex: RULE,
-  all: [{ region: { above: RULE, last: 40 }, line: "↑/?↓|↵|\\besc (?:cancel|exit)" }],
+  all: [{ region: { above: RULE, last: 40 }, line: "↑/?↓|↵|\\besc\\b" }],
+};
+
+/** A request ends in its hints, which write Enter as `↵`. A menu begins with them. */
+const ownMenu: ScreenMatcher = {
+  region: { above: RULE, below: RULE, first: 4 },
+  regex: "\\besc\\b.{0,16}\\b(?:cancel|close|back)|· enter \\w|\\(type to search\\)",
+  all: [panel],
+  not: [
+    { regex: "^ +(?:▶|question\\n)" },
+    { region: { above: RULE, last: 2 }, contains: "↵" },
+    // A start-up dialog, which has no footer below it yet.
+    { region: { last: 1 }, regex: RULE },
+  ],
+};
+
+/** It fills the screen, and its hints take the footer's place. */
+const viewer: ScreenMatcher = {
+  region: { last: 2 },
+  regex: "^ ?[└╰─].*\\n.*(?:↑↓|\\besc (?:cancel|close|back))",
+  not: [{ region: { from: INPUT_BOX }, regex: "╭" }],
 };
 
 export const screen: readonly ScreenRule[] = [
+  { id: "own-menu", state: "idle", hold: true, modal: true, any: [ownMenu, viewer] },
   {
-    id: "own-menu",
-    state: "idle",
-    hold: true,
-    region: { above: RULE, below: RULE, first: 1 },
-    regex: "^  Select a model|\\(type to search\\)",
-    all: [panel],
+    id: "panel",
+    state: "blocked",
+    visible: true,
+    modal: { region: { above: RULE, last: 2 }, not: [{ line: "^ +type (?:answer|feedback)" }] },
+    ...panel,
   },
-  { id: "panel", state: "blocked", visible: true, ...panel },
   {
     // The to-do list and queued messages may stand between the spinner and the box.
     id: "spinner",

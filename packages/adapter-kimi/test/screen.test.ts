@@ -1,7 +1,11 @@
-import { describeScreens } from "@nagi/adapter-testkit";
+import { describeModalScreens, describeScreens } from "@nagi/adapter-testkit";
 import { screen } from "../src/screen.js";
 
-describeScreens(screen, new URL("fixtures/screens", import.meta.url), {
+const folder = new URL("fixtures/screens", import.meta.url);
+
+describeModalScreens(screen, folder, /^blocked-(?!own-answer)|^hold-.*(?:menu|viewer)/);
+
+describeScreens(screen, folder, {
   "an answer": `
  ● It reads:
    {}

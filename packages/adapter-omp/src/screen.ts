@@ -7,23 +7,37 @@ const INDENT = "^(?: |╭─{1,3} )";
 const TIMER = `${INDENT}[⠁-⣿|/\\\\\\-\\p{Co}] \\d{1,3}[hms]`;
 const STATUS_LINE = `${TIMER}|${INDENT}(?:π|pi|\\p{Co}) `;
 
-/** A closed box with key hints ends the screen. The boxed composer's last edge has gaps. */
-const dialog: ScreenMatcher = {
-  region: { last: 1 },
-  regex: "^╰─+╯$",
-  all: [{ region: { last: 6 }, line: "^│.*\\b(?:enter|esc)\\b" }],
+/** A closed box ends the screen. The boxed composer's last edge has gaps. */
+const box: ScreenMatcher = { region: { last: 1 }, regex: "^╰─+╯$" };
+
+/** A menu or viewer that the user opened: it can be searched or closed, where a request is cancelled. */
+const ownMenu: ScreenMatcher = {
+  any: [
+    {
+      all: [box],
+      any: [
+        { region: { last: 3 }, line: "^│.*(?:type to search|\\besc:? (?:to )?clo|\\[.* · .*\\])" },
+        // Only menus have so many keys that they name a second way to move.
+        { region: { last: 2 }, line: "^│.*(?:←/→:|pgup|to switch tabs|→ models)" },
+        { region: { from: "^╭", first: 5 }, line: "^│ Search:" },
+      ],
+      not: [{ region: { last: 4 }, contains: "up/down navigate" }],
+    },
+    { region: { last: 3 }, regex: "(?:^|\\n) \\d+/\\d+  ↑/↓ .*(?:\\n.*)?\\n─+$" },
+  ],
 };
 
 export const screen: readonly ScreenRule[] = [
+  { id: "own-menu", state: "idle", hold: true, modal: true, ...ownMenu },
   {
-    id: "own-menu",
-    state: "idle",
-    hold: true,
-    region: { last: 2 },
-    line: "^│ Enter(?: assign roles|/Space to change)",
-    all: [dialog],
+    id: "dialog",
+    state: "blocked",
+    visible: true,
+    modal: { region: { from: "^╭" }, not: [{ line: ["^│ >", "^│ enter (?:or \\S+ )?submit"] }] },
+    region: { last: 6 },
+    line: "^│.*\\b(?:enter|esc)\\b",
+    all: [box],
   },
-  { id: "dialog", state: "blocked", visible: true, ...dialog },
   { id: "timer", state: "working", visible: true, region: { from: STATUS_LINE }, regex: TIMER },
   {
     // For a status line that the user has stripped of its logo.

@@ -14,19 +14,35 @@ const inputBox: ScreenMatcher = {
   ],
 };
 
+/** A menu floats over the rest, which stays in sight. Its heading ends in a lone `esc`. */
+const MENU_HEADING = "\\S {6,}esc(?:/enter)?(?: {3}|$)";
+const ownMenu: ScreenMatcher = {
+  region: { from: MENU_HEADING },
+  regex: "^.",
+  not: [{ line: "  enter submit(?: {3}|$)" }],
+};
+
+/** The note to a rejection, or the row that opens below "Type your own answer". */
+const textField: ScreenMatcher = {
+  region: { last: 12 },
+  regex: "┃  △ Reject permission|\\d\\. (?:\\[.\\] )?Type your own answer.*\\n *┃ {4,9}\\S",
+};
+
 export const screen: readonly ScreenRule[] = [
   {
     id: "progress-bar",
     state: "working",
     visible: true,
+    modal: ownMenu,
     region: footer,
     line: "^ {0,4}(?:[■⬝]{8}|\\[⋯\\])|\\besc (?:again to )?interrupt",
   },
-  { id: "input-box", state: "idle", ...inputBox },
+  { id: "input-box", state: "idle", modal: ownMenu, ...inputBox },
   {
     id: "panel",
     state: "blocked",
     visible: true,
+    modal: { any: [ownMenu, { not: [textField] }] },
     region: { last: 6 },
     line: "^ *┃.*(?:allow once|\\benter (?:confirm|submit|toggle)|\\besc (?:dismiss|cancel))",
   },
@@ -34,7 +50,9 @@ export const screen: readonly ScreenRule[] = [
     id: "subagent-view",
     state: "idle",
     hold: true,
+    modal: true,
     region: { last: 4 },
     contains: ["parent", "prev", "next"],
   },
+  { id: "own-menu", state: "idle", hold: true, modal: true, ...ownMenu },
 ];

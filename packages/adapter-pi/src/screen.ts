@@ -14,16 +14,22 @@ const dialog: ScreenMatcher = {
   not: [{ region: editor, line: "^[^\\s→>─]" }, { regex: "(?:^|\\n)\\S.*$" }],
 };
 
+/** Pi's own menus mark their selection, or have a search field, in column 0. A dialog's is indented. */
+const ownMenu: ScreenMatcher = {
+  region: editor,
+  any: [{ line: ["^[→›] ", "^>(?: |$)|^  \\S"] }, { line: ["^>(?: |$)", " · .*ctrl\\+"] }],
+  not: [{ region: { above: RULE, from: RULE }, regex: "^── " }],
+};
+
 export const screen: readonly ScreenRule[] = [
+  { id: "own-menu", state: "idle", hold: true, modal: true, ...ownMenu },
   {
-    id: "own-menu",
-    state: "idle",
-    hold: true,
-    region: { ...editor, last: 3 },
-    any: [{ contains: "to set as default" }, { contains: "type to search" }],
-    contains: "to cancel",
+    id: "dialog",
+    state: "blocked",
+    visible: true,
+    modal: { not: [{ line: "^ enter (?:to )?submit" }] },
+    ...dialog,
   },
-  { id: "dialog", state: "blocked", visible: true, ...dialog },
   {
     id: "spinner-in-rule",
     state: "working",

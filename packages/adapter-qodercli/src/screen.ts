@@ -26,7 +26,15 @@ const SPINNER = "^ ?[⠁-⣿] \\S";
 
 export const screen: readonly ScreenRule[] = [
   // The title says Ready during the start-up dialogs, so the screen goes first.
-  { id: "dialog", state: "blocked", visible: true, region: { last: 14 }, ...dialog, not: [input] },
+  {
+    id: "dialog",
+    state: "blocked",
+    visible: true,
+    modal: { not: [{ contains: "> enter your response" }] },
+    region: { last: 14 },
+    ...dialog,
+    not: [input],
+  },
   {
     id: "title-action-required",
     state: "blocked",
@@ -37,6 +45,7 @@ export const screen: readonly ScreenRule[] = [
     id: "shell-awaiting-input",
     state: "blocked",
     visible: true,
+    modal: false,
     region: { last: 8 },
     line: "^ ?(?:[⠁-⣿!] )?(?:interactive )?shell awaiting input",
   },

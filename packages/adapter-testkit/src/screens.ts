@@ -114,6 +114,20 @@ export function describeScreens(
   });
 }
 
+/** Tests that the saved screens whose names match `modal` take no text, and that all others do. */
+export function describeModalScreens(
+  rules: readonly ScreenRule[],
+  folder: string | URL,
+  modal: RegExp,
+): void {
+  it("screen rules tell which screens take no text", () => {
+    const fixtures = readScreens(folder);
+    const found = fixtures.filter((screen) => classifyScreen(rules, screen).modal);
+    const names = fixtures.map(({ name }) => name);
+    expect(found.map(({ name }) => name)).toEqual(names.filter((name) => modal.test(name)));
+  });
+}
+
 /** Huge screens that repeat how the fixtures' last rows begin, down the screen and across it. */
 function* hostileScreens(fixtures: ScreenFixture[]): Generator<Screen> {
   const beginnings = fixtures

@@ -27,6 +27,7 @@ interface CompiledRule {
   rule: ScreenRule;
   summary: RuleSummary;
   test: Test;
+  modal: boolean | Test;
 }
 
 const compiledRules = new WeakMap<readonly ScreenRule[], CompiledRule[]>();
@@ -38,15 +39,17 @@ const compiledRules = new WeakMap<readonly ScreenRule[], CompiledRule[]>();
 export function classifyScreen(rules: readonly ScreenRule[], screen: Screen): ScreenVerdict {
   const lookUp = regionLookup(tidyScreen(screen));
   const evaluatedRules: (RuleSummary & { matched: boolean })[] = [];
-  for (const { rule, summary, test } of compileRules(rules)) {
+  for (const { rule, summary, test, modal } of compileRules(rules)) {
     const found = test(lookUp);
     evaluatedRules.push({ ...summary, matched: found !== undefined });
     if (!found) continue;
+    const takesNoText = typeof modal === "boolean" ? modal : modal(lookUp) !== undefined;
     return {
       state: rule.state,
       visible: rule.visible ?? false,
       hold: rule.hold ?? false,
       settleMs: (rule.settle ?? 0) * 1000,
+      ...(takesNoText && { modal: true }),
       matchedRule: { ...summary, evidence: describeEvidence(found) },
       evaluatedRules,
     };
@@ -58,10 +61,13 @@ export function classifyScreen(rules: readonly ScreenRule[], screen: Screen): Sc
 }
 
 /** Whether any rule reads OSC progress, which costs extra to follow under tmux. */
-export function usesProgress(rules: readonly ScreenMatcher[]): boolean {
+export function usesProgress(
+  rules: readonly (ScreenMatcher & Pick<ScreenRule, "modal">)[],
+): boolean {
   return rules.some(
-    ({ region, all = [], any = [], not = [] }) =>
-      region === "progress" || usesProgress([...all, ...any, ...not]),
+    ({ region, all = [], any = [], not = [], modal }) =>
+      region === "progress" ||
+      usesProgress([...all, ...any, ...not, ...(typeof modal === "object" ? [modal] : [])]),
   );
 }
 
@@ -104,6 +110,10 @@ function compileRules(rules: readonly ScreenRule[]): CompiledRule[] {
         state: rule.state,
       },
       test: compileMatcher(rule, "screen", cutterFor),
+      modal:
+        typeof rule.modal === "object"
+          ? compileMatcher(rule.modal, rule.region ?? "screen", cutterFor)
+          : (rule.modal ?? rule.state === "blocked"),
     }))
     .sort((a, b) => b.summary.priority - a.summary.priority);
   compiledRules.set(rules, compiled);

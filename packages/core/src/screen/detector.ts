@@ -21,6 +21,8 @@ export interface ScreenExplanation {
   state: AgentState;
   visible: boolean;
   hold: boolean;
+  /** Set when the screen takes no text. */
+  modal?: boolean;
   matched_rule?: ScreenVerdict["matchedRule"];
   evaluated_rules: ScreenVerdict["evaluatedRules"];
   fallback_reason?: ScreenVerdict["fallbackReason"];
@@ -101,13 +103,14 @@ export async function loadScreenDetector(
     },
     classify,
     explain(screen: Screen): ScreenExplanation {
-      const { state, visible, hold, matchedRule, evaluatedRules, fallbackReason } =
+      const { state, visible, hold, modal, matchedRule, evaluatedRules, fallbackReason } =
         classify(screen);
       return {
         agent: adapter.id,
         state,
         visible,
         hold,
+        ...(modal && { modal }),
         ...(matchedRule && { matched_rule: matchedRule }),
         evaluated_rules: evaluatedRules,
         ...(fallbackReason && { fallback_reason: fallbackReason }),

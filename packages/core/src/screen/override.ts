@@ -166,6 +166,7 @@ function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
       visible: v.optional(v.boolean()),
       hold: v.optional(v.boolean()),
       settle: v.optional(seconds),
+      modal: v.optional(v.lazy((input) => (typeof input === "object" ? matcher : v.boolean()))),
       ...matcherFields,
     }),
     v.check((fields) => testsSomething(fields), noTest),

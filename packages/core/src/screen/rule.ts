@@ -77,6 +77,11 @@ export interface ScreenRule extends ScreenMatcher {
    * matched text has not changed for this many seconds. Default: 0.
    */
   settle?: number;
+  /**
+   * A dialog or menu has the keyboard and takes no text, so Enter would choose something. With a
+   * matcher, that is so only while it holds. Default: true for `blocked`, else false.
+   */
+  modal?: boolean | ScreenMatcher;
 }
 
 export interface RuleSummary {
@@ -95,6 +100,8 @@ export interface ScreenVerdict {
   hold: boolean;
   /** A working pane takes `state` only once the rule's evidence has not changed for this long. */
   settleMs: number;
+  /** Set when the screen takes no text. */
+  modal?: boolean;
   /** The rule that won, with the text that it matched. */
   matchedRule?: RuleSummary & { evidence: string };
   /** The rules tried, in order. The first match ends the list. */

@@ -109,6 +109,8 @@ export const explanationSchema = v.object({
   visible: optionalFlag,
   /** The matched rule keeps the previous state, as under a transcript viewer. */
   hold: optionalFlag,
+  /** The screen shows a dialog or menu that takes no text. */
+  modal: optionalFlag,
   matched_rule: v.nullish(v.object(ruleFields)),
   evaluated_rules: v.array(v.object({ ...ruleFields, matched: v.boolean() })),
   /** Why the state holds although no rule matched. */
