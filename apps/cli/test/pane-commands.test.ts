@@ -100,6 +100,20 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await box.run("agent start rev -- bot")).stderr).toContain('"agent_name_taken"');
   });
 
+  it("refuses to run text at a dialog or by the name of an agent that left, unless forced", async () => {
+    const screen = new URL("fixtures/blocked-permission.txt", import.meta.url).pathname;
+    box.program("claude", `cat '${screen}'; read line; echo "got <$line>"`);
+    const { agent } = await checked("agent.start", "agent start blog -- claude");
+    await expect.poll(() => box.pane(agent.pane_id)).toMatchObject({ agent_status: "blocked" });
+    expect((await box.run("pane run blog stop")).stderr).toContain('"agent_takes_no_text"');
+    await box.run("pane run --force blog go --force");
+    await expect.poll(() => box.text(agent.pane_id)).toContain("got <go --force>");
+
+    await expect.poll(async () => (await box.pane(agent.pane_id)).agent).toBeUndefined();
+    const { stderr } = await box.run("pane run blog stop");
+    expect(stderr).toMatch(new RegExp(`"agent_not_running".*${agent.pane_id}`));
+  });
+
   it("captures a screen that explain --file then classifies the same way", async () => {
     const screen = new URL("fixtures/blocked-permission.txt", import.meta.url).pathname;
     box.program("claude", String.raw`printf '\033]2;My title\007'; cat '${screen}'; read _`);

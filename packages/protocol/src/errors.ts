@@ -14,6 +14,8 @@ export const ERROR_CODES = [
   "agent_not_found",
   "agent_target_ambiguous",
   "agent_name_taken",
+  "agent_not_running",
+  "agent_takes_no_text",
   "agent_explain_unavailable",
   "invalid_agent",
   "invalid_config",

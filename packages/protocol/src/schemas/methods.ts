@@ -107,7 +107,16 @@ export const methods = {
   "pane.send_text": { params: v.object({ ...pane, text }), result: results.ok },
   "pane.send_keys": { params: v.object({ ...pane, keys: v.array(text) }), result: results.ok },
   "pane.send_input": {
-    params: v.object({ ...pane, text: optionalText, keys: v.optional(v.array(text)) }),
+    params: v.object({
+      ...pane,
+      text: optionalText,
+      keys: v.optional(v.array(text)),
+      /**
+       * Refuses text of over one character while an agent's dialog or menu takes none. `target` is the
+       * name by which the caller found the pane: the text is refused too if that agent has left.
+       */
+      guard: v.optional(v.object({ target: optionalText })),
+    }),
     result: results.ok,
   },
   "pane.read": {

@@ -2,7 +2,9 @@ import { ApiError, nextInNeed, type ParsedParams } from "@nagi/protocol";
 import { describeAgent } from "../panes/describe.js";
 import { focusPane } from "../panes/lifecycle.js";
 import type { Pane } from "../panes/pane.js";
+import { publishPane } from "../panes/publish.js";
 import type { Registry, Workspace } from "../panes/registry.js";
+import { agentHasLeft } from "../panes/typing.js";
 import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
@@ -32,15 +34,28 @@ export function agentMethods(services: Services): Handlers<MethodsOf<"agent.">> 
       const profile = await findProfile(services, params.profile);
       const name = plainText(params.name);
       if (name === "") throw new ApiError("invalid_agent", "name must not be blank");
-      const holder = [...registry.panes.values()].find((pane) => pane.name === name);
-      if (holder) {
+      const holderOf = (): Pane | undefined =>
+        [...registry.panes.values()].find((pane) => pane.name === name);
+      // Its agent may have left a moment ago. Another start may take the name meanwhile.
+      const last = holderOf();
+      if (last?.agentNames.includes(name)) await last.inTurn(() => last.watcher?.look());
+      const holder = holderOf();
+      if (holder && !agentHasLeft(holder, name)) {
         throw new ApiError("agent_name_taken", `the name ${name} is taken by pane ${holder.id}`);
       }
       const beside = chooseWorkspace(registry, params)?.activePane;
       const place = { cwd, focus, beside, direction: split };
       const command = { argv, profile, env, caller_env };
-      const pane = await createPane(services, { name, label: name, ...place, ...command });
-      return { type: "agent_started", agent: describeAgent(services, pane), argv: argv ?? [] };
+      if (holder) holder.name = undefined;
+      try {
+        const pane = await createPane(services, { name, label: name, ...place, ...command });
+        return { type: "agent_started", agent: describeAgent(services, pane), argv: argv ?? [] };
+      } catch (error) {
+        if (holder && !holderOf()) holder.name = name;
+        throw error;
+      } finally {
+        if (holder && registry.has(holder)) publishPane(services, holder);
+      }
     },
     "agent.focus_next": async ({ origin }) => {
       const inFront = await services.engine.paneInFront?.(origin);

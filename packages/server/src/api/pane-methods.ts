@@ -4,6 +4,7 @@ import { linesWanted } from "../engine/terminal-text.js";
 import { describePane } from "../panes/describe.js";
 import { closePanes, focusPane } from "../panes/lifecycle.js";
 import { publishPane } from "../panes/publish.js";
+import { guardTyping, noteAgentNames } from "../panes/typing.js";
 import { optionalLabel } from "../plain-text.js";
 import type { Services } from "../services.js";
 import { createPane } from "./create-pane.js";
@@ -54,6 +55,9 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
     "pane.rename": async ({ pane_id, label }) => {
       const pane = registry.pane(pane_id);
       pane.label = optionalLabel(label);
+      // A label that is given to a shell means the shell.
+      pane.agentNames = pane.agentNames.filter((name) => name === pane.name);
+      if (pane.state.run) noteAgentNames(services, pane);
       publishPane(services, pane);
       await services.saver.saved();
       return { type: "pane_info", pane: describePane(services, pane) };
@@ -66,13 +70,25 @@ export function paneMethods(services: Services): Handlers<PaneMethod> {
       await services.engine.sendKeys(registry.pane(pane_id).id, keys);
       return OK;
     },
-    "pane.send_input": async ({ pane_id, text, keys = [] }) => {
-      const { id } = registry.pane(pane_id);
+    "pane.send_input": async ({ pane_id, text = "", keys = [], guard }) => {
+      const pane = registry.pane(pane_id);
       // A bad key must not leave the text typed and unsent.
       for (const key of keys) parseKey(key);
       // Handed over together, so that another client's input cannot come between them.
       const { engine } = services;
-      await Promise.all([text && engine.paste(id, text), engine.sendKeys(id, keys)]);
+      const send = (): Promise<unknown> =>
+        Promise.all([text && engine.paste(pane.id, text), engine.sendKeys(pane.id, keys)]);
+      // One character is how a dialog is answered.
+      if (!guard || /^.?$/su.test(text)) {
+        await send();
+        return OK;
+      }
+      // The turn ends with the handing over: a pane that reads slowly must not hold up its reports.
+      const { sent } = await pane.inTurn(async () => {
+        await guardTyping(services, pane, guard.target ?? pane.id);
+        return { sent: send() };
+      });
+      await sent;
       return OK;
     },
     "pane.read": async ({ pane_id, source, lines, format = "text" }) => {

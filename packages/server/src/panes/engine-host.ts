@@ -5,6 +5,7 @@ import { paneEnvironment } from "./environment.js";
 import { announcePane, noteFocus, recordLayout, removePane, watchPane } from "./lifecycle.js";
 import type { Pane } from "./pane.js";
 import { publishPane } from "./publish.js";
+import { noteAgentNames } from "./typing.js";
 
 /** A resume that ends sooner than this, even without an error, did not open the conversation. */
 const SHORTEST_RESUME_MS = 2000;
@@ -70,6 +71,8 @@ export function createEngineHost(services: Services, lost: (reason: string) => v
 
 async function endCommand(services: Services, pane: Pane, status: number): Promise<void> {
   const { resumeAt } = pane;
+  // An agent that fails at once is gone before any look finds it.
+  if (pane.started?.agent ?? pane.started?.cover) noteAgentNames(services, pane);
   pane.started = undefined;
   services.saver.liveChanged();
   pane.resumeAt = undefined;

@@ -38,6 +38,8 @@ export class Pane {
   label?: string;
   /** The name given to `agent.start`. */
   name?: string;
+  /** Its name and label, as they were when a known agent last ran in it. */
+  agentNames: readonly string[] = [];
   foregroundCwd?: string;
   /** Where its agent was at the last look. The inode tells a rename from a change of directory. */
   agentDirectory?: { pid: number; path: string; inode: string | undefined };

@@ -5,6 +5,7 @@ import type { PaneState, Shown } from "../state/pane-state.js";
 import { describePane, describeStatus, describeWorkspace } from "./describe.js";
 import type { Pane } from "./pane.js";
 import type { Workspace } from "./registry.js";
+import { noteAgentNames } from "./typing.js";
 
 /** Tells subscribers, the engine and the saved session what a step of the state model changed. */
 export function publishChange(
@@ -47,6 +48,7 @@ export function publishChange(
   notifyOfChanges(services, pane, before.shown, changes);
 
   if (state.session !== before.session) saver.sessionChanged();
+  if (state.run && state.run.pid !== before.run?.pid) noteAgentNames(services, pane);
   const adoptable = services.engine.kind === "tmux";
   const restated = changes.length > 0 || state.reporter?.state !== before.reporter?.state;
   if (state.run?.pid !== before.run?.pid || (adoptable && (updated || restated))) {

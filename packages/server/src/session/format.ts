@@ -42,6 +42,7 @@ const paneSchema = v.object({
   cwd: v.string(),
   label,
   name: label,
+  agent_names: v.fallback(v.optional(v.array(v.string())), undefined),
   session: optional(sessionSchema),
 });
 

@@ -99,8 +99,10 @@ function register({ registry }: Services, saved: SavedSession): void {
     workspace.nextPane = next_pane;
     workspace.layout = layout;
     if (id === saved.focused_workspace) registry.focused = workspace;
-    for (const { id: paneId, cwd, label, name, session } of panes) {
+    for (const { id: paneId, cwd, label, name, agent_names, session } of panes) {
       const pane = Object.assign(registry.addPane(workspace, cwd, paneId), { label, name });
+      // The first release saved no such names, but a session shows that an agent ran.
+      pane.agentNames = agent_names ?? (session && name !== undefined ? [name] : []);
       if (session) pane.dispatch({ type: "restore", session, resuming: false });
       if (paneId === active_pane) workspace.activePane = pane;
     }

@@ -150,11 +150,12 @@ export class Saver {
         next_pane: workspace.nextPane,
         active_pane: workspace.activePane?.id,
         layout: workspace.layout,
-        panes: list.map(({ id, cwd, label, name, state }) => ({
+        panes: list.map(({ id, cwd, label, name, agentNames, state }) => ({
           id,
           cwd,
           label,
           name,
+          agent_names: agentNames.length > 0 ? [...agentNames] : undefined,
           session: state.session,
         })),
       })),

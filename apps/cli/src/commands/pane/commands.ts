@@ -27,6 +27,10 @@ interface SplitOptions extends LaunchOptions {
   ratio?: number;
 }
 
+interface RunOptions {
+  force?: boolean;
+}
+
 interface ReadOptions {
   source: string;
   lines?: number;
@@ -154,12 +158,14 @@ function addScreenCommands(pane: Command): void {
 
 function addInputCommands(pane: Command): void {
   serverCommand(pane, "run <target> <words...>", "type a command line and press Enter")
+    .option("--force", "type even at a dialog, or if the agent has left (put it before the target)")
     .passThroughOptions()
-    .action(async (target: string, words: string[], _options: unknown, command: Command) =>
+    .action(async (target: string, words: string[], { force }: RunOptions, command: Command) =>
       send(command, "pane.send_input", {
         pane_id: await paneIdOf(command, target),
         text: typed(words),
         keys: ["enter"],
+        guard: force ? undefined : { target },
       }),
     );
 
