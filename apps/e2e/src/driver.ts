@@ -62,6 +62,8 @@ export interface Controls {
     deny: readonly string[];
     /** A second dialog that denying opens. */
     confirmDenial?: Dialog;
+    /** Text in the prompt box keeps the keyboard from it, until that is cleared. */
+    waitsForDraft?: boolean;
     /** Whether the model is asked again after a denial. */
     afterDenial: "turn-ends" | "turn-goes-on";
   };
@@ -76,6 +78,13 @@ export interface Controls {
     approval?: Dialog;
     /** The parent's turn ends while it runs, and a new one takes its answer. */
     background?: boolean;
+  };
+  /** A menu that the user opens, and that Esc closes. */
+  menu: {
+    command: string;
+    shows: RegExp;
+    /** Its adapter has no rule for it, so `pane run` is not refused there. */
+    unguarded?: boolean;
   };
   interrupt: readonly string[];
   /** The command that starts a new conversation. */

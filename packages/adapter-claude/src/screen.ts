@@ -98,13 +98,13 @@ export const screen: readonly ScreenRule[] = [
   },
   { id: "dialog-or-menu", state: "blocked", modal: noTextField, ...dialog },
   {
-    // The box stays below a dialog for as long as it holds text, and the dialog loses its hints.
+    // The box stays below a dialog while it holds text, and for a moment after that.
     id: "dialog-over-typed-text",
     state: "blocked",
     visible: true,
     region: lastEntry,
     any: [
-      { regex: `^╌|${REQUEST}`, all: [{ region: { from: PROMPT_BOX }, regex: "^.*\\n. +\\S" }] },
+      { regex: `^╌|${REQUEST}` },
       { region: { above: PROMPT_BOX, last: 3 }, line: "^  Send or clear your message" },
     ],
     not: [{ regex: "^[^─╌▔]" }],

@@ -57,6 +57,7 @@ export const codex: Driver = {
       dialogs: [{ shows: /Postgres/, keys: ["enter"] }],
       toggleMode: { shows: /Plan mode/, keys: ["shift+tab"] },
     },
+    menu: { command: "/skills", shows: /List skills/ },
     interrupt: ["esc"],
     newSession: "/new",
   },

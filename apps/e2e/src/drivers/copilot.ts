@@ -42,6 +42,7 @@ export const copilot: Driver = {
       afterDenial: "turn-ends",
     },
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
+    menu: { command: "/agent", shows: /Custom Agents/ },
     interrupt: ["esc", "esc"],
     newSession: "/new",
   },

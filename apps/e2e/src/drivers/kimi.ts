@@ -45,6 +45,7 @@ max_context_size = 128000
         { shows: /↵ confirm/, keys: ["enter"] },
       ],
     },
+    menu: { command: "/theme", shows: /Select theme/ },
     interrupt: ["esc"],
     newSession: "/new",
   },

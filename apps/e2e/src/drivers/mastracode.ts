@@ -59,6 +59,7 @@ export const mastracode: Driver = {
         { shows: /Enter to select/, keys: ["enter"] },
       ],
     },
+    menu: { command: "/threads", shows: /Select Thread/, unguarded: true },
     interrupt: ["esc"],
     newSession: "/new",
   },

@@ -44,6 +44,7 @@ export const omp: Driver = {
     },
     question: { dialogs: [{ shows: /Postgres[\s\S]*Esc cancel/, keys: ["enter"] }] },
     subagent: { approval: { shows: /Allow tool: task/, keys: ["enter"] }, background: true },
+    menu: { command: "/tree", shows: /Session Tree/ },
     interrupt: ["esc"],
     newSession: "/new",
   },

@@ -59,6 +59,7 @@ export const opencode = {
       afterDenial: "turn-ends",
     },
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
+    menu: { command: "/themes", shows: /Themes +esc/ },
     interrupt: ["esc", "esc"],
     newSession: "/new",
   } as Controls,

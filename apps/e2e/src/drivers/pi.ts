@@ -58,6 +58,7 @@ export const pi: Driver = {
       afterDenial: "turn-goes-on",
     },
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
+    menu: { command: "/fork", shows: /Fork from Message/ },
     interrupt: ["esc"],
     newSession: "/new",
   },

@@ -53,6 +53,7 @@ export const qwen: Driver = {
     },
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
     subagent: { approval: { shows: /Do you want to proceed/, keys: ["enter"] }, background: true },
+    menu: { command: "/theme", shows: /Select Theme/, unguarded: true },
     interrupt: ["esc"],
     newSession: "/clear",
   },

@@ -22,10 +22,12 @@ export interface ModelTools {
 const CUE_KINDS = [
   "reply",
   "tool",
+  "late",
   "question",
   "error",
   "retry",
   "subagent",
+  "background",
   "nested",
   "child",
 ] as const;
@@ -33,7 +35,7 @@ const CUE_KINDS = [
 /** A word in a prompt that tells the model what to do, such as `mock-tool-held-3`. */
 export interface Cue {
   kind: (typeof CUE_KINDS)[number];
-  /** The final answer stops half way, or the error does not come, until it is released. */
+  /** The final answer stops half way, or the error or a `late` call does not come, until it is released. */
   held: boolean;
   /** Tells one turn from another, on screen and in the agent's records. */
   serial: number;
@@ -49,12 +51,12 @@ export function answerTo(cue: Cue): string {
   return `answer-${cue.kind}-${cue.serial}`;
 }
 
-/** The file that the command of a `tool` cue creates. */
+/** The file that the command of a `tool` or `late` cue creates. */
 export function fileMadeBy(cue: Cue): string {
   return `made-${cue.serial}`;
 }
 
-/** The cue that a `subagent` or `nested` cue passes on. */
+/** The cue that a `subagent`, `background` or `nested` cue passes on. */
 export function childOf(cue: Cue): Cue {
   return { ...cue, kind: "child" };
 }
@@ -99,10 +101,12 @@ function nextCall(cue: Cue, results: string[], tools: ModelTools): ToolCall | un
   }
   switch (cue.kind) {
     case "tool":
+    case "late":
       return tools.shell(`touch ${fileMadeBy(cue)}`);
     case "question":
       return tools.question;
     case "subagent":
+    case "background":
       return tools.subagent?.(promptFor(childOf(cue)));
     case "nested":
       return tools.nestedRun && tools.shell(tools.nestedRun(promptFor(childOf(cue))));

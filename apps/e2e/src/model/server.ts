@@ -95,14 +95,16 @@ export class MockModel {
       await dialect.say(sender(response), this.#pieces(move, response));
     } else {
       // A subagent that answers through a tool has no text to stop half way through.
-      if (move.cue.kind === "child") await this.#hold(move.cue, response);
+      if (move.cue.kind === "child" || move.cue.kind === "late")
+        await this.#hold(move.cue, response);
       dialect.call(sender(response), move.call);
     }
     response.end();
   }
 
   async *#pieces(move: Move & { type: "answer" }, response: ServerResponse): AsyncIterable<string> {
-    if (move.cue?.held) {
+    // Of a `background` turn, only the subagent is held.
+    if (move.cue?.held && move.cue.kind !== "background") {
       yield "Let me see.\n\n";
       await this.#hold(move.cue, response);
     }

@@ -5,7 +5,7 @@ import type { Stage } from "./stage.js";
 import { expectHeld, reply } from "./turns.js";
 import { until } from "./until.js";
 
-const NO_CHANGE = /(?:)/;
+export const NO_CHANGE = /(?:)/;
 
 /** Starts the agent from the pane's shell. */
 export async function launch(

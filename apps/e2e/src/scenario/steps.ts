@@ -6,6 +6,7 @@ import type { Engine } from "./nagi.js";
 import * as sessions from "./sessions.js";
 import type { Stage } from "./stage.js";
 import * as turns from "./turns.js";
+import * as typing from "./typing.js";
 
 /** One run of the scenario. */
 interface Variant {
@@ -43,6 +44,9 @@ export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Ste
     step("prompt", true, ui === true ? turns.reply : sessions.headlessTurn),
     step("approve", ui, turns.approve),
     step("deny", ui, turns.deny),
+    step("typed ahead", ui, typing.dialogOverTypedText),
+    step("run at dialog", ui, typing.runAtApproval),
+    step("menu", ui, typing.ownMenu),
     step("question", offers(driver.tools.question), turns.question),
     step("Esc", ui, turns.interrupt),
     step("error", ui, turns.providerError),

@@ -25,7 +25,7 @@ export async function expectHeld({ model }: Stage, pane: AgentPane, cue: Cue): P
 }
 
 /** Sees that the turn has ended once and for good, and in the session that it began in. */
-async function expectEnded(stage: Stage, pane: AgentPane, history = /done /): Promise<void> {
+export async function expectEnded(stage: Stage, pane: AgentPane, history = /done /): Promise<void> {
   await pane.expectStatus("done");
   pane.expectHistory(history);
   if (stage.hasIntegration(pane.driver)) await pane.expectSession();
