@@ -192,6 +192,14 @@ export const screen: readonly ScreenRule[] = [
     region: { above: PROMPT_BOX, from: `^❯ |^${BANNER}` },
     regex: `^(?:❯ /(?:clear|new|reset)\\b|${BANNER}).*\\n(?: .*\\n)*${GLYPH} `,
   },
+  {
+    // A command shows the bare spinner while its menu loads. A skill's turn soon adds more.
+    id: "command-starting",
+    state: "working",
+    hold: true,
+    region: { above: PROMPT_BOX, from: "^❯ " },
+    regex: `^❯ /\\S+\\n${GLYPH} \\S+…(?:\\n|$)`,
+  },
   { id: "spinner", state: "working", visible: true, region: lastEntry, ...spinner },
   {
     id: "interrupt-hint",
