@@ -28,7 +28,7 @@ it.runIf(ENGINES.includes("tmux"))(
     for (const gone of [node, dist]) {
       rmSync(gone, { recursive: true });
       await me.press(`${PREFIX}a`, "WORKSPACE");
-      await me.press("q", /^(?![\s\S]*WORKSPACE)/);
+      await me.press("q", "d detach");
     }
     expect((await box.run("server status")).stdout).toContain("Run: nagi server restart");
     expect((await box.run("integration doctor")).stdout).toMatch(

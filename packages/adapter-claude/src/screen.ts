@@ -196,7 +196,7 @@ export const screen: readonly ScreenRule[] = [
     // A command shows the bare spinner while its menu loads. A skill's turn soon adds more.
     id: "command-starting",
     state: "working",
-    hold: true,
+    settle: 2,
     region: { above: PROMPT_BOX, from: "^❯ " },
     regex: `^❯ /\\S+\\n${GLYPH} \\S+…(?:\\n|$)`,
   },

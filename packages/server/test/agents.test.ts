@@ -229,3 +229,17 @@ describe("a report's ancestors", () => {
     expect(trace(chain, run)).toBe(kind);
   });
 });
+
+it("starts a turn for a spinner that may be a command's only once that has lasted", async () => {
+  const host = await runningHost();
+  const { paneId } = await host.agent("drawn");
+  const statuses = await host.follow({ type: "pane.agent_status_changed" });
+  await host.run(paneId, "show loading; sleep 0.1; show 'allow it?'");
+  await host.becomes(paneId, { agent_status: "blocked" });
+  await host.run(paneId, "show 'at rest'");
+  await host.becomes(paneId, { agent_status: "done" });
+  await host.run(paneId, "show loading");
+  await expect
+    .poll(() => statuses.map(({ data }) => data.agent_status))
+    .toEqual(["blocked", "done", "working"]);
+});

@@ -70,8 +70,8 @@ describe("the embedded engine", () => {
   test("says why its process cannot be started", async () => {
     const { execPath } = process;
     onTestFinished(() => void Object.assign(process, { execPath }));
-    process.execPath = "/no/such/node";
-    await expect(startEngine("embedded")).rejects.toThrow(/terminals.*no\/such\/node ENOENT/);
+    process.execPath = "/dev/null";
+    await expect(startEngine("embedded")).rejects.toThrow(/terminals.*dev\/null EACCES/);
   });
 
   test("hears from its process why the pty module cannot be loaded", async () => {

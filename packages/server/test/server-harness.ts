@@ -51,6 +51,7 @@ export function standInAdapter(id, { process: facts, ...overrides } = {}) {
     screen: [
       { id: "dialog", state: "blocked", contains: "allow it?", visible: true },
       { id: "spinner", state: "working", contains: "thinking", visible: true },
+      { id: "command", state: "working", contains: "loading", settle: 2 },
       { id: "viewer", state: "idle", contains: "transcript", hold: true },
       { id: "stream", state: "idle", line: "^answer.*", settle: 2 },
       { id: "box", state: "idle", contains: "at rest", visible: true },

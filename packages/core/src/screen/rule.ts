@@ -74,7 +74,8 @@ export interface ScreenRule extends ScreenMatcher {
   hold?: boolean;
   /**
    * The screen looks the same while an answer streams: a working agent takes `state` only once the
-   * matched text has not changed for this many seconds. Default: 0.
+   * matched text has not changed for this many seconds. With the state `working`, an agent at rest
+   * takes it only once the rule has matched for that long. Default: 0.
    */
   settle?: number;
   /**

@@ -55,6 +55,7 @@ export class PaneWatcher {
   #scanning = false;
   #scanAgain = false;
   #lastBusyAt = -Infinity;
+  #workCountsAt: number | undefined;
   #moving: { evidence: string | undefined; until: number } | undefined;
   /** The topics of the warnings that this pane has given, by what it could not read. */
   readonly #warned = new Map<Subject, string>();
@@ -159,7 +160,7 @@ export class PaneWatcher {
       this.#scanAlarm.setBy(performance.now() + OWN_STATUS_MS);
     }
     const { state, visible, hold, matchedRule } = verdict;
-    if (this.#stillMoving(verdict)) return;
+    if (this.#tooEarlyForWork(verdict) || this.#stillMoving(verdict)) return;
     if (!last && !matchedRule && (await this.#startingUp(run.since))) return;
     if (last && (hold || (last.state === state && last.visible === visible))) return;
     // A turn's first frames can flicker through idle, and must still count as one turn.
@@ -182,9 +183,19 @@ export class PaneWatcher {
     return true;
   }
 
+  /** Some agents show their spinner for a moment with a command that is no turn. */
+  #tooEarlyForWork({ state, settleMs }: ScreenVerdict): boolean {
+    const atRest = !isBusy(this.#pane.state.shown.status);
+    const inDoubt = state === "working" && settleMs > 0 && atRest;
+    this.#workCountsAt = inDoubt ? (this.#workCountsAt ?? performance.now() + settleMs) : undefined;
+    if (this.#workCountsAt === undefined || performance.now() >= this.#workCountsAt) return false;
+    this.#scanAlarm.setBy(this.#workCountsAt);
+    return true;
+  }
+
   /** Some agents show no sign of work while an answer streams in, except that the text grows. */
-  #stillMoving({ settleMs, matchedRule }: ScreenVerdict): boolean {
-    if (!settleMs || this.#pane.state.shown.status !== "working") {
+  #stillMoving({ state, settleMs, matchedRule }: ScreenVerdict): boolean {
+    if (!settleMs || state === "working" || this.#pane.state.shown.status !== "working") {
       this.#moving = undefined;
       return false;
     }

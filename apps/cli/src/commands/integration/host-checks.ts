@@ -58,7 +58,8 @@ async function checkServer({ socketPath, session, logFile }: NagiPaths): Promise
     const { version } = await client.request("ping", {});
     // A host other than Nagi's own server may know only `ping`.
     const info = await client.request("server.info", {}).catch(() => undefined);
-    const replaced = info?.server.warnings.find((warning) => warning.includes("server restart"));
+    const warnings = info?.type === "server_info" ? info.server.warnings : [];
+    const replaced = warnings.find((warning) => warning.includes("server restart"));
     return replaced
       ? { check, level: "warning", message: replaced, fix: `Run \`${nagi} server restart\`.` }
       : { check, level: "ok", message: `${socketPath} (${version})` };
