@@ -1,6 +1,6 @@
 export * from "./config/index.js";
-export type { EngineKind, KeyBinding } from "./engine/pane-engine.js";
-export { prepareFolders } from "./folders.js";
-export { ServerError, type ServerFault } from "./server-error.js";
+export { startServer } from "./server.js";
 export type * from "./server-handle.js";
-export { startServer } from "./start-server.js";
+export { prepareFolders } from "./support/folders.js";
+export { ServerError, type ServerFault } from "./support/server-error.js";
+export type { EngineKind, KeyBinding } from "./terminals/engine.js";

@@ -1,6 +1,6 @@
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
-import type { EngineKind, KeyBinding } from "./engine/pane-engine.js";
+import type { EngineKind, KeyBinding } from "./terminals/engine.js";
 
 export interface ServerOptions {
   /**

@@ -1,15 +1,15 @@
 import type { Environment } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
-import type { Catalog } from "./agents/catalog.js";
+import type { Catalog } from "./config/catalog.js";
 import type { Config } from "./config/index.js";
 import type { ProfileSource } from "./config/profile-source.js";
-import type { PaneEngine } from "./engine/pane-engine.js";
-import type { Log } from "./log.js";
-import type { EventHub } from "./panes/event-hub.js";
-import type { Login } from "./panes/login.js";
-import type { Registry } from "./panes/registry.js";
 import type { ProcessInspector } from "./process/process-info.js";
-import type { Saver } from "./session/saver.js";
+import type { EventHub } from "./subscribers/event-hub.js";
+import type { Saver } from "./subscribers/saver.js";
+import type { Log } from "./support/log.js";
+import type { PaneEngine } from "./terminals/engine.js";
+import type { Login } from "./workspaces/login.js";
+import type { Registry } from "./workspaces/registry.js";
 
 /** What the parts of one running server share. */
 export interface Services {

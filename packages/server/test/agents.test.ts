@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { traceLineage } from "../src/reports/origin.js";
-import { findDaemonClient } from "../src/reports/shared-daemon.js";
-import { IGNORED } from "../src/state/reports.js";
+import { IGNORED } from "../src/model/reports.js";
+import { traceLineage } from "../src/tracking/origin.js";
+import { findDaemonClient } from "../src/tracking/shared-daemon.js";
 import {
   ADAPTERS,
   ENGINES,

@@ -11,7 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { openDropFolder } from "../src/drop-folder.js";
+import { openDropFolder } from "../src/tracking/drop-folder.js";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original();

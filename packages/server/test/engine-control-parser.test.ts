@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ControlParser } from "../src/engine/tmux/control-parser.js";
+import { ControlParser } from "../src/terminals/tmux/control-parser.js";
 
 const SEEDED = { seed: 7, numRuns: 500 };
 const cuts = fc.array(fc.nat(60));

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { bundleTextForEsbuild } from "../../../tooling/bundle-text.js";
-import { endTmuxPanes } from "../src/engine/tmux/tmux-program.js";
+import { endTmuxPanes } from "../src/terminals/tmux/tmux-program.js";
 import { inspector, scratchDirectory, startEngine } from "./engine-harness.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startKeeper } from "../src/engine/embedded/keeper-process.js";
+import { startKeeper } from "../src/terminals/embedded/keeper-process.js";
 import { inspector, startEngine } from "./engine-harness.js";
 import { emulator } from "./user-terminal.js";
 

@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { openEngine } from "../src/engine/open-engine.js";
 import { createProcessInspector } from "../src/process/inspector.js";
+import { openEngine } from "../src/terminals/open-engine.js";
 
 export const inspector = createProcessInspector();
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { encodeKey, parseKey } from "../src/engine/keys.js";
+import { encodeKey, parseKey } from "../src/terminals/keys.js";
 
 test.each([
   ["Enter", "\r"],

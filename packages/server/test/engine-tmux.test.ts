@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openEngine } from "../src/engine/open-engine.js";
+import { openEngine } from "../src/terminals/open-engine.js";
 import { inspector, scratchDirectory, startEngine } from "./engine-harness.js";
 import { attach, PREFIX, tmuxOf } from "./tmux-harness.js";
 import { userRuns } from "./user-terminal.js";

@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { openDropFolder } from "../src/drop-folder.js";
-import { StatusFiles } from "../src/engine/status-files.js";
+import { StatusFiles } from "../src/terminals/status-files.js";
+import { openDropFolder } from "../src/tracking/drop-folder.js";
 import { scratchDirectory } from "./engine-harness.js";
 
 // On macOS a watcher's events come late, in any order, or never. Here a test sends them itself.

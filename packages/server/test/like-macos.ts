@@ -32,7 +32,7 @@ vi.doMock("../src/process/proc-source.js", async () => {
   };
 });
 
-vi.doMock("../src/engine/launcher.js", async (original) => {
+vi.doMock("../src/terminals/launcher.js", async (original) => {
   const launcher = await original();
   const launchCommand = (...request) => {
     const command = launcher.launchCommand(...request);

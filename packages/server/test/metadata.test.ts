@@ -4,7 +4,7 @@ import {
   expireMetadata,
   NO_METADATA,
   visibleMetadata,
-} from "../src/state/metadata.js";
+} from "../src/model/metadata.js";
 
 const apply = (...reports) =>
   reports.reduce((all, report) => applyMetadata(all, { source: "s", ...report }, 0), NO_METADATA);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parseConfig } from "../src/config/index.js";
-import { desktopCommand } from "../src/notifications/commands.js";
+import { desktopCommand } from "../src/subscribers/notification-commands.js";
 import { HAS_TMUX, scratchHost } from "./server-harness.js";
 
 async function start(settings = "", engine = "embedded") {

@@ -1,7 +1,7 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { settle } from "../src/panes/own-status.js";
+import { settle } from "../src/tracking/own-status.js";
 import { scratchHost, standInAdapter } from "./server-harness.js";
 
 const statusFile = {

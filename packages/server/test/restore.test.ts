@@ -2,8 +2,8 @@ import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { EmbeddedEngine } from "../src/engine/embedded/embedded-engine.js";
-import { EngineError } from "../src/engine/engine-error.js";
+import { EmbeddedEngine } from "../src/terminals/embedded/embedded-engine.js";
+import { EngineError } from "../src/terminals/engine-error.js";
 import { inspector } from "./engine-harness.js";
 import { ENGINES, HAS_TMUX, refusal, runningHost, standInAdapter } from "./server-harness.js";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Log } from "../src/log.js";
-import { Registry } from "../src/panes/registry.js";
-import { Saver } from "../src/session/saver.js";
+import { Saver } from "../src/subscribers/saver.js";
+import { Log } from "../src/support/log.js";
+import { Registry } from "../src/workspaces/registry.js";
 import { scratchDirectory } from "./engine-harness.js";
 
 it("keeps a dead pane in the last save, though changes keep coming while it closes", async () => {

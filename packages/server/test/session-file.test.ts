@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Log } from "../src/log.js";
-import { loadSession } from "../src/session/session-file.js";
+import { loadSession } from "../src/conversations/session-file.js";
+import { Log } from "../src/support/log.js";
 import { scratchDirectory } from "./engine-harness.js";
 
 const SAVED = `{

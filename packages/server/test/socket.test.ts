@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ERROR_CODES, methods } from "@nagi/protocol";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { Log } from "../src/log.js";
+import { Log } from "../src/support/log.js";
 import { refusal, runningHost, scratchHost } from "./server-harness.js";
 
 const line = (id, method, params = {}) => `${JSON.stringify({ id, method, params })}\n`;

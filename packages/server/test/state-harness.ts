@@ -1,5 +1,5 @@
-import { advance, nextDeadline } from "../src/state/advance.js";
-import { INITIAL_STATE } from "../src/state/pane-state.js";
+import { advance, nextDeadline } from "../src/model/advance.js";
+import { INITIAL_STATE } from "../src/model/tracked-state.js";
 
 export const AGENTS = {
   hooked: { id: "hooked", author: "integration", prefer: "id" },

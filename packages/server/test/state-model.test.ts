@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { FORGET_MS, QUIET_MS, SETTLE_MS } from "../src/state/pane-state.js";
-import { IGNORED } from "../src/state/reports.js";
-import { authorship, rollUp } from "../src/state/status.js";
+import { IGNORED } from "../src/model/reports.js";
+import { authorship, rollUp } from "../src/model/status.js";
+import { FORGET_MS, QUIET_MS, SETTLE_MS } from "../src/model/tracked-state.js";
 import { custom, model } from "./state-harness.js";
 
 describe("authority", () => {

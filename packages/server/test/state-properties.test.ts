@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { nextDeadline } from "../src/state/advance.js";
-import { FORGET_MS, SETTLE_MS } from "../src/state/pane-state.js";
-import { IGNORED } from "../src/state/reports.js";
-import { authorship } from "../src/state/status.js";
+import { nextDeadline } from "../src/model/advance.js";
+import { IGNORED } from "../src/model/reports.js";
+import { authorship } from "../src/model/status.js";
+import { FORGET_MS, SETTLE_MS } from "../src/model/tracked-state.js";
 import { custom, from, model, NESTED, ROOT } from "./state-harness.js";
 
 describe("with shuffled, repeated and stale reports", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { FORGET_MS } from "../src/state/pane-state.js";
-import { IGNORED } from "../src/state/reports.js";
+import { IGNORED } from "../src/model/reports.js";
+import { FORGET_MS } from "../src/model/tracked-state.js";
 import { model, NESTED, ROOT } from "./state-harness.js";
 
 describe("sessions", () => {

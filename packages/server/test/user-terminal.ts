@@ -1,7 +1,7 @@
 import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { expect, onTestFinished } from "vitest";
-import { readBuffer } from "../src/engine/embedded/buffer-text.js";
+import { readBuffer } from "../src/terminals/embedded/buffer-text.js";
 
 /** A terminal as a user has one: it draws what it is sent and answers queries. */
 export function emulator(columns, rows) {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Log } from "../src/log.js";
-import { Pane } from "../src/panes/pane.js";
-import { PaneWatcher } from "../src/panes/watcher.js";
+import { Log } from "../src/support/log.js";
+import { PaneWatcher } from "../src/tracking/screen-watch.js";
+import { Pane } from "../src/tracking/tracked-agent.js";
 import { scratchDirectory } from "./engine-harness.js";
 
-vi.mock("../src/panes/publish.js");
+vi.mock("../src/subscribers/client-events.js");
 
 /** A watched pane whose engine answers each request for the screen only when told to. */
 function slowPane() {

@@ -1,10 +1,10 @@
 import { ApiError } from "@nagi/protocol";
-import { DEFAULT_SIZE, type TerminalSession } from "../engine/pane-engine.js";
-import { describePane } from "../panes/describe.js";
-import { checkVariables } from "../panes/environment.js";
-import { noteFocus } from "../panes/lifecycle.js";
 import type { Services } from "../services.js";
 import type { Client } from "../socket/client-connection.js";
+import { describePane } from "../subscribers/describe.js";
+import { DEFAULT_SIZE, type TerminalSession } from "../terminals/engine.js";
+import { checkVariables } from "../workspaces/environment.js";
+import { noteFocus } from "../workspaces/lifecycle.js";
 import { type Handlers, OK } from "./handlers.js";
 
 export function attachMethods(

@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { ApiError } from "@nagi/protocol";
-import type { SplitDirection } from "../engine/pane-engine.js";
-import { canEnter, labelForDirectory, usableDirectory } from "../panes/directories.js";
-import { announcePane, focusPane, recordLayout, startPane } from "../panes/lifecycle.js";
-import type { Pane } from "../panes/pane.js";
-import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
+import { canEnter, labelForDirectory, usableDirectory } from "../support/directories.js";
+import { plainText } from "../support/plain-text.js";
+import type { SplitDirection } from "../terminals/engine.js";
+import type { Pane } from "../tracking/tracked-agent.js";
+import { announcePane, focusPane, recordLayout, startPane } from "../workspaces/lifecycle.js";
 import { type CommandRequest, chooseCommand } from "./pane-command.js";
 
 export interface NewPane extends CommandRequest {

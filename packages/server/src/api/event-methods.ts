@@ -1,6 +1,6 @@
 import { ApiError, type NagiEvent, type StatusEvent, type Subscription } from "@nagi/protocol";
-import { describeStatus } from "../panes/describe.js";
 import type { Services } from "../services.js";
+import { describeStatus } from "../subscribers/describe.js";
 import type { Handlers, MethodsOf } from "./handlers.js";
 
 const STATUS_EVENT = "pane.agent_status_changed";

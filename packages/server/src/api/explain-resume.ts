@@ -2,9 +2,9 @@ import type { Explanation } from "@nagi/protocol";
 import { listFlags, profileOf, shellLine } from "../conversations/holds.js";
 import { askInTime } from "../conversations/resume-plan.js";
 import { savedVariables } from "../conversations/variables.js";
-import { holdsOf, lacksDirectory } from "../panes/describe.js";
-import type { Pane } from "../panes/pane.js";
 import type { Services } from "../services.js";
+import { holdsOf, lacksDirectory } from "../subscribers/describe.js";
+import type { Pane } from "../tracking/tracked-agent.js";
 
 /** What the last restore could not repeat of a pane's agent, or the next one would not. */
 export function resumeWarnings(services: Services, pane: Pane): string[] {

@@ -1,10 +1,10 @@
 import { ApiError, type Explanation } from "@nagi/protocol";
-import type { CatalogEntry } from "../agents/catalog.js";
-import { describeSession } from "../panes/describe.js";
-import type { Pane } from "../panes/pane.js";
+import type { CatalogEntry } from "../config/catalog.js";
+import { type Authorship, authorship } from "../model/status.js";
+import type { PaneState } from "../model/tracked-state.js";
 import type { Services } from "../services.js";
-import type { PaneState } from "../state/pane-state.js";
-import { type Authorship, authorship } from "../state/status.js";
+import { describeSession } from "../subscribers/describe.js";
+import type { Pane } from "../tracking/tracked-agent.js";
 import { findMissingIntegration, resumeWarnings } from "./explain-resume.js";
 
 /** Says who authors a pane's state, what the screen rules see, and which reports were ignored. */

@@ -4,15 +4,15 @@ import { ApiError } from "@nagi/protocol";
 import type { Profile } from "../config/index.js";
 import { findProgram } from "../conversations/launchers.js";
 import { profileCommand } from "../conversations/profile-command.js";
+import type { Services } from "../services.js";
+import { plainText } from "../support/plain-text.js";
 import {
   checkVariables,
   followLogin,
   inheritedEnvironment,
   type Variables,
-} from "../panes/environment.js";
-import type { StartOptions } from "../panes/lifecycle.js";
-import { plainText } from "../plain-text.js";
-import type { Services } from "../services.js";
+} from "../workspaces/environment.js";
+import type { StartOptions } from "../workspaces/lifecycle.js";
 
 /** What a client asks to run in a new pane. With neither `argv` nor `profile`, it is a shell. */
 export interface CommandRequest {

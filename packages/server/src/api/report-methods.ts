@@ -1,8 +1,8 @@
 import { ApiError } from "@nagi/protocol";
-import { optionalLabel, plainText } from "../plain-text.js";
-import type { ReportIntake } from "../reports/intake.js";
+import { IGNORED } from "../model/reports.js";
 import type { Services } from "../services.js";
-import { IGNORED } from "../state/reports.js";
+import { optionalLabel, plainText } from "../support/plain-text.js";
+import type { ReportIntake } from "../tracking/intake.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
 
 type ReportMethod = MethodsOf<"pane.report_"> | "pane.release_agent" | "pane.clear_agent_authority";

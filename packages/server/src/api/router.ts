@@ -1,11 +1,11 @@
 import { ApiError, type Method, type Request, type Result } from "@nagi/protocol";
 import { ConfigError } from "../config/index.js";
-import { EngineError } from "../engine/engine-error.js";
-import type { Log } from "../log.js";
-import type { ReportIntake } from "../reports/intake.js";
-import { codeOf, messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
 import type { Client, Responder } from "../socket/client-connection.js";
+import type { Log } from "../support/log.js";
+import { codeOf, messageOf } from "../support/server-error.js";
+import { EngineError } from "../terminals/engine-error.js";
+import type { ReportIntake } from "../tracking/intake.js";
 import { agentMethods } from "./agent-methods.js";
 import { attachMethods } from "./attach-methods.js";
 import { eventMethods } from "./event-methods.js";

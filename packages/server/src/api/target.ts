@@ -1,7 +1,7 @@
 import { ApiError } from "@nagi/protocol";
-import type { Pane } from "../panes/pane.js";
-import { plainText } from "../plain-text.js";
 import type { Services } from "../services.js";
+import { plainText } from "../support/plain-text.js";
+import type { Pane } from "../tracking/tracked-agent.js";
 
 /** The one pane with this id, else with this name, else with this agent, else with this label. */
 export function findTarget({ registry, catalog }: Services, target: string): Pane | undefined {

@@ -1,9 +1,9 @@
-import { describePane, describeTab, describeWorkspace } from "../panes/describe.js";
-import { labelForDirectory } from "../panes/directories.js";
-import { closePanes, focusPane } from "../panes/lifecycle.js";
-import { publishWorkspace } from "../panes/publish.js";
-import { optionalLabel } from "../plain-text.js";
 import type { Services } from "../services.js";
+import { publishWorkspace } from "../subscribers/client-events.js";
+import { describePane, describeTab, describeWorkspace } from "../subscribers/describe.js";
+import { labelForDirectory } from "../support/directories.js";
+import { optionalLabel } from "../support/plain-text.js";
+import { closePanes, focusPane } from "../workspaces/lifecycle.js";
 import { createPane } from "./create-pane.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
 import { findProfile } from "./pane-command.js";

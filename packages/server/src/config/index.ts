@@ -1,4 +1,4 @@
-export { describePrefix, type Prefix, prefixClash } from "./prefix.js";
+export { describePrefix, type Prefix, prefixClash } from "../terminals/prefix.js";
 export { type Profile, type Profiles, readProfiles } from "./profiles.js";
 export { ConfigError, type LoadedConfig, parseConfig, readConfig } from "./read-config.js";
 export type { Config } from "./schema.js";

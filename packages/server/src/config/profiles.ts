@@ -1,6 +1,6 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { tomlDocument } from "@nagi/core/host";
-import { plainText } from "../plain-text.js";
+import { plainText } from "../support/plain-text.js";
 import { ConfigError, parseConfig, readConfigText } from "./read-config.js";
 
 /** A `[profiles.NAME]` of `config.toml`, with its defaults filled in and `~` expanded. */

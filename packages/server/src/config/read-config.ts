@@ -3,7 +3,7 @@ import { devNull } from "node:os";
 import { type DataPath, type IntegrationError, isIntegrationError } from "@nagi/core";
 import { brokenLinkFault, readText, tomlDocument } from "@nagi/core/host";
 import * as v from "valibot";
-import { plainText } from "../plain-text.js";
+import { plainText } from "../support/plain-text.js";
 import { type Config, configSchema, VARIABLE_NAME } from "./schema.js";
 
 const MAX_CONFIG_KIB = 256;

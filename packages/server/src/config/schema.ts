@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { canBePrefix, DEFAULT_PREFIX } from "./prefix.js";
+import { canBePrefix, DEFAULT_PREFIX } from "../terminals/prefix.js";
 
 function oneOf<const Options extends readonly string[]>(
   options: Options,

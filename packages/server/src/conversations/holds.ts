@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
 import type { Profile } from "../config/index.js";
+import type { Launch } from "../model/launch.js";
 import { UNNAMED, UNSEEN, withoutWidening } from "./kept-flags.js";
-import type { Launch } from "./launch.js";
 import { UNNAMED_PROGRAM } from "./launchers.js";
 
 // A resume is held when the agent would not be the one that the user started.

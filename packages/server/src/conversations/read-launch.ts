@@ -1,11 +1,11 @@
 import { realpath } from "node:fs/promises";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { Profile } from "../config/index.js";
+import type { Launch } from "../model/launch.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInfo, ProcessInspector } from "../process/process-info.js";
 import { assigns, readScript } from "./agent-script.js";
 import { keptFlags, UNSEEN } from "./kept-flags.js";
-import type { Launch } from "./launch.js";
 import {
   commandOf,
   findLauncher,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { RestoreFacts } from "@nagi/core";
+import type { Launch } from "../model/launch.js";
 import { readCommandLine } from "./command-line.js";
 import { keptFlags, wordsOf } from "./kept-flags.js";
-import type { Launch } from "./launch.js";
 
 /** Gives the path that a file has since a directory was renamed. */
 export type Rename = (path: string) => string;

@@ -1,10 +1,10 @@
 import type { Environment } from "@nagi/core";
-import { withoutOuterTerminal } from "../engine/launcher.js";
-import { canEnter, usableDirectory } from "../panes/directories.js";
-import { inheritedEnvironment } from "../panes/environment.js";
-import { messageOf } from "../server-error.js";
+import type { Launch } from "../model/launch.js";
 import type { Services } from "../services.js";
-import type { Launch } from "./launch.js";
+import { canEnter, usableDirectory } from "../support/directories.js";
+import { messageOf } from "../support/server-error.js";
+import { withoutOuterTerminal } from "../terminals/launcher.js";
+import { inheritedEnvironment } from "../workspaces/environment.js";
 import { askDirenv, askShell } from "./shell-environment.js";
 
 export interface ShellEnvironment {

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
-import { canEnter } from "../panes/directories.js";
+import type { Launch } from "../model/launch.js";
+import type { Session } from "../model/tracked-state.js";
 import { isAgentPath } from "../process/identify-agent.js";
-import { messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
-import type { Session } from "../state/pane-state.js";
+import { canEnter } from "../support/directories.js";
+import { messageOf } from "../support/server-error.js";
 import { bypasses } from "./agent-script.js";
 import { adviceFor, differencesOf, listFlags, profileOf, shellLine } from "./holds.js";
 import { afterMove, keptFlags } from "./kept-flags.js";
-import type { Launch } from "./launch.js";
 import { findProgram } from "./launchers.js";
 import { type Cover, partsOf, profileCommand } from "./profile-command.js";
 import { ResumeEnvironments } from "./resume-environments.js";

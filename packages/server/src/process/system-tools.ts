@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../server-error.js";
+import { codeOf } from "../support/server-error.js";
 
 /** Reports wait for these programs, and `lsof` can hang on a network disk. */
 const TOOL_TIMEOUT_MS = 3000;

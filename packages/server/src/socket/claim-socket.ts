@@ -4,7 +4,7 @@ import { chmod, lstat, mkdir, readFile, rm, unlink, utimes, writeFile } from "no
 import { connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { checkSocketPath, findSocketOwner, markSocketOwner, type NagiPaths } from "@nagi/protocol";
-import { codeOf, messageOf, ServerError } from "../server-error.js";
+import { codeOf, messageOf, ServerError } from "../support/server-error.js";
 
 /** The locks are held for a few milliseconds, so one that lasts belongs to a killed start. */
 const LOCK_OPTIONS = {

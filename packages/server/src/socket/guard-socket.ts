@@ -1,5 +1,5 @@
-import { messageOf } from "../server-error.js";
 import type { Services } from "../services.js";
+import { messageOf } from "../support/server-error.js";
 import type { SocketClaim } from "./claim-socket.js";
 
 const CHECK_MS = 500;

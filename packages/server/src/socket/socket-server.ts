@@ -1,6 +1,6 @@
 import { createServer } from "node:net";
 import type { NagiPaths } from "@nagi/protocol";
-import type { Log } from "../log.js";
+import type { Log } from "../support/log.js";
 import { SocketClaim } from "./claim-socket.js";
 import { ClientConnection, type Responder } from "./client-connection.js";
 

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { endTerminalProcesses, signal } from "../process/end-processes.js";
+import type { Services } from "../services.js";
+import { PANE_PID_VARIABLE } from "../terminals/launcher.js";
+import type { LivePane } from "./live-file.js";
+
+const GRACE_MS = 2000;
+const POLL_MS = 25;
+
+/**
+ * Ends what remains of panes that cannot be adopted: an agent that ignored the hang-up when its
+ * server was killed, or panes of the other engine. Resuming beside them would run a session twice.
+ * @param recorded Such panes, as the last server knew them.
+ * @param resumable The ids of those with a session, whose processes it may not have got to record.
+ */
+export async function endLeftovers(
+  services: Services,
+  recorded: readonly LivePane[],
+  resumable: readonly string[],
+): Promise<void> {
+  await Promise.all([
+    endTerminals(services, resumable),
+    ...recorded.flatMap(({ id, pid, state, startTimes }) =>
+      [...new Set([pid, state.run?.pid ?? pid])].map((each) =>
+        endLeftover(services, id, each, startTimes?.[each]),
+      ),
+    ),
+  ]);
+}
+
+async function endTerminals(services: Services, paneIds: readonly string[]): Promise<void> {
+  if (paneIds.length === 0) return;
+  const { inspector, log } = services;
+  const members = await inspector.sessionMembers(PANE_PID_VARIABLE);
+  // A server that was started on one of these terminals would end itself.
+  const own = members.find(({ pid }) => pid === process.pid)?.leader;
+  const leaders = new Set<number>();
+  for (const { pid, leader } of members) {
+    const paneId = await paneOf(services, pid);
+    if (leader === own || leaders.has(leader) || !paneIds.includes(paneId ?? "")) continue;
+    log.info(`Ending what is left on the terminal of pane ${paneId}.`);
+    leaders.add(leader);
+  }
+  if (leaders.size > 0) await endTerminalProcesses(inspector, [...leaders], () => undefined);
+}
+
+/** The pane of ours that a process was started in. */
+async function paneOf({ inspector, paths }: Services, pid: number): Promise<string | undefined> {
+  const env = await inspector.environment(pid, ["NAGI_PANE_ID", "NAGI_SOCKET_PATH"]);
+  return env.NAGI_SOCKET_PATH === paths.socketPath ? env.NAGI_PANE_ID : undefined;
+}
+
+async function endLeftover(
+  services: Services,
+  paneId: string,
+  pid: number,
+  startTime: string | undefined,
+): Promise<void> {
+  const { inspector, log } = services;
+  // A pid may have gone to another process since. macOS often shows no variables to tell that by.
+  const same = startTime !== undefined && (await inspector.startTime(pid)) === startTime;
+  if (!same && (await paneOf(services, pid)) !== paneId) return;
+  // A server started from that pane has its variables too.
+  if (pid === process.pid) return;
+
+  log.info(`Ending process ${pid}, which is left over from pane ${paneId}.`);
+  for (const name of ["SIGHUP", "SIGKILL"] as const) {
+    signal([-pid, pid], name);
+    const deadline = performance.now() + GRACE_MS;
+    while (performance.now() < deadline) {
+      if ((await inspector.state(pid)) === "gone") return;
+      await sleep(POLL_MS);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
+import * as v from "valibot";
+import { launchSchema } from "../model/launch.js";
+import type { Pane } from "../tracking/tracked-agent.js";
+import { programName } from "./launchers.js";
+
+const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
+const flag = v.optional(v.boolean());
+
+const livePaneSchema = v.object({
+  id: v.string(),
+  pid,
+  statusSince: v.number(),
+  /** By pid. The first release did not save them. */
+  startTimes: v.optional(v.record(v.string(), v.string())),
+  /** The name of the launcher that Nagi started in it, for an agent that has yet to show. */
+  launcher: v.optional(v.string()),
+  state: v.object({
+    run: v.optional(
+      v.object({
+        pid,
+        agent: v.string(),
+        hidden: flag,
+        wrapped: flag,
+        resumed: flag,
+        hookParent: v.optional(v.number()),
+        launch: v.optional(launchSchema),
+      }),
+    ),
+    reporter: v.optional(
+      v.object({
+        source: v.string(),
+        agent: v.string(),
+        official: v.boolean(),
+        known: v.boolean(),
+        state: v.picklist(AGENT_STATES),
+        message: v.optional(v.string()),
+      }),
+    ),
+    screen: v.optional(
+      v.object({
+        state: v.picklist(AGENT_STATES),
+        visible: v.boolean(),
+        newerThanReport: v.boolean(),
+      }),
+    ),
+    shown: v.object({ agent: v.optional(v.string()), status: v.picklist(AGENT_STATUSES) }),
+    sessionConfirmed: v.boolean(),
+    resuming: v.boolean(),
+    refusedSessions: v.array(v.string()),
+  }),
+});
+
+/** What holds for a pane only as long as its processes live, for a server that adopts them. */
+export type LivePane = v.InferOutput<typeof livePaneSchema>;
+
+/** A file that is missing or damaged only means that adopted panes start as `unknown`. */
+export async function readLivePanes(file: string): Promise<LivePane[]> {
+  try {
+    return v.parse(v.array(livePaneSchema), JSON.parse(await readFile(file, "utf8")));
+  } catch {
+    return [];
+  }
+}
+
+export function describeLivePane(pane: Pane): LivePane {
+  const { id, pid, statusSince, startTimes, started, state } = pane;
+  const { run, reporter, screen, shown, sessionConfirmed, resuming } = state;
+  const refusedSessions = [...state.refusedSessions];
+  return {
+    id,
+    pid,
+    statusSince,
+    startTimes,
+    launcher: started?.launcher && programName(started.launcher),
+    state: { run, reporter, screen, shown, sessionConfirmed, resuming, refusedSessions },
+  };
+}
+
+/** Not flushed: a power cut ends the processes that it describes. */
+export async function writeLivePanes(file: string, panes: readonly LivePane[]): Promise<void> {
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFile(`${file}.new`, JSON.stringify(panes), { mode: 0o600 });
+  await rename(`${file}.new`, file);
+}

@@ -1,0 +1,52 @@
+import type { AgentState } from "@nagi/protocol";
+import type { Launch } from "./launch.js";
+import type { Job, KnownAgent, Session } from "./tracked-state.js";
+
+/** What a report's ancestors say about its sender. */
+export type Origin =
+  { kind: "root"; hookParent?: number } | { kind: "nested" } | { kind: "unknown" };
+
+interface Reported {
+  source: string;
+  /** The agent's id if it is known, else the label as reported. */
+  agent: string;
+  known?: KnownAgent;
+  seq?: bigint;
+  origin: Origin;
+  sessionId?: string;
+  sessionPath?: string;
+  /** The agent's directory at the time. */
+  cwd?: string;
+}
+
+export type ReportEvent =
+  | (Reported & { type: "state"; state: AgentState; message?: string })
+  | (Reported & { type: "session"; startSource?: string })
+  | (Reported & { type: "release" });
+
+export interface ClearEvent {
+  type: "clear";
+  source?: string;
+  seq?: bigint;
+}
+
+export type PaneEvent =
+  | ReportEvent
+  | ClearEvent
+  /** The foreground is this job, or without one the shell. */
+  | { type: "foreground"; job?: Job }
+  /** More is known of how the run was started, or else the job that is about to report. */
+  | { type: "launch"; launch: Launch }
+  /** The agent's directory was renamed. These are the run's launch and the session since then. */
+  | { type: "renamed"; launch?: Launch; session?: Session }
+  /** The run's process is gone. */
+  | { type: "exit" }
+  | { type: "screen"; state: AgentState; visible: boolean }
+  | { type: "viewed"; viewed: boolean }
+  /** A saved session comes back, to be resumed or only kept. */
+  | { type: "restore"; session: Session; resuming: boolean }
+  /** The resume command has ended, or was never started. */
+  | { type: "resume-ended"; failed: boolean }
+  /** The user has given the state to the screen rules. */
+  | { type: "dismiss-reporter" }
+  | { type: "tick" };

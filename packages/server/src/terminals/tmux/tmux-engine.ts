@@ -1,0 +1,236 @@
+import { endTerminalProcesses } from "../../process/end-processes.js";
+import { createProcessInspector } from "../../process/inspector.js";
+import type {
+  Attachment,
+  EngineHost,
+  EngineOptions,
+  EnginePane,
+  LiveScreen,
+  Origin,
+  PaneDecoration,
+  PaneEngine,
+  ReadRequest,
+  SpawnRequest,
+  WorkspaceDecoration,
+} from "../engine.js";
+import { EngineError, paneNotFound } from "../engine-error.js";
+import { parseKey } from "../keys.js";
+import { checkSpawnRequest, launchCommand } from "../launcher.js";
+import { StatusFiles } from "../status-files.js";
+import { TmuxRefusal } from "./control-client.js";
+import { applyLayout, saveLayout } from "./layout.js";
+import * as io from "./pane-io.js";
+import { type Placed, Placement } from "./placement.js";
+import type { TmuxPane } from "./roster.js";
+import { type TerminalRow, tagCommands, takeSnapshot } from "./snapshot.js";
+import { PANES_SESSION } from "./syntax.js";
+import { TmuxLink } from "./tmux-link.js";
+import type { TmuxProgram } from "./tmux-program.js";
+import { attachCommand } from "./views.js";
+
+/** Panes in a private tmux server, one window for each workspace. They outlive this process. */
+export class TmuxEngine implements PaneEngine {
+  readonly kind = "tmux";
+  private readonly inspector = createProcessInspector();
+  private readonly statusFiles: StatusFiles;
+  private readonly closing = new Set<Promise<void>>();
+  private connected: TmuxLink | undefined;
+  /** The pane that is being spawned. Any other that the roster lacks has gone. */
+  private starting: string | undefined;
+  private stopping: Promise<void> | undefined;
+
+  constructor(
+    private readonly tmux: TmuxProgram,
+    private readonly options: EngineOptions,
+  ) {
+    this.statusFiles = new StatusFiles(options.directory, (paneId, status) => {
+      const host = this.connected?.host;
+      if (!host || paneId === this.starting) return false;
+      if (this.link.roster.get(paneId)) host.commandEnded(paneId, status);
+      return true;
+    });
+  }
+
+  async start(host: EngineHost): Promise<EnginePane[]> {
+    const link = await TmuxLink.open(this.tmux, this.options, this.inspector);
+    this.connected = link;
+    this.statusFiles.watch();
+    void link.server.client.closed.then(() => this.statusFiles.close());
+    setImmediate(() => {
+      link.reportTo(host);
+      this.statusFiles.collect();
+    });
+    return link.roster.all().map((pane) => pane.info);
+  }
+
+  async spawn(request: SpawnRequest): Promise<EnginePane> {
+    checkSpawnRequest(request);
+    const { paneId, workspaceId, cwd } = request;
+    const { server, roster } = this.link;
+    return this.link.inTurn(async () => {
+      this.starting = paneId;
+      const { id, window, pid } = await this.place(request).catch((error: unknown) => {
+        if (!(error instanceof TmuxRefusal)) throw error;
+        throw new EngineError("spawn_failed", `tmux cannot start the pane: ${error.message}`);
+      });
+      const info = { paneId, workspaceId, pid, cwd };
+      await Promise.all(tagCommands(id, info).map((command) => server.client.attempt(command)));
+      roster.add({ id, window, info });
+      this.starting = undefined;
+      // The program may have printed, or ended, before it was known as this pane.
+      setImmediate(() => {
+        if (roster.get(paneId)) this.link.host?.output(paneId);
+        this.statusFiles.collect();
+      });
+      return info;
+    });
+  }
+
+  async close(paneId: string): Promise<void> {
+    const { server, roster } = this.link;
+    const pane = roster.get(paneId);
+    if (!pane) return;
+    roster.remove(pane);
+    const ending = endTerminalProcesses(this.inspector, [pane.info.pid], () =>
+      server.killPane(pane.id),
+    );
+    this.closing.add(ending);
+    await ending.finally(() => this.closing.delete(ending));
+  }
+
+  sendText(paneId: string, text: string): Promise<void> {
+    return this.inTurnOn(paneId, ({ id }) => io.sendText(this.link.server, id, text));
+  }
+
+  paste(paneId: string, text: string): Promise<void> {
+    return this.inTurnOn(paneId, ({ id }) => io.paste(this.link.server, id, text));
+  }
+
+  sendKeys(paneId: string, keys: readonly string[]): Promise<void> {
+    return this.inTurnOn(paneId, ({ id }) => io.sendKeys(this.link.server, id, keys.map(parseKey)));
+  }
+
+  read(paneId: string, request: ReadRequest): Promise<string> {
+    return this.on(paneId, ({ id }) => io.read(this.link.server, id, request));
+  }
+
+  screen(paneId: string): Promise<LiveScreen> {
+    return this.on(paneId, async ({ id }) => ({
+      ...(await io.screen(this.link.server, id)),
+      progress: this.link.feed.progress(id),
+    }));
+  }
+
+  onAlternateScreen(paneId: string): Promise<boolean> {
+    return this.on(paneId, ({ id }) => io.onAlternateScreen(this.link.server, id));
+  }
+
+  async focus(paneId: string, origin?: Origin): Promise<void> {
+    await this.inTurnOn(paneId, async (pane) => this.makeCurrent(pane, await this.asking(origin)));
+  }
+
+  async paneInFront(origin?: Origin): Promise<string | undefined> {
+    const terminal = await this.link.inTurn(() => this.asking(origin));
+    return this.link.roster.paneIdOf(terminal?.pane);
+  }
+
+  attach(paneId: string, { prefixTaken = false } = {}): Promise<Attachment> {
+    const { server } = this.link;
+    return this.inTurnOn(paneId, async (pane) => {
+      await this.makeCurrent(pane, undefined);
+      await server.ensureSocket();
+      return { kind: "command", argv: attachCommand(server.command, pane.window, prefixTaken) };
+    });
+  }
+
+  async layout(workspaceId: string): Promise<string | undefined> {
+    const { window, ids } = this.workspace(workspaceId);
+    if (!window) return undefined;
+    return saveLayout(this.link.server.client, window, ids).catch(() => undefined);
+  }
+
+  restoreLayout(workspaceId: string, layout: string): Promise<void> {
+    return this.link.inTurn(async () => {
+      const { window, ids } = this.workspace(workspaceId);
+      if (window) await applyLayout(this.link.server.client, window, ids, layout);
+    });
+  }
+
+  decoratePane(paneId: string, decoration: PaneDecoration): void {
+    this.connected?.decorations.setPane(paneId, decoration);
+  }
+
+  decorateWorkspace(workspaceId: string, decoration: WorkspaceDecoration): void {
+    this.connected?.decorations.setWorkspace(workspaceId, decoration);
+  }
+
+  setPrefix(prefix: string): Promise<void> {
+    return this.link.server.setPrefix(prefix);
+  }
+
+  async stop(panes: "end" | "keep"): Promise<void> {
+    this.statusFiles.close();
+    this.stopping ??= this.connected?.close(panes);
+    await Promise.all([this.stopping, ...this.closing]);
+  }
+
+  private get link(): TmuxLink {
+    if (!this.connected) throw new EngineError("engine_unavailable", "tmux is still starting");
+    return this.connected;
+  }
+
+  private async place(request: SpawnRequest): Promise<Placed> {
+    const { server, roster } = this.link;
+    if (this.stopping) throw new EngineError("engine_unavailable", "the server is stopping");
+    const { paneId, workspaceId, cwd, env, split } = request;
+    const command = launchCommand(request, this.statusFiles.prepare(paneId));
+    const launch = server.paneCommands.spawnArguments(env, command);
+    const placement = new Placement(server.client);
+    if (split)
+      return this.on(split.targetPaneId, ({ id }) => placement.split(id, split, cwd, launch));
+    const [sibling] = roster.inWorkspace(workspaceId);
+    return sibling
+      ? placement.addTo(sibling.window, cwd, launch)
+      : placement.newWindow(cwd, launch);
+  }
+
+  private async asking({ view, pane = "" }: Origin = {}): Promise<TerminalRow | undefined> {
+    const { server, roster } = this.link;
+    const snapshot = await takeSnapshot(server.client);
+    return snapshot && roster.terminals.asking(snapshot, view, roster.get(pane)?.id);
+  }
+
+  private async makeCurrent(
+    { id, window }: TmuxPane,
+    terminal: TerminalRow | undefined,
+  ): Promise<void> {
+    const { server, roster } = this.link;
+    await server.client.runAll([
+      ["select-pane", "-t", id],
+      ["select-window", "-t", `=${PANES_SESSION}:${window}`],
+    ]);
+    await roster.terminals.move(terminal, window, id);
+    roster.current = id;
+  }
+
+  private workspace(workspaceId: string): { window?: string; ids: Map<string, string> } {
+    const panes = this.link.roster.inWorkspace(workspaceId);
+    return {
+      window: panes[0]?.window,
+      ids: new Map(panes.map(({ id, info }) => [info.paneId, id])),
+    };
+  }
+
+  private async on<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
+    const pane = this.link.roster.get(paneId);
+    if (!pane) throw paneNotFound(paneId);
+    return act(pane).catch((error: unknown) => {
+      const gone = error instanceof TmuxRefusal && /can't find|has exited/.test(error.message);
+      throw gone ? paneNotFound(paneId) : error;
+    });
+  }
+
+  private async inTurnOn<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
+    return this.link.inTurn(() => this.on(paneId, act));
+  }
+}

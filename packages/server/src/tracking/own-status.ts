@@ -1,0 +1,101 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { ScreenVerdict, StatusFileFacts } from "@nagi/core";
+import type { AgentState } from "@nagi/protocol";
+import { savedVariables } from "../conversations/variables.js";
+import type { Run, Status } from "../model/tracked-state.js";
+import type { Services } from "../services.js";
+
+const MAX_FILE_BYTES = 64 * 1024;
+/** How long before it was noticed an agent may have last written its file. */
+const NOTICE_MS = 5000;
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** The state that an agent's own status gives a pane in place of the screen's verdict, if it does. */
+export function settle(
+  { state, visible }: ScreenVerdict,
+  own: AgentState | undefined,
+  shown: Status,
+): AgentState | undefined {
+  // A viewer that covers a dialog may still say that the agent is working.
+  if (visible) return state === "working" && own === "blocked" ? own : undefined;
+  // An agent also counts itself busy for a moment with a command that is no turn.
+  return own === "working" && (shown === "idle" || shown === "done") ? undefined : own;
+}
+
+/** Reads the status file of one pane's agent. */
+export class OwnStatus {
+  readonly #services: Services;
+  #directory: { pid: number; path: Promise<string | undefined> } | undefined;
+  /** The last state that was read. The agent rewrites its file in place, so a read may find it empty. */
+  #last: AgentState | undefined;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** What the agent says of itself, if it has such a file and the user has not turned it off. */
+  async read(run: Run): Promise<AgentState | undefined> {
+    const { catalog, config, env } = this.#services;
+    const adapter = catalog.find(run.agent)?.adapter;
+    const facts = adapter?.statusFile;
+    if (!facts || run.hidden || config.agents[run.agent]?.state_from === "screen") return undefined;
+    if (this.#directory?.pid !== run.pid) {
+      const account = { ...env, ...(run.launch && savedVariables(run.launch, adapter.restore)) };
+      const path = adapter.detect({ env: account }).then(
+        ({ configDir }) => configDir,
+        () => undefined,
+      );
+      this.#directory = { pid: run.pid, path };
+      this.#last = undefined;
+    }
+    const directory = await this.#directory.path;
+    if (!directory) return undefined;
+    // Behind a launcher, the agent is the process that runs the hooks.
+    const file = join(directory, facts.path.replace("{pid}", String(run.hookParent ?? run.pid)));
+    // A killed agent leaves its file behind, and its pid may come round again.
+    const noticedAt = Date.now() - (performance.now() - run.since);
+    const fields = await readFields(file, noticedAt - NOTICE_MS);
+    if (fields === "unreadable") {
+      const last = this.#last;
+      this.#last = undefined;
+      return last;
+    }
+    const current = fields && (await this.#followHandover(fields, dirname(file), facts));
+    const holds = ([name, value]: [string, string]): boolean => current?.[name] === value;
+    this.#last =
+      current && facts.rules.find(({ when }) => Object.entries(when).every(holds))?.state;
+    return this.#last;
+  }
+
+  async #followHandover(
+    fields: Fields,
+    folder: string,
+    { handover }: StatusFileFacts,
+  ): Promise<Fields | undefined> {
+    const key = handover && fields[handover.from];
+    if (!handover || !key) return fields;
+    for (const name of await readdir(folder).catch(() => [])) {
+      const other = await readFields(join(folder, name), -Infinity);
+      if (typeof other !== "object" || other[handover.to] !== key) continue;
+      const pid = Number(/\d+/.exec(name)?.[0]);
+      if ((await this.#services.inspector.state(pid)) !== "gone") return other;
+    }
+    return undefined;
+  }
+}
+
+async function readFields(
+  file: string,
+  notBefore: number,
+): Promise<Fields | "unreadable" | undefined> {
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES || stats.mtimeMs < notBefore)
+    return undefined;
+  try {
+    return Object(JSON.parse(await readFile(file, "utf8")));
+  } catch {
+    return "unreadable";
+  }
+}

@@ -1,0 +1,91 @@
+import type { Environment } from "@nagi/core";
+import { ApiError } from "@nagi/protocol";
+import type { Services } from "../services.js";
+import { plainText } from "../support/plain-text.js";
+import type { Pane } from "../tracking/tracked-agent.js";
+import { hasLogin } from "./login.js";
+
+export type Variables = Readonly<Record<string, string>>;
+
+/** What a server or a caller inside a pane would pass on. */
+const STALE = [
+  "NAGI_AGENT",
+  "NAGI_SESSION",
+  "NAGI_PANE_ID",
+  "NAGI_TAB_ID",
+  "NAGI_WORKSPACE_ID",
+  "NAGI_DROP_DIR",
+];
+
+export function checkVariables(variables: Variables = {}): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (name === "" || /[=\0]/.test(name) || value.includes("\0")) {
+      throw new ApiError(
+        "invalid_env",
+        `cannot set "${plainText(name)}": a name must not be empty or hold "=", and neither name nor value may hold NUL`,
+      );
+    }
+  }
+}
+
+/**
+ * What a pane inherits from the server, or from the caller of its command, less what belongs to
+ * that one's own pane, agent and login.
+ */
+export function inheritedEnvironment(services: Services, caller?: Variables): Environment {
+  const { env, catalog, config, login } = services;
+  const facts = catalog.adapters.map((adapter) => adapter.process);
+  // An agent that finds its own markers takes itself for a child, and may save no transcript.
+  const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
+  const source = caller ?? env;
+  const callingAgents = facts.filter(({ childMarkers }) =>
+    childMarkers?.some((name) => name in source),
+  );
+  const inherited = Object.entries(source).filter(
+    ([name, value]) =>
+      !scrubbed.has(name) && !callingAgents.some(({ toolEnv }) => toolEnv?.[name] === value),
+  );
+  // A caller that has no SSH agent or display gives its command none.
+  const newest =
+    caller && !isInPane(services, caller) && !hasLogin(caller) ? {} : login.variablesFor(source);
+  return {
+    SHELL: env.SHELL,
+    ...Object.fromEntries(inherited),
+    ...newest,
+    ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
+    ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
+  };
+}
+
+/** Lets new panes follow a caller's login. One in a pane has a copy of an older login. */
+export function followLogin(services: Services, caller: Variables | undefined): void {
+  if (caller && !isInPane(services, caller) && hasLogin(caller)) services.login.note(caller);
+}
+
+/** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
+export function paneEnvironment(
+  services: Services,
+  pane: Pane,
+  wanted: Environment = inheritedEnvironment(services),
+): Variables {
+  const { paths } = services;
+  const variables = Object.entries({
+    ...wanted,
+    PWD: pane.cwd,
+    ...(paths.session !== undefined && { NAGI_SESSION: paths.session }),
+    NAGI_ENV: "1",
+    NAGI_SOCKET_PATH: paths.socketPath,
+    NAGI_WORKSPACE_ID: pane.workspace.id,
+    NAGI_TAB_ID: pane.workspace.tabId,
+    NAGI_PANE_ID: pane.id,
+    NAGI_DROP_DIR: services.dropDir,
+    NAGI_NODE: process.execPath,
+  });
+  return Object.fromEntries(
+    variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
+}
+
+function isInPane({ paths }: Services, { NAGI_PANE_ID, NAGI_SOCKET_PATH }: Variables): boolean {
+  return NAGI_PANE_ID !== undefined && NAGI_SOCKET_PATH === paths.socketPath;
+}
