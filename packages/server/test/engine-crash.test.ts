@@ -12,7 +12,7 @@ import { inspector, scratchDirectory, startEngine } from "./engine-harness.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 const HOST = `
-import { openEngine } from "./src/engine/open-engine.js";
+import { openEngine } from "./src/terminals/open-engine.js";
 const { kind, home, commands } = JSON.parse(process.argv[2]);
 const engine = await openEngine({ kind, directory: home + "/engine" });
 await engine.start(new Proxy({}, { get: () => () => {} }));
