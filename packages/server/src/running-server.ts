@@ -1,56 +1,50 @@
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { NagiPaths } from "@nagi/protocol";
+import { ApiError } from "@nagi/protocol";
 import type { Handlers } from "./api/handlers.js";
-import { createHandlers, type Router } from "./api/router.js";
-import { reloadSettings } from "./config/settings.js";
+import type { Receive } from "./api/report-methods.js";
+import type { Router } from "./api/router.js";
+import { endLeftovers } from "./conversations/leftovers.js";
 import { readLivePanes } from "./conversations/live-file.js";
 import type { SavedSession } from "./conversations/session-format.js";
-import type { ServerHandle, ServerOptions, StopOptions } from "./server-handle.js";
-import type { Services } from "./services.js";
+import type { ProcessInspector } from "./process/process-info.js";
+import type { ServerHandle, StopOptions } from "./server-handle.js";
 import { guardSocket } from "./socket/guard-socket.js";
 import type { ServedSocket } from "./socket/socket-server.js";
-import { publishAll } from "./subscribers/client-events.js";
-import type { EngineKind, PaneEngine } from "./terminals/engine.js";
-import { openEngine } from "./terminals/open-engine.js";
+import type { Saver } from "./subscribers/saver.js";
+import { sleep } from "./support/clock.js";
+import type { EngineKind } from "./terminals/engine.js";
 import { watchDirectories } from "./tracking/directory-watch.js";
-import type { DropFolder } from "./tracking/drop-folder.js";
-import { followDrops } from "./tracking/hook-drops.js";
-import { ReportIntake } from "./tracking/intake.js";
-import type { Pane } from "./tracking/tracked-agent.js";
+import { type DropFolder, openDropFolder } from "./tracking/drop-folder.js";
+import type { ReportIntake } from "./tracking/intake.js";
+import type { Knowledge } from "./tracking/senses.js";
+import type { Tracker } from "./tracking/tracker.js";
 import { createEngineHost } from "./workspaces/engine-host.js";
+import type { Panes } from "./workspaces/panes.js";
 import { restore } from "./workspaces/restore.js";
 
 /** If the engine went because the machine is shutting down, our own signal comes within this. */
 const RECOVERY_DELAY_MS = 1000;
 
-export function liveFile(paths: NagiPaths): string {
-  return join(paths.stateDir, "live.json");
-}
-
-export function engineFor(
-  { config, paths, env }: Pick<Services, "config" | "paths" | "env">,
-  { bindings }: ServerOptions,
-): Promise<PaneEngine> {
-  const directory = join(paths.stateDir, "engine");
-  return openEngine({
-    kind: config.server.engine,
-    directory,
-    env,
-    prefix: config.ui.prefix,
-    bindings,
-  });
+/** What has to be started, paused and stopped in the right order. */
+interface Parts {
+  knowledge: Knowledge;
+  tracker: Tracker;
+  intake: ReportIntake;
+  receive: Receive;
+  dropFolder: string;
+  panes: Panes;
+  inspector: ProcessInspector;
+  renewEngine(): Promise<void>;
+  saver: Saver;
+  liveFile: string;
+  socket: ServedSocket;
+  router: Router;
+  handlers: Handlers;
 }
 
 /** A server from the moment it has its socket: it restores, recovers and stops. */
 export class RunningServer implements ServerHandle {
   readonly closed: Promise<void>;
-  readonly #services: Services;
-  readonly #options: ServerOptions;
-  readonly #router: Router;
-  readonly #socket: ServedSocket;
-  readonly #intake: ReportIntake;
-  readonly #handlers: Handlers;
+  readonly #parts: Parts;
   #requestStop: (options: StopOptions) => void = () => undefined;
   #endGuard: (() => Promise<void>) | undefined;
   #drops: DropFolder | undefined;
@@ -58,128 +52,153 @@ export class RunningServer implements ServerHandle {
   /** A start or a recovery, which a stop lets finish. */
   #busy: Promise<void> = Promise.resolve();
 
-  constructor(services: Services, options: ServerOptions, router: Router, socket: ServedSocket) {
-    this.#services = services;
-    this.#options = options;
-    this.#router = router;
-    this.#socket = socket;
-    this.#intake = new ReportIntake(services);
-    this.#handlers = createHandlers(services, this.#intake, {
-      version: options.version,
-      reload: () => reloadSettings(services, options.adapters),
-      stop: (keepPanes) => void this.stop({ keepPanes }),
-    });
+  constructor(
+    readonly socketPath: string,
+    parts: Parts,
+  ) {
+    this.#parts = parts;
     this.closed = new Promise<StopOptions>((resolve) => {
       this.#requestStop = resolve;
     })
       .then((stopOptions) => this.#shutDown(stopOptions))
-      .catch((error: unknown) => services.log.error("stopping", error))
+      .catch((error: unknown) => parts.knowledge.log.error("stopping", error))
       .then(() => this.#endGuard?.())
-      .then(socket.close);
-  }
-
-  get socketPath(): string {
-    return this.#services.paths.socketPath;
+      .then(parts.socket.close);
   }
 
   get engine(): EngineKind {
-    return this.#services.engine.kind;
+    return this.#parts.panes.engine().kind;
   }
 
   get notices(): string[] {
-    return this.#services.log.warnings;
+    return this.#parts.knowledge.log.warnings;
   }
 
   async start(saved: SavedSession): Promise<void> {
-    const { log, registry } = this.#services;
+    const { knowledge, tracker, socket, saver } = this.#parts;
+    const { agents, clock } = tracker;
     this.#busy = this.#bringBack(saved);
     await this.#busy;
-    void this.closed.then(watchDirectories(this.#services));
-    this.#endGuard = guardSocket(this.#services, this.#socket.claim, () => {
-      // The hooks' events and the panes in tmux are the successor's now.
-      this.#freezePanes();
-      void this.stop({ keepPanes: true });
+    void this.closed.then(watchDirectories(agents, clock));
+    this.#endGuard = guardSocket(socket.claim, clock, knowledge.log, {
+      // The saved session may have gone with the socket.
+      repaired: () => saver.rewrite(),
+      superseded: () => {
+        // The hooks' events and the panes in tmux are the successor's now.
+        this.#stopTracking();
+        void this.stop({ keepPanes: true });
+      },
     });
-    log.info(
-      `Nagi ${this.#options.version} is listening on ${this.socketPath} (pid ${process.pid}, ${this.engine} engine, ${registry.panes.size} panes).`,
-    );
   }
 
   stop(options: StopOptions = {}): Promise<void> {
     this.#stopping = true;
-    this.#router.close();
+    this.#parts.router.close();
     this.#requestStop(options);
     return this.closed;
   }
 
   async #bringBack(saved: SavedSession): Promise<void> {
-    const services = this.#services;
-    const live = await readLivePanes(liveFile(services.paths));
-    const host = createEngineHost(services, (reason) => {
+    const { knowledge, panes, inspector, saver, liveFile, router, handlers } = this.#parts;
+    const search = { inspector, log: knowledge.log, socketPath: this.socketPath };
+    const live = await readLivePanes(liveFile);
+    const host = createEngineHost(panes, knowledge.log, (reason) => {
       this.#busy = this.#busy.then(() => this.#recover(reason)).catch(() => undefined);
     });
     try {
-      const survivors = await services.engine.start(host);
-      const catchUp = async (): Promise<void> => {
-        this.#drops = await followDrops(services, this.#intake);
-      };
-      await restore(services, { saved, live, survivors, catchUp });
+      await restore(panes, knowledge, {
+        saved,
+        live,
+        survivors: await panes.engine().start(host),
+        endLeftovers: (recorded, resumable) => endLeftovers(search, recorded, resumable),
+        catchUp: () => this.#followDrops(),
+      });
     } catch (error) {
-      this.#freezePanes();
-      await services.engine.stop("keep");
+      this.#stopTracking();
+      await panes.engine().stop("keep");
       throw error;
     }
-    await services.saver.resume();
-    this.#router.open(this.#handlers);
+    await saver.resume();
+    router.open({ handlers, saved: () => saver.saved() });
+  }
+
+  /** Starts to read the drop folder. Resolves once what an earlier server left there is applied. */
+  async #followDrops(): Promise<void> {
+    const { knowledge, tracker, receive, dropFolder, saver } = this.#parts;
+    const { settings, log } = knowledge;
+    const underWay = new Set<Promise<unknown>>();
+    this.#drops = openDropFolder({
+      dir: dropFolder,
+      clock: tracker.clock,
+      adapters: () => settings.catalog.adapters,
+      log: (message) => log.info(message),
+      onReport: async (report, { cwd }) => {
+        const applied = receive(report, cwd).catch((error: unknown) => {
+          // A hook may well outlive its pane, and has nobody to take a refusal.
+          if (!(error instanceof ApiError)) log.error("applying a hook's event", error);
+        });
+        underWay.add(applied);
+        await applied;
+        underWay.delete(applied);
+        // During a restore nothing is saved, so the file is the only record of the event.
+        await saver.resumed;
+      },
+    });
+    await Promise.all(underWay);
   }
 
   /** Every pane went at once, so they come back as after a reboot. */
   async #recover(reason: string): Promise<void> {
-    const services = this.#services;
-    const { log, registry, saver } = services;
-    log.info(`All panes were lost: ${reason}`);
-    this.#router.pause();
+    const { knowledge, tracker, panes, renewEngine, saver, router } = this.#parts;
+    const { registry } = panes;
+    knowledge.log.info(`All panes were lost: ${reason}`);
+    router.pause();
     await this.#settle();
-    this.#freezePanes();
     const saved = await saver.pause();
-    await sleep(RECOVERY_DELAY_MS);
+    await sleep(tracker.clock, RECOVERY_DELAY_MS);
     if (this.#stopping) return;
     try {
-      for (const pane of [...registry.panes.values()]) registry.removePane(pane);
-      services.engine = await engineFor(services, this.#options);
+      for (const pane of [...registry.panes.values()]) registry.drop(pane);
+      await renewEngine();
       await this.#bringBack(saved);
-      publishAll(services);
+      // Clients stayed connected, and anything may differ from what they last heard.
+      for (const pane of registry.listPanes()) {
+        registry.note(pane, "replaced");
+        registry.updatePane(pane);
+      }
+      for (const workspace of registry.workspaces) registry.updateWorkspace(workspace);
     } catch (error) {
-      log.error("restoring the panes", error);
+      knowledge.log.error("restoring the panes", error);
       void this.stop();
     }
   }
 
   async #shutDown({ keepPanes }: StopOptions): Promise<void> {
-    const { saver, log, login } = this.#services;
-    login.close();
+    const { knowledge, panes, saver } = this.#parts;
+    panes.environments.login.close();
     await this.#busy;
     this.#drops?.drain();
     await this.#settle();
-    this.#freezePanes();
     await saver.close();
-    await this.#services.engine.stop(keepPanes ? "keep" : "end");
-    log.info("Stopped.");
+    await panes.engine().stop(keepPanes ? "keep" : "end");
+    knowledge.log.info("Stopped.");
   }
 
-  /** Applies the reports under way, and notices a `cd` of a moment ago, so that both are saved. */
+  /** Applies the reports under way and notices a `cd` of a moment ago, then stops tracking. */
   async #settle(): Promise<void> {
-    const { registry } = this.#services;
-    const look = (pane: Pane): Promise<void> => pane.inTurn(() => pane.watcher?.look());
-    await Promise.allSettled(registry.listPanes().map(look));
-    // A pane that opened after the freeze would be watched for ever, and keep the process alive.
-    await Promise.allSettled([...registry.panes.values()].filter(({ pid }) => pid === 0).map(look));
-    await this.#intake.routed();
+    const { tracker, intake } = this.#parts;
+    // A pane that is still opening would be watched for ever if it were not waited for.
+    for (const opened of [true, false]) {
+      const agents = [...tracker.agents.values()].filter(({ watched }) => watched === opened);
+      await Promise.allSettled(agents.map((agent) => agent.refresh()));
+    }
+    await intake.routed();
+    this.#stopTracking();
   }
 
-  #freezePanes(): void {
+  #stopTracking(): void {
     this.#drops?.close();
     this.#drops = undefined;
-    for (const pane of this.#services.registry.panes.values()) pane.freeze();
+    for (const agent of this.#parts.tracker.agents.values()) agent.stop();
   }
 }

@@ -1,21 +1,37 @@
 import { join } from "node:path";
 import { dropFolderOf } from "@nagi/core/host";
 import { resolvePaths } from "@nagi/protocol";
+import { agentMethods } from "./api/agent-methods.js";
+import { attachMethods } from "./api/attach-methods.js";
+import { eventMethods } from "./api/event-methods.js";
+import type { Handlers } from "./api/handlers.js";
+import { paneMethods } from "./api/pane-methods.js";
+import { receiver, reportMethods } from "./api/report-methods.js";
 import { Router } from "./api/router.js";
+import { serverMethods } from "./api/server-methods.js";
+import { workspaceMethods } from "./api/workspace-methods.js";
 import { ConfigError } from "./config/index.js";
 import { loadSettings } from "./config/settings.js";
 import { loadSession } from "./conversations/session-file.js";
 import { createProcessInspector } from "./process/inspector.js";
-import { engineFor, liveFile, RunningServer } from "./running-server.js";
+import { RunningServer } from "./running-server.js";
 import type { ServerHandle, ServerOptions } from "./server-handle.js";
-import type { Services } from "./services.js";
 import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
-import { EventHub } from "./subscribers/event-hub.js";
+import { updateBorders } from "./subscribers/borders.js";
+import { ClientEvents } from "./subscribers/client-events.js";
+import { Notifier } from "./subscribers/notifications.js";
 import { Saver } from "./subscribers/saver.js";
+import { systemClock } from "./support/clock.js";
 import { prepareFolders } from "./support/folders.js";
 import { Log } from "./support/log.js";
 import { messageOf, ServerError } from "./support/server-error.js";
+import type { Engine } from "./terminals/engine.js";
+import { openEngine } from "./terminals/open-engine.js";
+import { ReportIntake } from "./tracking/intake.js";
+import { Tracker } from "./tracking/tracker.js";
+import { PaneEnvironments } from "./workspaces/environment.js";
 import { Login } from "./workspaces/login.js";
+import { Panes } from "./workspaces/panes.js";
 import { Registry } from "./workspaces/registry.js";
 
 /**
@@ -23,47 +39,96 @@ import { Registry } from "./workspaces/registry.js";
  * back. Signals are the caller's to handle.
  * @throws ServerError or ConfigError, each with a `fix`.
  */
-export async function startServer(options: ServerOptions): Promise<ServerHandle> {
-  const env = options.env ?? process.env;
-  const paths = options.paths ?? resolvePaths({ env });
-  const log = new Log(paths.logFile, options.onLog);
+export function startServer(options: ServerOptions): Promise<ServerHandle> {
+  return buildServer(options);
+}
+
+/** Builds the parts, and hands each what it needs. A test may bring its own time and terminals. */
+export async function buildServer(
+  {
+    adapters,
+    version,
+    bindings,
+    onLog,
+    env = process.env,
+    paths = resolvePaths({ env }),
+  }: ServerOptions,
+  { clock = systemClock, inspector = createProcessInspector(), open = openEngine } = {},
+): Promise<ServerHandle> {
+  const { socketPath, stateDir } = paths;
+  const log = new Log(paths.logFile, onLog);
   const router = new Router(log);
   let socket: ServedSocket | undefined;
   try {
     prepareFolders(paths);
-    const settings = await loadSettings(options.adapters, { paths, env, log });
-    socket = await serveSocket(paths, router, log);
+    const settings = await loadSettings(adapters, paths, env, log);
+    socket = await serveSocket(paths, router, clock, log);
     const { claim } = socket;
-    const owned = (): boolean => claim.check() !== "superseded";
-    const { saved, file } = await loadSession(paths.sessionFile, log);
-    const registry = new Registry();
-    const login = new Login(join(paths.stateDir, "ssh-agent"), log);
-    login.note(env);
-    const services: Services = {
-      ...settings,
-      paths,
-      env,
-      log,
-      registry,
-      login,
-      dropDir: dropFolderOf(paths.socketPath),
-      inspector: createProcessInspector(),
-      events: new EventHub(),
-      saver: new Saver(registry, { session: file, live: liveFile(paths), owned }, log),
-      engine: await engineFor({ ...settings, paths, env }, options),
+    const { saved, file: session } = await loadSession(paths.sessionFile, log);
+    let engine: Engine;
+    const renewEngine = async (): Promise<void> => {
+      const { server, ui } = settings.config;
+      const directory = join(stateDir, "engine");
+      engine = await open({ kind: server.engine, directory, env, prefix: ui.prefix, bindings });
     };
-    const server = new RunningServer(services, options, router, socket);
+    await renewEngine();
+
+    const knowledge = { settings, env, log };
+    const tracker = new Tracker(clock, knowledge);
+    const intake = new ReportIntake(tracker, knowledge);
+    const registry = new Registry(tracker);
+    const login = new Login(join(stateDir, "ssh-agent"), clock, log);
+    login.note(env);
+    const environments = new PaneEnvironments(env, paths, settings, login);
+    const panes = new Panes(registry, () => engine, environments, inspector, settings);
+
+    const live = join(stateDir, "live.json");
+    const owned = (): boolean => claim.check() !== "superseded";
+    const saver = new Saver(registry, { session, live, owned }, clock, log);
+    const events = new ClientEvents(registry, settings);
+    const notifier = new Notifier(knowledge, {
+      socketPath,
+      send: (data) => events.send(data, data.pane_id),
+    });
+    // In this order, clients hear of a status, then of its pane, and then get the notification.
+    tracker.changes.subscribe((change) => events.agentChanged(change));
+    tracker.changes.subscribe((change) => registry.follow(change));
+    tracker.changes.subscribe((change) =>
+      notifier.agentChanged(change, registry.panes.get(change.agent.id)),
+    );
+    tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
+    registry.changes.subscribe((change) =>
+      updateBorders(change, engine, () => registry.workspaces),
+    );
+    registry.changes.subscribe((change) => events.workspaceChanged(change));
+    registry.changes.subscribe((change) => saver.workspaceChanged(change));
+
+    const receive = receiver(intake, saver);
+    const stop = (keepPanes: boolean): void => void server.stop({ keepPanes });
+    const handlers: Handlers = {
+      ...serverMethods(panes, knowledge, { version, socketPath, startedAt: clock.wall(), stop }),
+      ...workspaceMethods(panes, knowledge),
+      ...paneMethods(panes, knowledge),
+      ...attachMethods(panes, settings),
+      ...reportMethods(receive, registry, saver, settings),
+      ...agentMethods(panes, knowledge),
+      ...eventMethods(registry, events, clock),
+    };
+    const server = new RunningServer(socketPath, {
+      ...{ knowledge, tracker, intake, receive, panes, inspector, renewEngine, saver },
+      ...{ socket, router, handlers, liveFile: live, dropFolder: dropFolderOf(socketPath) },
+    });
     await server.start(saved);
+    log.info(
+      `Nagi ${version} is listening on ${socketPath} (pid ${process.pid}, ${server.engine} engine, ${registry.panes.size} panes).`,
+    );
     return server;
   } catch (error) {
     router.close();
     await socket?.close();
     if (error instanceof ServerError || error instanceof ConfigError) throw error;
     log.error("starting", error);
-    throw new ServerError(
-      "cannot_start",
-      `Cannot start the server: ${messageOf(error)}`,
-      `See ${paths.logFile} for details.`,
-    );
+    const cause = `Cannot start the server: ${messageOf(error)}`;
+    throw new ServerError("cannot_start", cause, `See ${paths.logFile} for details.`);
   }
 }

@@ -121,12 +121,14 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
 });
 
 it("does not give a daemon's late report to a pane that is only being typed in", async () => {
-  const pane = (status, watcher) => ({
+  const pane = (status, { turnBeganAt = -Infinity, lastOutputAt = 0 } = {}) => ({
     state: { run: { agent: "shared" }, shown: { status } },
-    watcher: { turnBeganAt: -Infinity, lastOutputAt: 0, ...watcher },
+    screenWatch: { turnBeganAt },
+    processWatch: { last: { output: lastOutputAt } },
   });
-  const report = { agent: "shared", sessionId: "s1" };
-  const find = (...panes) => findDaemonClient({ listPanes: () => panes }, report, -1000);
+  const report = { agent: "shared", conversationId: "s1" };
+  const clock = { now: () => 0, after: (_, action) => action() };
+  const find = (...panes) => findDaemonClient({ clock, running: () => panes }, report, -1000);
   const slow = pane("working", { turnBeganAt: -10_000 });
   expect(await find(slow, pane("idle"))).toBeUndefined();
   expect(await find(slow, pane("idle", { lastOutputAt: -10_000 }))).toBe(slow);

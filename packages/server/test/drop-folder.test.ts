@@ -11,6 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { systemClock } from "../src/support/clock.js";
 import { openDropFolder } from "../src/tracking/drop-folder.js";
 
 vi.mock("node:fs", async (original) => {
@@ -38,6 +39,7 @@ function folder() {
     write: (name, text) => appendFileSync(join(dir, name), text),
     open(answer = () => undefined) {
       const drops = openDropFolder({
+        clock: systemClock,
         dir,
         adapters: () => [{ id: "acme", events }],
         onReport({ params }) {

@@ -1,6 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { systemClock } from "../src/support/clock.js";
 import { StatusFiles } from "../src/terminals/status-files.js";
 import { openDropFolder } from "../src/tracking/drop-folder.js";
 import { scratchDirectory } from "./engine-harness.js";
@@ -32,6 +33,7 @@ it("applies hook events in the order of their files, and not of the watcher's ca
   const rules = ["work", "ask"].map((effect) => ({ on: [effect], does: [effect] }));
   const states = [];
   const drops = openDropFolder({
+    clock: systemClock,
     dir,
     adapters: () => [{ id: "acme", events: { sessionId: ["session_id"], rules } }],
     onReport: ({ params }) => states.push(params.state),

@@ -2,27 +2,27 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Saver } from "../src/subscribers/saver.js";
-import { Log } from "../src/support/log.js";
 import { Registry } from "../src/workspaces/registry.js";
 import { scratchDirectory } from "./engine-harness.js";
+import { trackingAlone } from "./tracking-harness.js";
 
 it("keeps a dead pane in the last save, though changes keep coming while it closes", async () => {
   const home = scratchDirectory();
   const files = { session: join(home, "session"), live: join(home, "live"), owned: () => true };
-  const registry = new Registry();
-  const saver = new Saver(registry, files, new Log(join(home, "log")));
+  const { tracker, clock, log } = await trackingAlone();
+  const registry = new Registry(tracker);
+  const saver = new Saver(registry, files, clock, log);
+  registry.changes.subscribe((change) => saver.workspaceChanged(change));
   const pane = registry.addPane(registry.addWorkspace("w"), home);
   await saver.resume();
 
-  saver.keepAwhile(pane);
-  registry.removePane(pane);
+  registry.close(pane, "awhile");
   let closed = false;
   const closing = saver.close().then(() => {
     closed = true;
   });
   while (!closed) {
-    saver.liveChanged();
-    saver.sessionChanged();
+    for (const type of ["run", "conversation"]) saver.agentChanged({ type });
     await new Promise(setImmediate);
   }
   await closing;

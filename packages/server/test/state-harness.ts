@@ -24,9 +24,9 @@ export function model() {
     state: INITIAL_STATE,
     seen: [],
     send(event) {
-      const { state, ignored, changes } = advance(pane.state, event, now);
+      const { state, ignored, changes } = advance(pane.state, event, now, now);
       pane.state = state;
-      pane.seen.push(...changes.map(({ status }) => status));
+      pane.seen.push(...changes.flatMap(({ to }) => to?.status ?? []));
       return ignored;
     },
     wait(ms) {
@@ -41,14 +41,14 @@ export function model() {
     exit: () => pane.send({ type: "exit" }),
     screen: (state, visible = true) => pane.send({ type: "screen", state, visible }),
     report: (agent, state, more) => pane.send(from(agent, { type: "state", state, ...more })),
-    session: (agent, sessionId, more) =>
-      pane.send(from(agent, { type: "session", sessionId, ...more })),
+    conversation: (agent, conversationId, more) =>
+      pane.send(from(agent, { type: "conversation", conversationId, ...more })),
     release: (agent, more) => pane.send(from(agent, { type: "release", ...more })),
     get status() {
       return pane.state.shown.status;
     },
     get id() {
-      return pane.state.session?.id;
+      return pane.state.conversation?.id;
     },
   };
   return pane;

@@ -8,7 +8,7 @@ describe("authority", () => {
   it("reads the screen until a lifecycle integration reports a state", () => {
     const pane = model();
     pane.start("hooked");
-    pane.session("hooked", "a");
+    pane.conversation("hooked", "a");
     pane.screen("blocked");
     expect(authorship(pane.state)).toMatchObject({ author: "screen", state: "blocked" });
     pane.report("hooked", "working");
@@ -20,7 +20,7 @@ describe("authority", () => {
     const pane = model();
     pane.start("drawn");
     pane.screen("idle");
-    expect(pane.report("drawn", "working", { sessionId: "a" })).toBe(IGNORED.screenAuthority);
+    expect(pane.report("drawn", "working", { conversationId: "a" })).toBe(IGNORED.screenAuthority);
     expect(pane.release("drawn")).toBe(IGNORED.screenAuthority);
     expect([pane.status, pane.id]).toEqual(["idle", "a"]);
   });
@@ -28,11 +28,11 @@ describe("authority", () => {
   it("gives a custom source the state until it releases, and never the session", () => {
     const pane = model();
     pane.start("drawn");
-    pane.session("drawn", "a");
+    pane.conversation("drawn", "a");
     pane.screen("working");
-    pane.report("linter", "blocked", { ...custom, sessionId: "b" });
+    pane.report("linter", "blocked", { ...custom, conversationId: "b" });
     expect(pane.state.shown).toEqual({ agent: "linter", status: "blocked" });
-    expect(pane.session("drawn", "b", custom)).toBe(IGNORED.customSession);
+    expect(pane.conversation("drawn", "b", custom)).toBe(IGNORED.customConversation);
     expect(pane.release("linter", { source: "custom:other" })).toBe(IGNORED.notReporter);
     pane.release("linter", custom);
     expect([pane.state.shown, pane.id]).toEqual([{ agent: "drawn", status: "working" }, "a"]);
@@ -78,13 +78,13 @@ describe("authority", () => {
     detected.start("drawn");
     expect(detected.report("hooked", "working")).toBe(IGNORED.otherAgent);
     const undetected = model();
-    undetected.session("drawn", "a");
-    expect(undetected.session("hooked", "b")).toBe(IGNORED.otherAgent);
+    undetected.conversation("drawn", "a");
+    expect(undetected.conversation("hooked", "b")).toBe(IGNORED.otherAgent);
   });
 
   it("keeps what an agent reported before its process was noticed", () => {
     const pane = model();
-    pane.report("hooked", "working", { seq: 5n, sessionId: "a" });
+    pane.report("hooked", "working", { seq: 5n, conversationId: "a" });
     pane.start("hooked");
     expect(pane.report("hooked", "idle", { seq: 4n })).toBe(IGNORED.stale);
     expect([pane.status, pane.id]).toEqual(["working", "a"]);
@@ -96,19 +96,23 @@ describe("authority", () => {
   ])("takes no launch from a command that only delivered the session %s", (id, expected) => {
     const pane = model();
     const launch = { flags: ["--deny", "x"], launcher: "jail" };
-    pane.send({ type: "restore", session: { agent: "hooked", id: "a", launch }, resuming: false });
+    pane.send({
+      type: "restore",
+      conversation: { agent: "hooked", id: "a", launch },
+      resuming: false,
+    });
     pane.start(undefined);
     pane.send({ type: "launch", launch: { flags: [], launcher: "curl" } });
-    pane.session("hooked", id);
+    pane.conversation("hooked", id);
     pane.exit();
-    const { flags, launcher } = pane.state.session.launch;
+    const { flags, launcher } = pane.state.conversation.launch;
     expect({ flags, launcher }).toEqual(expected);
   });
 
   it("hands the state to the screen and forgets the session on a clear", () => {
     const pane = model();
     pane.start("hooked");
-    pane.report("hooked", "working", { sessionId: "a" });
+    pane.report("hooked", "working", { conversationId: "a" });
     pane.send({ type: "clear" });
     pane.screen("blocked");
     expect(pane.report("hooked", "working")).toBe(IGNORED.released);
@@ -128,11 +132,13 @@ describe("order", () => {
 
   it("refuses late reports after a release, until the session is opened again", () => {
     const pane = model();
-    pane.report("hooked", "working", { seq: 1n, sessionId: "a" });
+    pane.report("hooked", "working", { seq: 1n, conversationId: "a" });
     pane.release("hooked", { seq: 2n });
-    expect(pane.report("hooked", "working", { seq: 3n, sessionId: "a" })).toBe(IGNORED.released);
+    expect(pane.report("hooked", "working", { seq: 3n, conversationId: "a" })).toBe(
+      IGNORED.released,
+    );
     expect([pane.status, pane.id]).toEqual(["unknown", "a"]);
-    pane.session("hooked", "a", { seq: 4n });
+    pane.conversation("hooked", "a", { seq: 4n });
     expect(pane.report("hooked", "working", { seq: 5n })).toBeUndefined();
   });
 
@@ -161,7 +167,7 @@ describe("order", () => {
     const pane = model();
     for (const pid of [10, 11]) {
       pane.start(undefined, pid);
-      pane.report("hooked", "working", { seq: 1n, sessionId: "a" });
+      pane.report("hooked", "working", { seq: 1n, conversationId: "a" });
       expect(pane.state.shown).toEqual({ agent: "hooked", status: "working" });
       pane.wait(5000);
       pane.exit();
@@ -172,7 +178,7 @@ describe("order", () => {
   it("keeps a report whose command only delivered it", () => {
     const pane = model();
     pane.start(undefined);
-    pane.report("hooked", "working", { sessionId: "a" });
+    pane.report("hooked", "working", { conversationId: "a" });
     pane.exit();
     pane.wait(FORGET_MS);
     expect([pane.status, pane.id]).toEqual(["working", "a"]);

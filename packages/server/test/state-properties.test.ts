@@ -13,11 +13,11 @@ describe("with shuffled, repeated and stale reports", () => {
 
   it("ends in the state and session of the newest report, whatever a nested run sends", () => {
     const history = fc
-      .array(fc.record({ state, sessionId: fc.constantFrom("a", "b") }), { minLength: 1 })
+      .array(fc.record({ state, conversationId: fc.constantFrom("a", "b") }), { minLength: 1 })
       .map((steps) => steps.map((step, index) => ({ ...step, seq: BASE + BigInt(index) })));
     const nested = fc.record({ state, seq: fc.bigInt(BASE, BASE + 99n) });
     const deliveries = fc.tuple(history, fc.array(nested)).chain(([own, others]) => {
-      const noise = others.map((report) => ({ ...report, sessionId: "n", origin: NESTED }));
+      const noise = others.map((report) => ({ ...report, conversationId: "n", origin: NESTED }));
       const all = [...own, ...own, ...noise];
       return fc.tuple(fc.constant(own.at(-1)), fc.shuffledSubarray(all, { minLength: all.length }));
     });
@@ -31,7 +31,7 @@ describe("with shuffled, repeated and stale reports", () => {
         }
         pane.wait(SETTLE_MS);
         expect(pane.status === "done" ? "idle" : pane.status).toBe(newest.state);
-        expect(pane.id).toBe(newest.sessionId);
+        expect(pane.id).toBe(newest.conversationId);
       }),
       options,
     );
@@ -43,10 +43,10 @@ describe("with shuffled, repeated and stale reports", () => {
       .tuple(
         agent,
         fc.record({
-          type: fc.constantFrom("state", "state", "session", "release"),
+          type: fc.constantFrom("state", "state", "conversation", "release"),
           state,
           seq: fc.option(fc.bigInt(0n, 20n), { nil: undefined }),
-          sessionId: fc.constantFrom(undefined, "a", "b", "-bad"),
+          conversationId: fc.constantFrom(undefined, "a", "b", "-bad"),
           origin: fc.constantFrom(ROOT, NESTED, { kind: "unknown" }),
         }),
         fc.constantFrom({}, {}, custom),
@@ -72,12 +72,12 @@ describe("with shuffled, repeated and stale reports", () => {
           const after = pane.state;
           const official = event.known && event.source === `nagi:${event.agent}`;
           if (event.source && (!official || event.type === "release" || event.origin === NESTED)) {
-            expect(after.session).toBe(before.session);
+            expect(after.conversation).toBe(before.conversation);
           }
           if (ignored && ignored !== IGNORED.screenAuthority) {
             expect(after.reporter).toBe(before.reporter);
           }
-          expect(after.session?.id).not.toBe("-bad");
+          expect(after.conversation?.id).not.toBe("-bad");
           expect(after.viewed && after.shown.status === "done").toBe(false);
           expect(after.reporter?.official && after.reporter.agent === "drawn").toBeFalsy();
           pane.wait(pause);

@@ -3,54 +3,58 @@ import { IGNORED } from "../src/model/reports.js";
 import { FORGET_MS } from "../src/model/tracked-state.js";
 import { model, NESTED, ROOT } from "./state-harness.js";
 
-describe("sessions", () => {
+describe("conversations", () => {
   it("switches without ancestors only for the agent's own start sources", () => {
     const pane = model();
     pane.start("drawn");
-    pane.session("drawn", "a", { startSource: "startup" });
-    expect(pane.session("drawn", "b", { startSource: "startup" })).toBe(IGNORED.otherSession);
-    pane.session("drawn", "c", { startSource: "clear" });
+    pane.conversation("drawn", "a", { startSource: "startup" });
+    expect(pane.conversation("drawn", "b", { startSource: "startup" })).toBe(
+      IGNORED.otherConversation,
+    );
+    pane.conversation("drawn", "c", { startSource: "clear" });
     expect(pane.id).toBe("c");
-    pane.session("drawn", "d", { startSource: "startup", origin: ROOT });
+    pane.conversation("drawn", "d", { startSource: "startup", origin: ROOT });
     expect(pane.id).toBe("d");
   });
 
   it("applies a child's state under the old id, and drops one with another path", () => {
     const pane = model();
-    pane.session("filed", "a", { sessionPath: "/s/a" });
-    expect(pane.report("filed", "blocked", { sessionId: "b" })).toBeUndefined();
-    expect(pane.report("filed", "working", { sessionPath: "/s/b" })).toBe(IGNORED.otherSession);
-    expect([pane.status, pane.state.session.path]).toEqual(["blocked", "/s/a"]);
+    pane.conversation("filed", "a", { conversationPath: "/s/a" });
+    expect(pane.report("filed", "blocked", { conversationId: "b" })).toBeUndefined();
+    expect(pane.report("filed", "working", { conversationPath: "/s/b" })).toBe(
+      IGNORED.otherConversation,
+    );
+    expect([pane.status, pane.state.conversation.path]).toEqual(["blocked", "/s/a"]);
   });
 
   it("refuses all that a nested run sends, without moving the sequence", () => {
     const pane = model();
     pane.start("hooked");
-    pane.report("hooked", "working", { seq: 1n, sessionId: "a", origin: ROOT });
-    const nested = { sessionId: "b", seq: 50n };
-    expect(pane.session("hooked", "b", { ...nested, origin: NESTED })).toBe(IGNORED.nested);
+    pane.report("hooked", "working", { seq: 1n, conversationId: "a", origin: ROOT });
+    const nested = { conversationId: "b", seq: 50n };
+    expect(pane.conversation("hooked", "b", { ...nested, origin: NESTED })).toBe(IGNORED.nested);
     expect(pane.report("hooked", "idle", nested)).toBe(IGNORED.nested);
     expect(pane.release("hooked", nested)).toBe(IGNORED.nested);
-    expect(pane.report("hooked", "blocked", { seq: 2n, sessionId: "a" })).toBeUndefined();
-    pane.session("hooked", "b", { seq: 3n, origin: ROOT });
-    expect(pane.report("hooked", "working", { seq: 4n, sessionId: "b" })).toBeUndefined();
+    expect(pane.report("hooked", "blocked", { seq: 2n, conversationId: "a" })).toBeUndefined();
+    pane.conversation("hooked", "b", { seq: 3n, origin: ROOT });
+    expect(pane.report("hooked", "working", { seq: 4n, conversationId: "b" })).toBeUndefined();
   });
 
   it("ignores the end of a session that the agent has already left", () => {
     const pane = model();
-    pane.report("hooked", "idle", { sessionId: "a" });
-    pane.session("hooked", "b");
-    expect(pane.release("hooked", { sessionId: "a" })).toBe(IGNORED.otherSession);
+    pane.report("hooked", "idle", { conversationId: "a" });
+    pane.conversation("hooked", "b");
+    expect(pane.release("hooked", { conversationId: "a" })).toBe(IGNORED.otherConversation);
   });
 
   it.each(["-x", "", " ", "a\nb", "x".repeat(513)])("refuses the id %j", (id) => {
-    expect(model().session("hooked", id)).toBe(IGNORED.badSession);
+    expect(model().conversation("hooked", id)).toBe(IGNORED.badConversation);
   });
 
   it("forgets a session only once the shell has outlived the agent", () => {
     const pane = model();
     pane.start("drawn");
-    pane.session("drawn", "a");
+    pane.conversation("drawn", "a");
     pane.exit();
     pane.wait(FORGET_MS - 1);
     expect(pane.id).toBe("a");
@@ -61,12 +65,12 @@ describe("sessions", () => {
   it("keeps a session through Ctrl-Z, even while another agent comes and goes", () => {
     const pane = model();
     pane.start("hooked");
-    pane.report("hooked", "blocked", { sessionId: "a" });
+    pane.report("hooked", "blocked", { conversationId: "a" });
     pane.send({ type: "foreground" });
     pane.wait(60_000);
     expect([pane.status, pane.id]).toEqual(["unknown", "a"]);
     pane.start("drawn", 11);
-    pane.session("drawn", "b");
+    pane.conversation("drawn", "b");
     pane.exit();
     pane.wait(60_000);
     expect(pane.id).toBe("a");
@@ -81,16 +85,16 @@ describe("sessions", () => {
     const pane = model();
     const launch = { flags: ["--fast"], env: { PROFILE: "work" } };
     pane.send({ type: "foreground", job: earlier });
-    pane.session("drawn", "a");
+    pane.conversation("drawn", "a");
     pane.send({ type: "foreground", job: { pid: 10, agent: "drawn", launch } });
-    expect(pane.state.session).toMatchObject({ id: "a", launch });
+    expect(pane.state.conversation).toMatchObject({ id: "a", launch });
   });
 
   it("keeps the session of a failed resume, and its launch through a good one", () => {
-    const session = { agent: "drawn", id: "a", launch: { flags: ["--fast"], env: {} } };
+    const conversation = { agent: "drawn", id: "a", launch: { flags: ["--fast"], env: {} } };
     const [failed, good] = [model(), model()];
     for (const pane of [failed, good]) {
-      pane.send({ type: "restore", session, resuming: true });
+      pane.send({ type: "restore", conversation, resuming: true });
       expect(pane.state.shown).toEqual({ agent: "drawn", status: "idle" });
       pane.start("drawn");
     }
@@ -98,7 +102,7 @@ describe("sessions", () => {
     failed.send({ type: "resume-ended", failed: true });
     failed.wait(60_000);
     expect(failed.id).toBe("a");
-    good.session("drawn", "b", { startSource: "startup" });
-    expect(good.state.session).toMatchObject({ id: "b", launch: { flags: ["--fast"] } });
+    good.conversation("drawn", "b", { startSource: "startup" });
+    expect(good.state.conversation).toMatchObject({ id: "b", launch: { flags: ["--fast"] } });
   });
 });

@@ -1,17 +1,17 @@
 import { ApiError } from "@nagi/protocol";
-import type { Services } from "../services.js";
+import type { Settings } from "../config/settings.js";
 import type { Client } from "../socket/client-connection.js";
-import { describePane } from "../subscribers/describe.js";
-import { DEFAULT_SIZE, type TerminalSession } from "../terminals/engine.js";
+import { describePane, idsOf } from "../subscribers/describe.js";
+import { type AttachedTerminal, DEFAULT_SIZE } from "../terminals/engine.js";
 import { checkVariables } from "../workspaces/environment.js";
-import { noteFocus } from "../workspaces/lifecycle.js";
+import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, OK } from "./handlers.js";
 
 export function attachMethods(
-  services: Services,
+  { registry, engine, environments }: Panes,
+  settings: Settings,
 ): Handlers<"pane.attach" | "pane.resize" | "pane.send_text"> {
-  const { registry } = services;
-  const attached = new WeakMap<Client, { paneId: string; terminal: TerminalSession }>();
+  const attached = new WeakMap<Client, { paneId: string; terminal: AttachedTerminal }>();
 
   return {
     "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken }, client) => {
@@ -20,9 +20,9 @@ export function attachMethods(
         throw new ApiError("invalid_request", "this connection is already attached to a pane");
       }
       checkVariables(caller_env);
-      if (caller_env) services.login.note(caller_env);
-      const attachment = await services.engine.attach(pane_id, { prefixTaken: prefix_taken });
-      if (registry.has(pane)) noteFocus(services, pane);
+      if (caller_env) environments.login.note(caller_env);
+      const attachment = await engine().attach(pane_id, { prefixTaken: prefix_taken });
+      if (registry.has(pane)) registry.focus(pane);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };
 
       client.afterAnswer(() => {
@@ -31,8 +31,7 @@ export function attachMethods(
           write: (text) =>
             client.send({ event: "pane_output", data: { type: "pane_output", pane_id, text } }),
           end: () => {
-            const ids = { pane_id, workspace_id: pane.workspace.id };
-            client.send({ event: "pane_closed", data: { type: "pane_closed", ...ids } });
+            client.send({ event: "pane_closed", data: { type: "pane_closed", ...idsOf(pane) } });
             client.end();
           },
         });
@@ -40,14 +39,14 @@ export function attachMethods(
         client.onDrain(() => terminal.drained());
         client.hold(() => terminal.detach());
       });
-      return { type: "attach_started", pane: describePane(services, pane) };
+      return { type: "attach_started", pane: describePane(pane, settings) };
     },
     // From an attached terminal it is the user's typing, which also tells whether they are looking.
     "pane.send_text": async ({ pane_id, text }, client) => {
       const { id } = registry.pane(pane_id);
       const current = attached.get(client);
       if (current?.paneId === id) current.terminal.input(text);
-      else await services.engine.sendText(id, text);
+      else await engine().sendText(id, text);
       return OK;
     },
     "pane.resize": ({ pane_id, cols, rows }, client) => {

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
-import type { Services } from "../services.js";
 import { canEnter, labelForDirectory, usableDirectory } from "../support/directories.js";
 import { plainText } from "../support/plain-text.js";
 import type { SplitDirection } from "../terminals/engine.js";
-import type { Pane } from "../tracking/tracked-agent.js";
-import { announcePane, focusPane, recordLayout, startPane } from "../workspaces/lifecycle.js";
+import type { Knowledge } from "../tracking/senses.js";
+import type { Pane } from "../workspaces/pane.js";
+import type { Panes } from "../workspaces/panes.js";
 import { type CommandRequest, chooseCommand } from "./pane-command.js";
 
 export interface NewPane extends CommandRequest {
@@ -22,40 +23,41 @@ export interface NewPane extends CommandRequest {
   ratio?: number;
 }
 
-/** Checks a request for a pane, starts it, and resolves once it is saved. */
-export async function createPane(services: Services, request: NewPane): Promise<Pane> {
-  const { registry, saver } = services;
+/** Checks a request for a pane, and starts it. */
+export async function createPane(
+  panes: Panes,
+  { settings, env }: Knowledge,
+  request: NewPane,
+): Promise<Pane> {
+  const { registry } = panes;
   const { beside, direction, ratio } = request;
-  const cwd = chooseDirectory(services, request);
-  const command = chooseCommand(services, request, cwd);
+  const cwd = chooseDirectory(env, request);
+  const command = chooseCommand(panes.environments, settings.catalog, request, cwd);
   const { argv } = command;
 
   const workspace =
     beside?.workspace ?? registry.addWorkspace(request.label ?? labelForDirectory(cwd));
-  const pane = registry.addPane(workspace, cwd);
-  pane.name = request.name;
+  const pane = registry.addPane(workspace, cwd, { name: request.name });
   const failureNotice = argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`;
   const split = beside && direction && { targetPaneId: beside.id, direction, ratio };
   try {
     // In turn, so that a stop waits for it.
-    await pane.inTurn(() => startPane(services, pane, { ...command, failureNotice, split }));
+    await pane.agent.inTurn(() => panes.start(pane, { ...command, failureNotice, split }));
   } catch (error) {
-    registry.removePane(pane);
-    // A save for another reason may have included it.
-    saver.layoutChanged();
+    registry.drop(pane);
     throw error;
   }
   if (registry.has(pane)) {
-    announcePane(services, pane);
-    if (request.focus) await focusPane(services, pane, { pane: request.caller_env?.NAGI_PANE_ID });
-    await recordLayout(services, workspace);
+    registry.announce(pane);
+    if (request.focus) await panes.focus(pane, { pane: request.caller_env?.NAGI_PANE_ID });
+    await panes.recordLayout(workspace);
   }
-  await saver.saved();
   return pane;
 }
 
-function chooseDirectory({ env }: Services, { cwd, beside }: NewPane): string {
-  if (cwd === undefined) return usableDirectory(env, beside?.foregroundCwd, beside?.cwd);
+function chooseDirectory(env: Environment, { cwd, beside }: NewPane): string {
+  const facts = beside?.agent.state.facts;
+  if (cwd === undefined) return usableDirectory(env, facts?.foregroundCwd, facts?.cwd);
   const home = env.HOME ?? "/";
   const directory = resolve(home, cwd.replace(/^~(?=\/|$)/, "."));
   if (!canEnter(directory)) {

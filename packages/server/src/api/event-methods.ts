@@ -1,6 +1,8 @@
 import { ApiError, type NagiEvent, type StatusEvent, type Subscription } from "@nagi/protocol";
-import type { Services } from "../services.js";
+import type { ClientEvents } from "../subscribers/client-events.js";
 import { describeStatus } from "../subscribers/describe.js";
+import type { Clock } from "../support/clock.js";
+import type { Registry } from "../workspaces/registry.js";
 import type { Handlers, MethodsOf } from "./handlers.js";
 
 const STATUS_EVENT = "pane.agent_status_changed";
@@ -14,7 +16,11 @@ function wants(subscription: Subscription, event: NagiEvent): boolean {
   return pane_id === event.data.pane_id && agent_status === event.data.agent_status;
 }
 
-export function eventMethods({ registry, events }: Services): Handlers<MethodsOf<"events.">> {
+export function eventMethods(
+  registry: Registry,
+  events: ClientEvents,
+  clock: Clock,
+): Handlers<MethodsOf<"events.">> {
   return {
     "events.subscribe": ({ subscriptions: given }, client) => {
       // Each event is tested against each subscription, so repeats must not add up.
@@ -54,7 +60,7 @@ export function eventMethods({ registry, events }: Services): Handlers<MethodsOf
           if (current.agent_status === agent_status) resolve(current);
           const giveUp = (): void =>
             reject(new ApiError("timeout", "timed out waiting for agent status change"));
-          const timer = timeout_ms === undefined ? undefined : setTimeout(giveUp, timeout_ms);
+          if (timeout_ms !== undefined) cleanUps.push(clock.after(timeout_ms, giveUp));
           const stopListening = events.listen(pane_id, (event) => {
             if (event.event === "pane_closed") {
               reject(new ApiError("pane_not_found", `pane ${pane_id} closed`));
@@ -62,7 +68,7 @@ export function eventMethods({ registry, events }: Services): Handlers<MethodsOf
               resolve(event.data);
             }
           });
-          cleanUps.push(() => clearTimeout(timer), stopListening, client.hold(giveUp));
+          cleanUps.push(stopListening, client.hold(giveUp));
         });
         return {
           type: "wait_matched",

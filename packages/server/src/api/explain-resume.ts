@@ -1,21 +1,22 @@
 import type { Explanation } from "@nagi/protocol";
+import type { Settings } from "../config/settings.js";
 import { listFlags, profileOf, shellLine } from "../conversations/holds.js";
 import { askInTime } from "../conversations/resume-plan.js";
-import { savedVariables } from "../conversations/variables.js";
-import type { Services } from "../services.js";
+import type { TrackedState } from "../model/tracked-state.js";
+import { savedVariables } from "../model/variables.js";
 import { holdsOf, lacksDirectory } from "../subscribers/describe.js";
-import type { Pane } from "../tracking/tracked-agent.js";
+import type { Knowledge } from "../tracking/senses.js";
 
 /** What the last restore could not repeat of a pane's agent, or the next one would not. */
-export function resumeWarnings(services: Services, pane: Pane): string[] {
-  const { state, resumeFault } = pane;
-  const { run, session, sessionConfirmed } = state;
-  if (session && !sessionConfirmed && resumeFault) {
+export function resumeWarnings(settings: Settings, state: TrackedState): string[] {
+  const { resumeFault, missingDirectory } = state.facts;
+  const { run, conversation, confirmed } = state;
+  if (conversation && !confirmed && resumeFault) {
     return [`The session was not resumed: ${resumeFault}.`];
   }
-  const subject = run ?? session;
-  const holds = subject ? holdsOf(services, subject) : [];
-  if (lacksDirectory(pane)) holds.push(`its directory ${pane.missingDirectory} cannot be found`);
+  const subject = run ?? conversation;
+  const holds = subject ? holdsOf(settings, subject) : [];
+  if (lacksDirectory(state)) holds.push(`its directory ${missingDirectory} cannot be found`);
   const leftOut = subject?.launch?.left_out;
   return [
     ...holds.map((hold) => `A restart would not resume it: ${hold}.`),
@@ -25,13 +26,12 @@ export function resumeWarnings(services: Services, pane: Pane): string[] {
 
 /** The config directory of a running agent that has not reported, if Nagi is not installed there. */
 export async function findMissingIntegration(
-  { catalog, profiles, env: serverEnv }: Services,
-  { state }: Pane,
+  { settings, env: serverEnv }: Knowledge,
+  { run, confirmed, reporter }: TrackedState,
 ): Promise<Explanation["missing_integration"]> {
-  const { run, sessionConfirmed, reporter } = state;
-  const adapter = catalog.find(run?.agent)?.adapter;
-  if (!adapter || !run?.launch || sessionConfirmed || reporter?.official) return undefined;
-  const profile = profileOf(run.launch, adapter.id, profiles.latest.usable);
+  const adapter = settings.catalog.find(run?.agent)?.adapter;
+  if (!adapter || !run?.launch || confirmed || reporter?.official) return undefined;
+  const profile = profileOf(run.launch, adapter.id, settings.profiles.usable);
   const saved = savedVariables(run.launch, adapter.restore);
   const env = { ...serverEnv, ...profile?.env, ...saved };
   const answer = await askInTime(() =>

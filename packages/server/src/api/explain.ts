@@ -1,30 +1,36 @@
 import { ApiError, type Explanation } from "@nagi/protocol";
 import type { CatalogEntry } from "../config/catalog.js";
 import { type Authorship, authorship } from "../model/status.js";
-import type { PaneState } from "../model/tracked-state.js";
-import type { Services } from "../services.js";
-import { describeSession } from "../subscribers/describe.js";
-import type { Pane } from "../tracking/tracked-agent.js";
+import type { TrackedState } from "../model/tracked-state.js";
+import { describeConversation } from "../subscribers/describe.js";
+import type { TerminalReader } from "../terminals/engine.js";
+import type { Knowledge } from "../tracking/senses.js";
+import type { Pane } from "../workspaces/pane.js";
 import { findMissingIntegration, resumeWarnings } from "./explain-resume.js";
 
 /** Says who authors a pane's state, what the screen rules see, and which reports were ignored. */
-export async function explainPane(services: Services, pane: Pane): Promise<Explanation> {
-  await pane.inTurn(() => pane.watcher?.look());
-  const live = await services.engine.screen(pane.id);
-  const { run, reporter, session, shown } = pane.state;
-  const current = authorship(pane.state);
-  if (current.agent === undefined && !session && pane.ignored.length === 0 && !pane.name) {
+export async function explainPane(
+  pane: Pane,
+  reader: TerminalReader,
+  knowledge: Knowledge,
+): Promise<Explanation> {
+  await pane.agent.refresh();
+  const live = await reader.screen(pane.id);
+  const { state, screenWatch } = pane.agent;
+  const { run, reporter, conversation, shown, ignored } = state;
+  const current = authorship(state);
+  if (current.agent === undefined && !conversation && ignored.length === 0 && !pane.name) {
     throw new ApiError(
       "agent_explain_unavailable",
       `no agent is running in pane ${pane.id}, and none has reported. If one is hidden behind a wrapper, start that with NAGI_AGENT=<id>`,
     );
   }
 
-  const entry = services.catalog.find(current.agent);
+  const entry = knowledge.settings.catalog.find(current.agent);
   const skipped = reporter?.official ?? false;
   const seen = run && !skipped ? entry?.detector.explain(live) : undefined;
   const { warning, ...screen } = { warning: entry?.detector.warning, ...seen };
-  const missing = await findMissingIntegration(services, pane);
+  const missing = await findMissingIntegration(knowledge, state);
   const reports = current.author === "integration" || current.author === "custom";
   return {
     ...screen,
@@ -37,13 +43,13 @@ export async function explainPane(services: Services, pane: Pane): Promise<Expla
       kind: current.author,
       source: reports ? reporter?.source : undefined,
       reason:
-        current.author === "screen" && pane.watcher?.settledByAgent
+        current.author === "screen" && screenWatch?.settledByAgent
           ? "The screen leaves the state open, and the agent's own status file settles it."
-          : reasonFor(current, pane.state, entry),
+          : reasonFor(current, state, entry),
     },
-    agent_session: session && describeSession(session),
+    agent_session: conversation && describeConversation(conversation),
     screen_detection_skipped: skipped,
-    ignored_reports: [...pane.ignored],
+    ignored_reports: [...ignored],
     missing_integration: missing,
     warnings: [
       ...(warning === undefined ? [] : [warning]),
@@ -52,14 +58,14 @@ export async function explainPane(services: Services, pane: Pane): Promise<Expla
             `${missing.config_dir} has no integration, so this agent cannot be resumed. Run: ${missing.fix}`,
           ]
         : []),
-      ...resumeWarnings(services, pane),
+      ...resumeWarnings(knowledge.settings, state),
     ],
   };
 }
 
 function reasonFor(
   { author, agent }: Authorship,
-  { run, reporter, resuming, quietUntil }: PaneState,
+  { run, reporter, resuming, quietUntil }: TrackedState,
   entry: CatalogEntry | undefined,
 ): string {
   if (author === "integration") return "Its integration is reporting, so the screen is not read.";

@@ -1,18 +1,18 @@
 import { basename } from "node:path";
 import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
-import type { Profile } from "../config/index.js";
+import type { Catalog } from "../config/catalog.js";
+import type { Settings } from "../config/settings.js";
 import { findProgram } from "../conversations/launchers.js";
 import { profileCommand } from "../conversations/profile-command.js";
-import type { Services } from "../services.js";
+import type { Profile } from "../model/launch.js";
 import { plainText } from "../support/plain-text.js";
 import {
   checkVariables,
-  followLogin,
-  inheritedEnvironment,
+  type PaneEnvironments,
   type Variables,
 } from "../workspaces/environment.js";
-import type { StartOptions } from "../workspaces/lifecycle.js";
+import type { StartOptions } from "../workspaces/panes.js";
 
 /** What a client asks to run in a new pane. With neither `argv` nor `profile`, it is a shell. */
 export interface CommandRequest {
@@ -24,20 +24,21 @@ export interface CommandRequest {
 
 /** Checks a request, and gives the command and the environment that it stands for. */
 export function chooseCommand(
-  services: Services,
+  environments: PaneEnvironments,
+  catalog: Catalog,
   request: CommandRequest,
   cwd: string,
 ): Pick<StartOptions, "argv" | "env" | "cover"> {
   const { profile, caller_env: caller } = request;
   checkVariables(request.env);
   checkVariables(caller);
-  followLogin(services, caller);
+  environments.followLogin(caller);
   // A shell builds its own environment from the user's start-up files.
-  const inherited = inheritedEnvironment(services, (request.argv ?? profile) && caller);
+  const inherited = environments.inherited((request.argv ?? profile) && caller);
   const env = { ...inherited, ...profile?.env, ...request.env };
   const cover = profile && {
     profile,
-    args: argumentsFor(services, profile, request.argv ?? [], (word) =>
+    args: argumentsFor(catalog, profile, request.argv ?? [], (word) =>
       findProgram(word, cwd, env.PATH),
     ),
     launcherOnly: false,
@@ -49,7 +50,7 @@ export function chooseCommand(
 
 /** A profile's command stands for the agent's executable, which the client may name or leave out. */
 function argumentsFor(
-  { catalog }: Services,
+  catalog: Catalog,
   { name, agent }: Profile,
   argv: readonly string[],
   find: (word: string) => string | undefined,
@@ -82,8 +83,8 @@ function checkCommand(argv: readonly string[], cwd: string, { PATH }: Environmen
 
 /** The profile that a request names, as `config.toml` has it now. */
 export async function findProfile(
-  { profiles }: Services,
+  settings: Settings,
   name: string | undefined,
 ): Promise<Profile | undefined> {
-  return name === undefined ? undefined : (await profiles.read()).pick(name);
+  return name === undefined ? undefined : (await settings.readProfiles()).pick(name);
 }

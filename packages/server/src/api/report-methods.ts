@@ -1,40 +1,55 @@
-import { ApiError } from "@nagi/protocol";
-import { IGNORED } from "../model/reports.js";
-import type { Services } from "../services.js";
-import { optionalLabel, plainText } from "../support/plain-text.js";
+import { ApiError, type Report, type Result, type SessionParams } from "@nagi/protocol";
+import type { Settings } from "../config/settings.js";
+import type { Saver } from "../subscribers/saver.js";
+import { optionalLabel } from "../support/plain-text.js";
 import type { ReportIntake } from "../tracking/intake.js";
-import { type Handlers, type MethodsOf, OK } from "./handlers.js";
+import type { Registry } from "../workspaces/registry.js";
+import type { Handlers, MethodsOf } from "./handlers.js";
 
 type ReportMethod = MethodsOf<"pane.report_"> | "pane.release_agent" | "pane.clear_agent_authority";
+type Answer = Result<"pane.report_agent">;
+export type Receive = (report: Report, cwd?: string) => Promise<Answer>;
 
-export function reportMethods(services: Services, intake: ReportIntake): Handlers<ReportMethod> {
-  const { registry } = services;
+/** Applies a report, and answers once a conversation that it names is on disk. */
+export function receiver(intake: ReportIntake, saver: Saver): Receive {
+  return async (report, cwd) => {
+    const ignored = await intake.receive(report, cwd);
+    const { agent_session_id: id, agent_session_path: path } = report.params as SessionParams;
+    const fault = (id ?? path) !== undefined && saver.unsaved && (await saver.saved());
+    if (fault) throw new ApiError("internal_error", fault);
+    return { type: "ok", ignored };
+  };
+}
+
+export function reportMethods(
+  receive: Receive,
+  registry: Registry,
+  saver: Saver,
+  settings: Settings,
+): Handlers<ReportMethod> {
   return {
-    "pane.report_agent": (params) => intake.receive({ method: "pane.report_agent", params }),
+    "pane.report_agent": (params) => receive({ method: "pane.report_agent", params }),
     "pane.report_agent_session": (params) =>
-      intake.receive({ method: "pane.report_agent_session", params }),
-    "pane.release_agent": (params) => intake.receive({ method: "pane.release_agent", params }),
+      receive({ method: "pane.report_agent_session", params }),
+    "pane.release_agent": (params) => receive({ method: "pane.release_agent", params }),
 
     "pane.clear_agent_authority": async ({ pane_id, seq, ...params }) => {
-      const pane = registry.pane(pane_id);
+      const { agent } = registry.pane(pane_id);
       const source = optionalLabel(params.source);
-      const reason = await pane.inTurn(() => pane.dispatch({ type: "clear", source, seq }));
-      if (services.saver.unsaved) await services.saver.saved();
-      if (reason === undefined) return OK;
-      pane.noteIgnored({ method: "pane.clear_agent_authority", source: source ?? "", reason });
-      return { type: "ok", ignored: reason };
+      const ignored = await agent.inTurn(() => agent.dispatch({ type: "clear", source, seq }));
+      if (saver.unsaved) await saver.saved();
+      return { type: "ok", ignored };
     },
 
     "pane.report_metadata": ({ pane_id, ...report }) => {
       const pane = registry.pane(pane_id);
-      const label = report.agent === undefined ? undefined : plainText(report.agent);
-      if (label === "") throw new ApiError("invalid_agent", "agent must not be blank");
-      const agent = services.catalog.find(label)?.known.id ?? label;
-      const applies_to_source = optionalLabel(report.applies_to_source);
-      if (pane.reportMetadata({ ...report, agent, applies_to_source })) return OK;
-      const reason = IGNORED.stale;
-      pane.noteIgnored({ method: "pane.report_metadata", source: report.source, agent, reason });
-      return { type: "ok", ignored: reason };
+      const agent =
+        report.agent === undefined ? undefined : settings.catalog.identify(report.agent).id;
+      const guards = { agent, applies_to_source: optionalLabel(report.applies_to_source) };
+      return {
+        type: "ok",
+        ignored: pane.agent.dispatch({ ...report, ...guards, type: "metadata" }),
+      };
     },
   };
 }

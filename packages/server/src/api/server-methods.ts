@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { PROTOCOL_VERSION, type Result } from "@nagi/protocol";
-import type { Services } from "../services.js";
+import type { Knowledge } from "../tracking/senses.js";
+import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
 
 export const REPLACED =
@@ -10,29 +11,29 @@ export const REPLACED =
 /** What the socket can ask of the server as a whole. */
 export interface ServerControl {
   version: string;
-  /** @throws ConfigError, with the settings as they were. */
-  reload(): Promise<void>;
+  socketPath: string;
+  startedAt: number;
   stop(keepPanes: boolean): void;
 }
 
 export function serverMethods(
-  services: Services,
-  { version, reload, stop }: ServerControl,
+  { registry, engine }: Panes,
+  { settings, log }: Knowledge,
+  { version, socketPath, startedAt, stop }: ServerControl,
 ): Handlers<"ping" | "profile.list" | MethodsOf<"server.">> {
   const programFiles = [process.execPath, fileURLToPath(import.meta.url)];
-  const startedAt = Date.now();
   const info = (): Result<"server.info"> => ({
     type: "server_info",
     server: {
       pid: process.pid,
       version,
       protocol: PROTOCOL_VERSION,
-      engine: services.engine.kind,
-      socket_path: services.paths.socketPath,
+      engine: engine().kind,
+      socket_path: socketPath,
       started_at_ms: startedAt,
-      workspace_count: services.registry.workspaces.size,
-      pane_count: services.registry.panes.size,
-      warnings: [...services.log.warnings, ...(programFiles.every(existsSync) ? [] : [REPLACED])],
+      workspace_count: registry.workspaces.length,
+      pane_count: registry.panes.size,
+      warnings: [...log.warnings, ...(programFiles.every(existsSync) ? [] : [REPLACED])],
     },
   });
 
@@ -40,12 +41,25 @@ export function serverMethods(
     ping: () => ({ type: "pong", version, protocol: PROTOCOL_VERSION, capabilities: null }),
     "server.info": info,
     "server.reload_config": async () => {
-      await reload();
+      const { prefix } = settings.config.ui;
+      await settings.reload();
+      const { ui, server } = settings.config;
+      if (ui.prefix !== prefix) await engine().setPrefix?.(ui.prefix);
+      if (server.engine !== "auto" && server.engine !== engine().kind) {
+        log.warn(
+          "config:engine",
+          `The ${server.engine} engine takes effect after: nagi server restart`,
+        );
+      }
+      for (const pane of registry.listPanes()) {
+        await pane.agent.settingsChanged();
+        registry.updatePane(pane);
+      }
       return info();
     },
     "profile.list": async () => ({
       type: "profile_list",
-      profiles: (await services.profiles.read()).usable.map(({ name, agent }) => ({ name, agent })),
+      profiles: (await settings.readProfiles()).usable.map(({ name, agent }) => ({ name, agent })),
     }),
     "server.stop": ({ keep_panes = false }, client) => {
       client.afterAnswer(() => stop(keep_panes));

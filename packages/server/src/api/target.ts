@@ -1,16 +1,17 @@
 import { ApiError } from "@nagi/protocol";
-import type { Services } from "../services.js";
+import type { Catalog } from "../config/catalog.js";
 import { plainText } from "../support/plain-text.js";
-import type { Pane } from "../tracking/tracked-agent.js";
+import { type Pane, terminalIdOf } from "../workspaces/pane.js";
+import type { Registry } from "../workspaces/registry.js";
 
 /** The one pane with this id, else with this name, else with this agent, else with this label. */
-export function findTarget({ registry, catalog }: Services, target: string): Pane | undefined {
+export function findTarget(registry: Registry, catalog: Catalog, target: string): Pane | undefined {
   const panes = registry.listPanes();
   const agent = catalog.find(target)?.known.id ?? target;
   const tests: ((pane: Pane) => boolean)[] = [
-    (pane) => pane.id === target || pane.terminalId === target,
+    (pane) => pane.id === target || terminalIdOf(pane) === target,
     (pane) => pane.name === target,
-    (pane) => pane.state.shown.agent === agent,
+    (pane) => pane.agent.state.shown.agent === agent,
     (pane) => pane.label === target,
   ];
   const fitting = tests.map((test) => panes.filter(test)).find(({ length }) => length) ?? [];

@@ -1,46 +1,49 @@
-import type { Services } from "../services.js";
-import { publishWorkspace } from "../subscribers/client-events.js";
-import { describePane, describeTab, describeWorkspace } from "../subscribers/describe.js";
+import { describePane, describeWorkspace } from "../subscribers/describe.js";
 import { labelForDirectory } from "../support/directories.js";
 import { optionalLabel } from "../support/plain-text.js";
-import { closePanes, focusPane } from "../workspaces/lifecycle.js";
+import type { Knowledge } from "../tracking/senses.js";
+import type { Panes } from "../workspaces/panes.js";
 import { createPane } from "./create-pane.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
 import { findProfile } from "./pane-command.js";
 
-export function workspaceMethods(services: Services): Handlers<MethodsOf<"workspace.">> {
-  const { registry } = services;
+export function workspaceMethods(
+  panes: Panes,
+  knowledge: Knowledge,
+): Handlers<MethodsOf<"workspace.">> {
+  const { registry } = panes;
   return {
-    "workspace.create": async ({ label, ...request }) => {
-      const profile = await findProfile(services, request.profile);
-      const pane = await createPane(services, { ...request, profile, label: optionalLabel(label) });
+    "workspace.create": async (params) => {
+      const profile = await findProfile(knowledge.settings, params.profile);
+      const label = optionalLabel(params.label);
+      const pane = await createPane(panes, knowledge, { ...params, profile, label });
+      const workspace = describeWorkspace(pane.workspace);
+      const { active_tab_id: tab_id, tab_count: _count, ...shared } = workspace;
+      const tab = { tab_id, ...shared, number: 1, label: "1" };
       return {
         type: "workspace_created",
-        workspace: describeWorkspace(registry, pane.workspace),
-        tab: describeTab(registry, pane.workspace),
-        root_pane: describePane(services, pane),
+        workspace,
+        tab,
+        root_pane: describePane(pane, knowledge.settings),
       };
     },
-    "workspace.list": () => {
-      const workspaces = [...registry.workspaces.values()].map((workspace, index) =>
-        describeWorkspace(registry, workspace, index + 1),
-      );
-      return { type: "workspace_list", workspaces };
-    },
+    "workspace.list": () => ({
+      type: "workspace_list",
+      workspaces: registry.workspaces.map(describeWorkspace),
+    }),
     "workspace.focus": async ({ workspace_id, origin }) => {
       const workspace = registry.workspace(workspace_id);
-      if (workspace.activePane) await focusPane(services, workspace.activePane, origin);
-      return { type: "workspace_info", workspace: describeWorkspace(registry, workspace) };
+      if (workspace.activePane) await panes.focus(workspace.activePane, origin);
+      return { type: "workspace_info", workspace: describeWorkspace(workspace) };
     },
-    "workspace.rename": async ({ workspace_id, label }) => {
+    "workspace.rename": ({ workspace_id, label }) => {
       const workspace = registry.workspace(workspace_id);
-      workspace.label = optionalLabel(label) ?? labelForDirectory(workspace.activePane?.cwd ?? "/");
-      publishWorkspace(services, workspace);
-      await services.saver.saved();
-      return { type: "workspace_info", workspace: describeWorkspace(registry, workspace) };
+      const cwd = workspace.activePane?.agent.state.facts.cwd ?? "/";
+      registry.updateWorkspace(workspace, optionalLabel(label) ?? labelForDirectory(cwd));
+      return { type: "workspace_info", workspace: describeWorkspace(workspace) };
     },
     "workspace.close": async ({ workspace_id }) => {
-      await closePanes(services, [...registry.workspace(workspace_id).panes]);
+      await panes.close(registry.workspace(workspace_id).panes);
       return OK;
     },
   };

@@ -1,10 +1,12 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { loadScreenDetector, type ScreenDetector } from "@nagi/core/host";
-import { variableNames } from "../conversations/variables.js";
+import { ApiError } from "@nagi/protocol";
 import type { KnownAgent } from "../model/tracked-state.js";
+import { variableNames } from "../model/variables.js";
 import type { Log } from "../support/log.js";
+import { plainText } from "../support/plain-text.js";
 import { messageOf } from "../support/server-error.js";
-import type { Config } from "./index.js";
+import type { Config } from "./schema.js";
 
 export interface CatalogEntry {
   adapter: IntegrationAdapter;
@@ -57,6 +59,14 @@ export class Catalog {
   /** Finds an agent by its id or an alias. */
   find(label: string | undefined): CatalogEntry | undefined {
     return label === undefined ? undefined : this.#byLabel.get(label.toLowerCase());
+  }
+
+  /** The agent that a report names. One with no adapter goes by its label. @throws ApiError */
+  identify(given: string): { id: string; known: KnownAgent | undefined } {
+    const label = plainText(given);
+    if (label === "") throw new ApiError("invalid_agent", "agent must not be blank");
+    const known = this.find(label)?.known;
+    return { id: known?.id ?? label, known };
   }
 }
 

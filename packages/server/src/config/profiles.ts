@@ -1,17 +1,8 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { tomlDocument } from "@nagi/core/host";
+import type { Profile } from "../model/launch.js";
 import { plainText } from "../support/plain-text.js";
 import { ConfigError, parseConfig, readConfigText } from "./read-config.js";
-
-/** A `[profiles.NAME]` of `config.toml`, with its defaults filled in and `~` expanded. */
-export interface Profile {
-  name: string;
-  /** The adapter's id. */
-  agent: string;
-  /** Stands for the agent's executable. */
-  command: readonly string[];
-  env: Readonly<Record<string, string>>;
-}
 
 export interface Profiles {
   /** Those that can be used, in the file's order. */

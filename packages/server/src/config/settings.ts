@@ -1,62 +1,59 @@
 import { homedir } from "node:os";
+import type { Environment, IntegrationAdapter } from "@nagi/core";
+import type { NagiPaths } from "@nagi/protocol";
 import which from "which";
-import type { ServerOptions } from "../server-handle.js";
-import type { Services } from "../services.js";
-import { publishPane } from "../subscribers/client-events.js";
-import { reviewLaunch } from "../tracking/launch-reader.js";
+import type { Log } from "../support/log.js";
 import { Catalog } from "./catalog.js";
-import { readConfig } from "./index.js";
-import { ProfileSource } from "./profile-source.js";
+import { type Profiles, readProfiles } from "./profiles.js";
+import { readConfig } from "./read-config.js";
+import type { Config } from "./schema.js";
 
-/**
- * Reads `config.toml` and the user's screen rules.
- * @throws ConfigError
- */
-export async function loadSettings(
-  source: ServerOptions["adapters"],
-  { paths, env, log }: Pick<Services, "paths" | "env" | "log">,
-): Promise<Pick<Services, "config" | "catalog" | "profiles">> {
-  const { config, warnings } = await readConfig(paths.configFile);
-  const adapters =
-    typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
-  const { shell } = config.server;
-  if (shell !== undefined && which.sync(shell, { nothrow: true }) === null) {
-    warnings.push(
-      `server.shell in ${paths.configFile} is no program, so panes get /bin/sh: ${shell}`,
-    );
-  }
-  log.withdraw("config:");
-  for (const warning of warnings) log.warn(`config:${warning}`, warning);
-  const catalog = await Catalog.load(adapters, config, paths.configDir, log);
-  const profiles = await ProfileSource.open(
-    paths.configFile,
-    catalog.adapters,
-    env.HOME || homedir(),
-  );
-  for (const { message } of profiles.latest.faults) log.warn(`config:${message}`, message);
-  return { config, catalog, profiles };
+type Adapters = readonly IntegrationAdapter[];
+
+/** `config.toml` and the known agents, as last read. Keep no part of it: a reload replaces them. */
+export interface Settings {
+  readonly configFile: string;
+  readonly config: Config;
+  readonly catalog: Catalog;
+  readonly profiles: Profiles;
+  /** Reads the profiles again, so that a new one needs no reload. @throws ConfigError */
+  readProfiles(): Promise<Profiles>;
+  /** @throws ConfigError, with the settings as they were. */
+  reload(): Promise<void>;
 }
 
-/** Applies the files as they are now to a running server. */
-export async function reloadSettings(
-  services: Services,
-  adapters: ServerOptions["adapters"],
-): Promise<void> {
-  const { log, registry, engine } = services;
-  const { prefix } = services.config.ui;
-  Object.assign(services, await loadSettings(adapters, services));
-  if (services.config.ui.prefix !== prefix) await engine.setPrefix?.(services.config.ui.prefix);
-  const wanted = services.config.server.engine;
-  if (wanted !== "auto" && wanted !== engine.kind) {
-    log.warn("config:engine", `The ${wanted} engine takes effect after: nagi server restart`);
-  }
-  for (const pane of registry.listPanes()) {
-    const { reporter, run } = pane.state;
-    if (run) await pane.inTurn(() => reviewLaunch(services, pane, run.agent));
-    if (reporter?.official && services.catalog.find(reporter.agent)?.known.author === "screen") {
-      pane.dispatch({ type: "dismiss-reporter" });
+/** @throws ConfigError */
+export async function loadSettings(
+  source: Adapters | ((warn: (message: string) => void) => Promise<Adapters>),
+  { configFile, configDir }: NagiPaths,
+  env: Environment,
+  log: Log,
+): Promise<Settings> {
+  const profilesFor = ({ adapters }: Catalog): Promise<Profiles> =>
+    readProfiles(configFile, adapters, env.HOME || homedir());
+
+  async function read(): Promise<Pick<Settings, "config" | "catalog" | "profiles">> {
+    const { config, warnings } = await readConfig(configFile);
+    const adapters =
+      typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
+    const { shell } = config.server;
+    if (shell !== undefined && which.sync(shell, { nothrow: true }) === null) {
+      warnings.push(`server.shell in ${configFile} is no program, so panes get /bin/sh: ${shell}`);
     }
-    pane.watcher?.output();
-    publishPane(services, pane);
+    log.withdraw("config:");
+    for (const warning of warnings) log.warn(`config:${warning}`, warning);
+    const catalog = await Catalog.load(adapters, config, configDir, log);
+    const profiles = await profilesFor(catalog);
+    for (const { message } of profiles.faults) log.warn(`config:${message}`, message);
+    return { config, catalog, profiles };
   }
+
+  const settings: Settings = {
+    configFile,
+    ...(await read()),
+    readProfiles: async () =>
+      Object.assign(settings, { profiles: await profilesFor(settings.catalog) }).profiles,
+    reload: async () => void Object.assign(settings, await read()),
+  };
+  return settings;
 }

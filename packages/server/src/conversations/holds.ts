@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
-import type { Profile } from "../config/index.js";
-import type { Launch } from "../model/launch.js";
+import type { Launch, Profile } from "../model/launch.js";
 import { UNNAMED, UNSEEN, withoutWidening } from "./kept-flags.js";
 import { UNNAMED_PROGRAM } from "./launchers.js";
 

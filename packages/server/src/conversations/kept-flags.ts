@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { RestoreFacts } from "@nagi/core";
+import { maySave } from "../model/secrets.js";
 import { type CommandLine, type GivenFlag, mayRestrict, readCommandLine } from "./command-line.js";
-import { maySave } from "./secrets.js";
 
 /** Stands for flags whose names cannot be told, or may be the user's own text. */
 export const UNNAMED = "?";

@@ -1,42 +1,50 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { endTerminalProcesses, signal } from "../process/end-processes.js";
-import type { Services } from "../services.js";
+import type { ProcessInspector } from "../process/process-info.js";
+import type { Log } from "../support/log.js";
 import { PANE_PID_VARIABLE } from "../terminals/launcher.js";
 import type { LivePane } from "./live-file.js";
 
 const GRACE_MS = 2000;
 const POLL_MS = 25;
 
+interface Search {
+  inspector: ProcessInspector;
+  log: Log;
+  /** Tells this server's panes from those of another that have the same id. */
+  socketPath: string;
+}
+
 /**
  * Ends what remains of panes that cannot be adopted: an agent that ignored the hang-up when its
- * server was killed, or panes of the other engine. Resuming beside them would run a session twice.
+ * server was killed, or panes of the other engine. Resuming beside them would run a conversation twice.
  * @param recorded Such panes, as the last server knew them.
- * @param resumable The ids of those with a session, whose processes it may not have got to record.
+ * @param resumable The ids of those with a conversation, whose processes it may not have got to record.
  */
 export async function endLeftovers(
-  services: Services,
+  search: Search,
   recorded: readonly LivePane[],
   resumable: readonly string[],
 ): Promise<void> {
   await Promise.all([
-    endTerminals(services, resumable),
+    endTerminals(search, resumable),
     ...recorded.flatMap(({ id, pid, state, startTimes }) =>
       [...new Set([pid, state.run?.pid ?? pid])].map((each) =>
-        endLeftover(services, id, each, startTimes?.[each]),
+        endLeftover(search, id, each, startTimes?.[each]),
       ),
     ),
   ]);
 }
 
-async function endTerminals(services: Services, paneIds: readonly string[]): Promise<void> {
+async function endTerminals(search: Search, paneIds: readonly string[]): Promise<void> {
   if (paneIds.length === 0) return;
-  const { inspector, log } = services;
+  const { inspector, log } = search;
   const members = await inspector.sessionMembers(PANE_PID_VARIABLE);
   // A server that was started on one of these terminals would end itself.
   const own = members.find(({ pid }) => pid === process.pid)?.leader;
   const leaders = new Set<number>();
   for (const { pid, leader } of members) {
-    const paneId = await paneOf(services, pid);
+    const paneId = await paneOf(search, pid);
     if (leader === own || leaders.has(leader) || !paneIds.includes(paneId ?? "")) continue;
     log.info(`Ending what is left on the terminal of pane ${paneId}.`);
     leaders.add(leader);
@@ -45,21 +53,21 @@ async function endTerminals(services: Services, paneIds: readonly string[]): Pro
 }
 
 /** The pane of ours that a process was started in. */
-async function paneOf({ inspector, paths }: Services, pid: number): Promise<string | undefined> {
+async function paneOf({ inspector, socketPath }: Search, pid: number): Promise<string | undefined> {
   const env = await inspector.environment(pid, ["NAGI_PANE_ID", "NAGI_SOCKET_PATH"]);
-  return env.NAGI_SOCKET_PATH === paths.socketPath ? env.NAGI_PANE_ID : undefined;
+  return env.NAGI_SOCKET_PATH === socketPath ? env.NAGI_PANE_ID : undefined;
 }
 
 async function endLeftover(
-  services: Services,
+  search: Search,
   paneId: string,
   pid: number,
   startTime: string | undefined,
 ): Promise<void> {
-  const { inspector, log } = services;
+  const { inspector, log } = search;
   // A pid may have gone to another process since. macOS often shows no variables to tell that by.
   const same = startTime !== undefined && (await inspector.startTime(pid)) === startTime;
-  if (!same && (await paneOf(services, pid)) !== paneId) return;
+  if (!same && (await paneOf(search, pid)) !== paneId) return;
   // A server started from that pane has its variables too.
   if (pid === process.pid) return;
 

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { AGENT_STATES, AGENT_STATUSES } from "@nagi/protocol";
 import * as v from "valibot";
 import { launchSchema } from "../model/launch.js";
-import type { Pane } from "../tracking/tracked-agent.js";
+import type { TrackedState } from "../model/tracked-state.js";
 import { programName } from "./launchers.js";
 
 const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
@@ -65,18 +65,34 @@ export async function readLivePanes(file: string): Promise<LivePane[]> {
   }
 }
 
-export function describeLivePane(pane: Pane): LivePane {
-  const { id, pid, statusSince, startTimes, started, state } = pane;
-  const { run, reporter, screen, shown, sessionConfirmed, resuming } = state;
-  const refusedSessions = [...state.refusedSessions];
+export function describeLivePane(agent: {
+  id: string;
+  rootPid: number;
+  state: TrackedState;
+}): LivePane {
+  const { id, rootPid: pid, state } = agent;
+  const { run, reporter, screen, shown, resuming, statusSince } = state;
+  const { startTimes, started } = state.facts;
+  const named = {
+    sessionConfirmed: state.confirmed,
+    refusedSessions: [...state.refusedConversations],
+  };
+  const launcher = started?.launcher && programName(started.launcher);
   return {
     id,
     pid,
     statusSince,
     startTimes,
-    launcher: started?.launcher && programName(started.launcher),
-    state: { run, reporter, screen, shown, sessionConfirmed, resuming, refusedSessions },
+    launcher,
+    state: { run, reporter, screen, shown, resuming, ...named },
   };
+}
+
+/** The part of an agent's state that was saved. */
+export function knownState({ state, statusSince }: LivePane): Partial<TrackedState> {
+  const { sessionConfirmed: confirmed, refusedSessions: refusedConversations, ...rest } = state;
+  const run = state.run && { ...state.run, since: -Infinity };
+  return { ...rest, confirmed, refusedConversations, statusSince, run, job: run };
 }
 
 /** Not flushed: a power cut ends the processes that it describes. */

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { parse, quote } from "shell-quote";
-import type { Profile } from "../config/index.js";
+import type { Cover, Profile } from "../model/launch.js";
 import { isAgentPath } from "../process/identify-agent.js";
 import { readCommandLine } from "./command-line.js";
 import { commandOf } from "./launchers.js";
@@ -38,14 +38,6 @@ export interface TypedCommand {
   env: Environment;
   /** The file that a word of the command stands for, with links followed. */
   find(word: string): string | undefined;
-}
-
-export interface Cover {
-  profile: Profile;
-  /** The arguments that the user added to the profile's command. */
-  args: readonly string[];
-  /** The command lacks the flags that the profile has after the agent's executable. */
-  launcherOnly: boolean;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
-import type { Profile } from "../config/index.js";
-import type { Launch } from "../model/launch.js";
+import type { Arguments, Cover, Launch, Profile, StartedCommand } from "../model/launch.js";
+import { saveVariables, variableNames } from "../model/variables.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInfo, ProcessInspector } from "../process/process-info.js";
 import { assigns, readScript } from "./agent-script.js";
@@ -16,15 +16,7 @@ import {
   relaysShell,
 } from "./launchers.js";
 import { namedKeys } from "./named-keys.js";
-import { type Cover, findCover, partsOf } from "./profile-command.js";
-import type { StartedCommand } from "./started-command.js";
-import { saveVariables, variableNames } from "./variables.js";
-
-export interface Arguments {
-  args: readonly string[];
-  /** They come from `ps`, which splits them at every space. */
-  split: boolean;
-}
+import { findCover, partsOf } from "./profile-command.js";
 
 /** All that is known of how one running agent was started. */
 export interface Sighting {

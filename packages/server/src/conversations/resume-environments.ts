@@ -1,10 +1,9 @@
 import type { Environment } from "@nagi/core";
 import type { Launch } from "../model/launch.js";
-import type { Services } from "../services.js";
 import { canEnter, usableDirectory } from "../support/directories.js";
+import type { Log } from "../support/log.js";
 import { messageOf } from "../support/server-error.js";
 import { withoutOuterTerminal } from "../terminals/launcher.js";
-import { inheritedEnvironment } from "../workspaces/environment.js";
 import { askDirenv, askShell } from "./shell-environment.js";
 
 export interface ShellEnvironment {
@@ -15,13 +14,15 @@ export interface ShellEnvironment {
 
 /** What the user's shell would give the agents of one restore. Each question is asked once. */
 export class ResumeEnvironments {
-  readonly #services: Services;
   #shell: Promise<ShellEnvironment> | undefined;
   readonly #byDirectory = new Map<string, Promise<ShellEnvironment>>();
 
-  constructor(services: Services) {
-    this.#services = services;
-    services.log.withdraw("resume:");
+  /** @param inherited What the server passes on to a pane. */
+  constructor(
+    private readonly inherited: Environment,
+    private readonly log: Log,
+  ) {
+    log.withdraw("resume:");
   }
 
   async of({ direnv }: Launch): Promise<ShellEnvironment> {
@@ -38,7 +39,7 @@ export class ResumeEnvironments {
   }
 
   #askShell(): Promise<ShellEnvironment> {
-    const inherited = Object.entries(inheritedEnvironment(this.#services));
+    const inherited = Object.entries(this.inherited);
     const set = inherited.filter((entry): entry is [string, string] => entry[1] !== undefined);
     // Start-up files look for NAGI_ENV before they start a terminal multiplexer.
     const env = { ...withoutOuterTerminal(Object.fromEntries(set)), NAGI_ENV: "1" };
@@ -64,7 +65,7 @@ export class ResumeEnvironments {
 
   #warn(source: string, cause: string): string {
     const note = `Resumed agents may lack variables from ${source}: ${cause}.`;
-    this.#services.log.warn(`resume:${source}`, note);
+    this.log.warn(`resume:${source}`, note);
     return note;
   }
 }

@@ -1,23 +1,24 @@
 import { existsSync } from "node:fs";
 import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
-import type { Launch } from "../model/launch.js";
-import type { Session } from "../model/tracked-state.js";
+import type { Settings } from "../config/settings.js";
+import type { Cover, Launch } from "../model/launch.js";
+import type { Conversation } from "../model/tracked-state.js";
+import { type RestoredVariables, restoreVariables, savedVariables } from "../model/variables.js";
 import { isAgentPath } from "../process/identify-agent.js";
-import type { Services } from "../services.js";
 import { canEnter } from "../support/directories.js";
+import type { Log } from "../support/log.js";
 import { messageOf } from "../support/server-error.js";
 import { bypasses } from "./agent-script.js";
 import { adviceFor, differencesOf, listFlags, profileOf, shellLine } from "./holds.js";
 import { afterMove, keptFlags } from "./kept-flags.js";
 import { findProgram } from "./launchers.js";
-import { type Cover, partsOf, profileCommand } from "./profile-command.js";
-import { ResumeEnvironments } from "./resume-environments.js";
-import { type RestoredVariables, restoreVariables, savedVariables } from "./variables.js";
+import { partsOf, profileCommand } from "./profile-command.js";
+import type { ResumeEnvironments } from "./resume-environments.js";
 
 /** An adapter that never answers must not hold up the other panes. */
 const ANSWER_LIMIT_MS = 3000;
 
-/** How to reopen a session. */
+/** How to reopen a conversation. */
 export interface Resume {
   argv: string[];
   env: Environment;
@@ -28,7 +29,7 @@ export interface Resume {
   notes: string[];
 }
 
-/** Why a session should not be reopened, and what the user can do instead. */
+/** Why a conversation should not be reopened, and what the user can do instead. */
 export interface Refusal {
   fault: string;
   advice?: string[];
@@ -50,26 +51,25 @@ export async function askInTime<Answer>(ask: () => Promise<Answer>): Promise<Ans
 
 /** Plans the resumes of one restore, asking each adapter for its status once per account. */
 export class ResumePlanner {
-  readonly #services: Services;
-  readonly #environments: ResumeEnvironments;
   readonly #statuses = new Map<string, Promise<IntegrationStatus | undefined>>();
 
-  constructor(services: Services) {
-    this.#services = services;
-    this.#environments = new ResumeEnvironments(services);
-  }
+  constructor(
+    private readonly settings: Settings,
+    private readonly environments: ResumeEnvironments,
+    private readonly log: Log,
+  ) {}
 
   /** @param paneCwd Where to resume an agent whose own directory is not known. */
-  async plan(session: Session, paneCwd: string): Promise<ResumePlan> {
-    const { launch: saved = { flags: [], env: {} } } = session;
+  async plan(conversation: Conversation, paneCwd: string): Promise<ResumePlan> {
+    const { launch: saved = { flags: [], env: {} } } = conversation;
     const last = saved.cwd ?? paneCwd;
-    const adapter = this.#services.catalog.find(session.agent)?.adapter;
-    if (!adapter) return { cwd: last, fault: `there is no adapter for ${session.agent}` };
+    const adapter = this.settings.catalog.find(conversation.agent)?.adapter;
+    if (!adapter) return { cwd: last, fault: `there is no adapter for ${conversation.agent}` };
     const from = saved.started_in ?? last;
     const { flags: args, cwd } = afterMove(saved.flags, adapter.restore, { from, to: last });
     // Elsewhere, the agent would carry on its work on the wrong files.
     if (!canEnter(cwd)) return { cwd, fault: `its directory ${cwd} is gone` };
-    const command = resumeCommand(adapter, session);
+    const command = resumeCommand(adapter, conversation);
     if ("fault" in command) return { cwd, ...command };
 
     // The file may be older than the adapter's lists, or edited.
@@ -93,10 +93,10 @@ export class ResumePlanner {
     command: readonly string[],
     cwd: string,
   ): Promise<Resume | Refusal> {
-    const { profiles, paths } = this.#services;
+    const { profiles, configFile } = this.settings;
     const { left_out: leftOut = [], launcher_only: launcherOnly = false } = launch;
-    const profile = profileOf(launch, adapter.id, profiles.latest.usable);
-    const shell = await this.#environments.of(launch);
+    const profile = profileOf(launch, adapter.id, profiles.usable);
+    const shell = await this.environments.of(launch);
     const now = { ...shell.env, ...profile?.env };
     const variables = restoreVariables(launch, adapter.restore, now);
     const env = { ...now, ...variables.changes };
@@ -142,14 +142,7 @@ export class ResumePlanner {
     if (differences.length > 0) {
       const uncovered = profile ? undefined : (launch.profile ?? launch.launcher ?? script);
       const secrets = [...variables.missing, ...variables.changed];
-      const advice = adviceFor({
-        adapter,
-        launch,
-        uncovered,
-        secrets,
-        configFile: paths.configFile,
-        typed,
-      });
+      const advice = adviceFor({ adapter, launch, uncovered, secrets, configFile, typed });
       return { fault: differences.join("; "), advice: [...notes, ...advice] };
     }
     // No engine can start it, and a pane that does not start fails the whole restore.
@@ -167,7 +160,7 @@ export class ResumePlanner {
     const asked =
       this.#statuses.get(key) ??
       askInTime(() => adapter.status({ env })).catch((error: unknown) => {
-        this.#services.log.error(`checking the ${id} integration`, error);
+        this.log.error(`checking the ${id} integration`, error);
         return undefined;
       });
     this.#statuses.set(key, asked);
@@ -181,7 +174,10 @@ export class ResumePlanner {
   }
 }
 
-function resumeCommand(adapter: IntegrationAdapter, { id, path }: Session): string[] | Refusal {
+function resumeCommand(
+  adapter: IntegrationAdapter,
+  { id, path }: Conversation,
+): string[] | Refusal {
   try {
     const command = adapter.resumeCommand({ id, path });
     if (command.length > 0 && command.every((arg) => typeof arg === "string")) return command;

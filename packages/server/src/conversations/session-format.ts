@@ -1,6 +1,6 @@
 import { parseId } from "@nagi/protocol";
 import * as v from "valibot";
-import { isSessionId, isSessionPath } from "../model/conversation.js";
+import { isConversationId, isConversationPath } from "../model/conversation.js";
 import { launchSchema } from "../model/launch.js";
 import { optionalLabel } from "../support/plain-text.js";
 
@@ -27,11 +27,11 @@ const label = optional(
 );
 const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 40));
 
-const sessionSchema = v.pipe(
+const conversationSchema = v.pipe(
   v.object({
     agent: v.string(),
-    id: optional(v.pipe(v.string(), v.check(isSessionId, "not a session id"))),
-    path: optional(v.pipe(v.string(), v.check(isSessionPath, "not an absolute path"))),
+    id: optional(v.pipe(v.string(), v.check(isConversationId, "not a session id"))),
+    path: optional(v.pipe(v.string(), v.check(isConversationPath, "not an absolute path"))),
     launch: optional(launchSchema),
   }),
   v.check(({ id, path }) => id !== undefined || path !== undefined, "it has no id or path"),
@@ -43,7 +43,7 @@ const paneSchema = v.object({
   label,
   name: label,
   agent_names: v.fallback(v.optional(v.array(v.string())), undefined),
-  session: optional(sessionSchema),
+  session: optional(conversationSchema),
 });
 
 const workspaceSchema = v.pipe(

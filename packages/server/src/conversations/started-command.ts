@@ -1,5 +1,6 @@
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { parse } from "shell-quote";
+import type { StartedCommand } from "../model/launch.js";
 import { isAgentPath } from "../process/identify-agent.js";
 import {
   commandOf,
@@ -9,21 +10,9 @@ import {
   isShell,
   programName,
 } from "./launchers.js";
-import type { Cover } from "./profile-command.js";
 
 /** These take a package's name, which does not say what program runs. */
 const PACKAGE_RUNNER = /^(p?npx|p?npm|yarn|bunx?|uvx?|pipx|corepack)$/;
-
-/** What a command that Nagi started leads to. It may hold prompts and keys, so it stays in memory. */
-export interface StartedCommand {
-  /** The agent, if only harmless programs stand before it. */
-  agent?: { id: string; program: string | undefined; args: readonly string[] };
-  /** Otherwise the command from its launcher on. One that replaces itself leaves no other trace. */
-  launcher?: readonly string[];
-  env: Environment;
-  /** The profile that the command was made from. */
-  cover?: Cover;
-}
 
 export function readStartedCommand(
   argv: readonly string[],

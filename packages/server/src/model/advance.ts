@@ -1,33 +1,59 @@
-import { forgetSession, remember } from "./conversation.js";
-import type { PaneEvent } from "./events.js";
-import { applyClear, applyReport } from "./reports.js";
+import { type AgentChange, changesBetween } from "./changes.js";
+import { forgetConversation, remember } from "./conversation.js";
+import type { AgentEvent } from "./events.js";
+import { applyMetadata, expireMetadata, nextExpiry } from "./metadata.js";
+import { applyClear, applyReport, IGNORED } from "./reports.js";
 import { changeForeground, changeLaunch, endRun } from "./runs.js";
 import { finished, isBusy, updateShown } from "./status.js";
-import { FORGET_MS, type PaneState, type Shown } from "./tracked-state.js";
+import {
+  FORGET_MS,
+  INITIAL_STATE,
+  type Reporter,
+  type Shown,
+  type TrackedState,
+} from "./tracked-state.js";
+
+const REMEMBERED_IGNORED = 20;
+/** Time services correct less than this by slowing the clock. */
+const CLOCK_STEP_MS = 250;
+
+/** The socket method that each kind of report comes by. */
+export const REPORT_METHODS = {
+  state: "pane.report_agent",
+  conversation: "pane.report_agent_session",
+  release: "pane.release_agent",
+  clear: "pane.clear_agent_authority",
+  metadata: "pane.report_metadata",
+} as const;
 
 export interface Step {
-  state: PaneState;
+  state: TrackedState;
   /** Why a report was ignored. */
   ignored?: string;
-  /** Each status to announce, in order. An agent passes through idle on its way out. */
-  changes: Shown[];
+  changes: AgentChange[];
 }
 
-/** The state model: the next state of a pane, given one event and the time. It has no effects. */
-export function advance(before: PaneState, event: PaneEvent, now: number): Step {
+/**
+ * The model: the next state of a tracked agent, given one event and the time on both clocks.
+ * @throws ApiError for metadata that is not valid.
+ */
+export function advance(before: TrackedState, event: AgentEvent, now: number, wall: number): Step {
+  if (event.type === "recall") return { state: recall(before, wall, event.known), changes: [] };
   const draft = { ...before };
-  const changes: Shown[] = [];
+  // An agent passes through idle on its way out, so one event may give several statuses.
+  const steps: Shown[] = [];
   const announce = (shown: Shown): void => {
-    const last = changes.at(-1) ?? before.shown;
-    if (shown.status !== last.status || shown.agent !== last.agent) changes.push(shown);
+    const last = steps.at(-1) ?? before.shown;
+    if (shown.status !== last.status || shown.agent !== last.agent) steps.push(shown);
     draft.shown = shown;
   };
   let ignored: string | undefined;
 
+  followClock(draft, wall - now);
   expire(draft, now);
   switch (event.type) {
     case "state":
-    case "session":
+    case "conversation":
       ignored = applyReport(draft, event, now);
       break;
     case "release":
@@ -39,6 +65,18 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
     case "clear":
       ignored = applyClear(draft, event);
       break;
+    case "metadata": {
+      const metadata = applyMetadata(draft.metadata, event, now);
+      if (metadata) draft.metadata = metadata;
+      else ignored = IGNORED.stale;
+      break;
+    }
+    case "stray":
+      ignored = IGNORED.stray;
+      break;
+    case "facts":
+      draft.facts = { ...draft.facts, ...event.facts };
+      break;
     case "foreground":
       changeForeground(draft, event.job, now);
       break;
@@ -47,7 +85,7 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
       break;
     case "renamed":
       draft.run &&= { ...draft.run, launch: event.launch };
-      draft.session = event.session;
+      draft.conversation = event.conversation;
       break;
     case "exit":
       if (
@@ -69,9 +107,9 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
       draft.viewed = event.viewed;
       break;
     case "restore":
-      draft.session = event.session;
+      draft.conversation = event.conversation;
       draft.resuming = event.resuming;
-      draft.pastSessions = remember(draft.pastSessions, event.session);
+      draft.pastConversations = remember(draft.pastConversations, event.conversation);
       break;
     case "resume-ended":
       if (event.failed) draft.forgetAt = undefined;
@@ -81,21 +119,56 @@ export function advance(before: PaneState, event: PaneEvent, now: number): Step 
     case "dismiss-reporter":
       draft.reporter = undefined;
       break;
-    case "tick":
-      break;
   }
   updateShown(draft, before, now);
   announce(draft.shown);
-  return { state: draft, ignored, changes };
+  if (steps.length > 0) draft.statusSince = wall;
+  const report = event.type === "stray" ? event.report : event;
+  if (ignored) noteIgnored(draft, report as Refusable, ignored, wall);
+  return { state: draft, ignored, changes: changesBetween(before, draft, steps) };
 }
 
 /** When the state next changes by itself, and so needs a `tick`. */
-export function nextDeadline({ settleAt, forgetAt, quietUntil }: PaneState): number | undefined {
-  const first = Math.min(settleAt ?? Infinity, forgetAt ?? Infinity, quietUntil ?? Infinity);
+export function nextDeadline(state: TrackedState): number | undefined {
+  const { settleAt = Infinity, forgetAt = Infinity, quietUntil = Infinity, metadata } = state;
+  const first = Math.min(settleAt, forgetAt, quietUntil, nextExpiry(metadata));
   return first === Infinity ? undefined : first;
 }
 
-function expire(draft: PaneState, now: number): void {
-  if (draft.forgetAt !== undefined && now >= draft.forgetAt) forgetSession(draft);
+function expire(draft: TrackedState, now: number): void {
+  if (draft.forgetAt !== undefined && now >= draft.forgetAt) forgetConversation(draft);
   if (draft.quietUntil !== undefined && now >= draft.quietUntil) draft.quietUntil = undefined;
+  draft.metadata = expireMetadata(draft.metadata, now);
+}
+
+/** Most sources number their reports by the wall clock, and would seem late once it is set back. */
+function followClock(draft: TrackedState, offset: number): void {
+  const setBackBy = Math.round((draft.clockOffset ?? offset) - offset);
+  draft.clockOffset = offset;
+  if (setBackBy < CLOCK_STEP_MS) return;
+  draft.sources = new Map([...draft.sources].map(([name, { ended }]) => [name, { ended }]));
+  draft.metadata = { ...draft.metadata, sequences: new Map() };
+  draft.statusSince -= setBackBy;
+}
+
+function recall(
+  before: TrackedState,
+  wall: number,
+  known: Partial<TrackedState> = {},
+): TrackedState {
+  const { conversation, facts, ignored, clockOffset } = before;
+  const pastConversations = conversation ? remember([], conversation) : [];
+  const kept = { conversation, pastConversations, facts, ignored, clockOffset };
+  const statusSince = Math.min(known.statusSince ?? wall, wall);
+  return { ...INITIAL_STATE, ...kept, ...known, statusSince };
+}
+
+type Refusable = Partial<Pick<Reporter, "source" | "agent" | "state">> & {
+  type: keyof typeof REPORT_METHODS;
+};
+
+function noteIgnored(draft: TrackedState, report: Refusable, reason: string, at_ms: number): void {
+  const { type, source = "", agent, state } = report;
+  const note = { at_ms, method: REPORT_METHODS[type], source, agent, state, reason };
+  draft.ignored = [...draft.ignored.slice(1 - REMEMBERED_IGNORED), note];
 }

@@ -1,6 +1,7 @@
 import type { AgentState } from "@nagi/protocol";
 import type { Launch } from "./launch.js";
-import type { Job, KnownAgent, Session } from "./tracked-state.js";
+import type { MetadataReport } from "./metadata.js";
+import type { Conversation, Facts, Job, KnownAgent, TrackedState } from "./tracked-state.js";
 
 /** What a report's ancestors say about its sender. */
 export type Origin =
@@ -13,15 +14,15 @@ interface Reported {
   known?: KnownAgent;
   seq?: bigint;
   origin: Origin;
-  sessionId?: string;
-  sessionPath?: string;
+  conversationId?: string;
+  conversationPath?: string;
   /** The agent's directory at the time. */
   cwd?: string;
 }
 
 export type ReportEvent =
   | (Reported & { type: "state"; state: AgentState; message?: string })
-  | (Reported & { type: "session"; startSource?: string })
+  | (Reported & { type: "conversation"; startSource?: string })
   | (Reported & { type: "release" });
 
 export interface ClearEvent {
@@ -30,21 +31,27 @@ export interface ClearEvent {
   seq?: bigint;
 }
 
-export type PaneEvent =
+export type AgentEvent =
   | ReportEvent
   | ClearEvent
+  | ({ type: "metadata" } & MetadataReport)
+  /** A report named this pane, but is not known to be about it. */
+  | { type: "stray"; report: ReportEvent }
+  | { type: "facts"; facts: Partial<Facts> }
+  /** Starts afresh with the same conversation, and with what an earlier server knew of the rest. */
+  | { type: "recall"; known?: Partial<TrackedState> }
   /** The foreground is this job, or without one the shell. */
   | { type: "foreground"; job?: Job }
   /** More is known of how the run was started, or else the job that is about to report. */
   | { type: "launch"; launch: Launch }
-  /** The agent's directory was renamed. These are the run's launch and the session since then. */
-  | { type: "renamed"; launch?: Launch; session?: Session }
+  /** The agent's directory was renamed. These are the run's launch and the conversation since then. */
+  | { type: "renamed"; launch?: Launch; conversation?: Conversation }
   /** The run's process is gone. */
   | { type: "exit" }
   | { type: "screen"; state: AgentState; visible: boolean }
   | { type: "viewed"; viewed: boolean }
-  /** A saved session comes back, to be resumed or only kept. */
-  | { type: "restore"; session: Session; resuming: boolean }
+  /** A saved conversation comes back, to be resumed or only kept. */
+  | { type: "restore"; conversation: Conversation; resuming: boolean }
   /** The resume command has ended, or was never started. */
   | { type: "resume-ended"; failed: boolean }
   /** The user has given the state to the screen rules. */

@@ -1,3 +1,4 @@
+import type { Environment } from "@nagi/core";
 import * as v from "valibot";
 
 const text = v.optional(v.string());
@@ -31,3 +32,39 @@ export const launchSchema = v.object({
 
 /** How an agent was started, as far as that may be saved: no prompt, key or launcher's argument. */
 export type Launch = v.InferOutput<typeof launchSchema>;
+
+export interface Arguments {
+  args: readonly string[];
+  /** They come from `ps`, which splits them at every space. */
+  split: boolean;
+}
+
+/** A `[profiles.NAME]` of `config.toml`, with its defaults filled in and `~` expanded. */
+export interface Profile {
+  name: string;
+  /** The adapter's id. */
+  agent: string;
+  /** Stands for the agent's executable. */
+  command: readonly string[];
+  env: Readonly<Record<string, string>>;
+}
+
+/** How a command relates to the profile that stands for it. */
+export interface Cover {
+  profile: Profile;
+  /** The arguments that the user added to the profile's command. */
+  args: readonly string[];
+  /** The command lacks the flags that the profile has after the agent's executable. */
+  launcherOnly: boolean;
+}
+
+/** What a command that Nagi started leads to. It may hold prompts and keys, so it stays in memory. */
+export interface StartedCommand {
+  /** The agent, if only harmless programs stand before it. */
+  agent?: { id: string; program: string | undefined; args: readonly string[] };
+  /** Otherwise the command from its launcher on. One that replaces itself leaves no other trace. */
+  launcher?: readonly string[];
+  env: Environment;
+  /** The profile that the command was made from. */
+  cover?: Cover;
+}

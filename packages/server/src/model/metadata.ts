@@ -26,7 +26,7 @@ interface Presentation {
   expiresAt?: number;
 }
 
-/** How a pane is presented. It has no bearing on state or session. */
+/** How a pane is presented. It has no bearing on state or conversation. */
 export interface Metadata {
   writes: number;
   records: ReadonlyMap<string, Presentation>;
@@ -172,15 +172,13 @@ function present(
 }
 
 /** When the next record or token runs out. */
-export function nextExpiry({ records, tokens }: Metadata): number | undefined {
-  let first = Infinity;
-  for (const { expiresAt } of records.values()) first = Math.min(first, expiresAt ?? Infinity);
-  for (const { expiresAt } of tokens.values()) first = Math.min(first, expiresAt ?? Infinity);
-  return first === Infinity ? undefined : first;
+export function nextExpiry({ records, tokens }: Metadata): number {
+  const all = [...records.values(), ...tokens.values()];
+  return Math.min(...all.map(({ expiresAt = Infinity }) => expiresAt));
 }
 
 export function expireMetadata(metadata: Metadata, now: number): Metadata {
-  if ((nextExpiry(metadata) ?? Infinity) > now) return metadata;
+  if (nextExpiry(metadata) > now) return metadata;
   const lasts = ([, { expiresAt }]: [string, { expiresAt?: number }]): boolean =>
     expiresAt === undefined || expiresAt > now;
   return {
@@ -190,16 +188,12 @@ export function expireMetadata(metadata: Metadata, now: number): Metadata {
   };
 }
 
-/** What most panes show. */
-export const NOTHING_VISIBLE: VisibleMetadata = Object.freeze({});
-
 /** Guards are checked here and not on arrival, so that a record can hide and return. */
 export function visibleMetadata(
   { records, tokens }: Metadata,
   agent: string | undefined,
   sources: readonly (string | undefined)[],
 ): VisibleMetadata {
-  if (records.size === 0 && tokens.size === 0) return NOTHING_VISIBLE;
   const applying = [...records.values()].filter(
     (record) =>
       (record.agent === undefined || record.agent === agent) &&

@@ -1,15 +1,15 @@
 import {
-  confirmSession,
-  forgetSession,
-  holdsSession,
-  maySwitchSession,
+  confirmConversation,
+  conversationKey,
+  forgetConversation,
+  holdsConversation,
+  maySwitchConversation,
   referenceOf,
   remember,
-  sessionKey,
 } from "./conversation.js";
 import type { ClearEvent, ReportEvent } from "./events.js";
 import { startRun } from "./runs.js";
-import { officialSource, type PaneState, QUIET_MS, recordSource } from "./tracked-state.js";
+import { officialSource, QUIET_MS, recordSource, type TrackedState } from "./tracked-state.js";
 
 /** Why a report changed nothing, or less than it asked for. */
 export const IGNORED = {
@@ -19,11 +19,12 @@ export const IGNORED = {
   otherAgent: "another agent is running in this pane",
   released: "the agent has released this pane",
   exited: "the agent has exited",
-  otherSession: "it belongs to another session than the pane's",
-  badSession: "it has no usable session id or path",
+  otherConversation: "it belongs to another session than the pane's",
+  badConversation: "it has no usable session id or path",
   screenAuthority: "this agent's state is read from the screen",
   officialReporter: "an official integration is reporting this pane's state",
-  customSession: "only an official integration can set a session",
+  customConversation: "only an official integration can set a session",
+  stray: "it comes from a shared daemon, and no single pane fits it",
   notReporter: "this source is not the pane's reporter",
 } as const;
 
@@ -31,7 +32,7 @@ type Reason = (typeof IGNORED)[keyof typeof IGNORED];
 
 /** Applies a report to a draft. @returns The reason, if it was ignored. */
 export function applyReport(
-  draft: PaneState,
+  draft: TrackedState,
   report: ReportEvent,
   now: number,
 ): Reason | undefined {
@@ -39,8 +40,11 @@ export function applyReport(
   return official ? applyOfficial(draft, report, now) : applyCustom(draft, report);
 }
 
-export function applyClear(draft: PaneState, { source, seq }: ClearEvent): Reason | undefined {
-  const owners = [draft.reporter?.source, draft.session && officialSource(draft.session.agent)];
+export function applyClear(draft: TrackedState, { source, seq }: ClearEvent): Reason | undefined {
+  const owners = [
+    draft.reporter?.source,
+    draft.conversation && officialSource(draft.conversation.agent),
+  ];
   if (source !== undefined) {
     const disorder = checkOrder(draft, source, seq);
     if (disorder) return disorder;
@@ -48,7 +52,7 @@ export function applyClear(draft: PaneState, { source, seq }: ClearEvent): Reaso
     if (!owners.includes(source)) return IGNORED.notReporter;
   }
   const { reporter } = draft;
-  if (source === undefined || source === owners[1]) forgetSession(draft);
+  if (source === undefined || source === owners[1]) forgetConversation(draft);
   if (reporter && (source === undefined || source === reporter.source)) {
     if (reporter.official) recordSource(draft, reporter.source, { ended: "released" });
     draft.reporter = undefined;
@@ -56,7 +60,11 @@ export function applyClear(draft: PaneState, { source, seq }: ClearEvent): Reaso
   return undefined;
 }
 
-function checkOrder(state: PaneState, source: string, seq: bigint | undefined): Reason | undefined {
+function checkOrder(
+  state: TrackedState,
+  source: string,
+  seq: bigint | undefined,
+): Reason | undefined {
   const last = state.sources.get(source)?.seq;
   if (last === undefined) return undefined;
   if (seq === undefined) return IGNORED.unsequenced;
@@ -64,7 +72,7 @@ function checkOrder(state: PaneState, source: string, seq: bigint | undefined): 
 }
 
 function takeState(
-  draft: PaneState,
+  draft: TrackedState,
   report: ReportEvent & { type: "state" },
   official: boolean,
 ): void {
@@ -75,13 +83,13 @@ function takeState(
     draft.screen = { ...draft.screen, newerThanReport: false };
 }
 
-function applyCustom(draft: PaneState, report: ReportEvent): Reason | undefined {
+function applyCustom(draft: TrackedState, report: ReportEvent): Reason | undefined {
   const disorder = checkOrder(draft, report.source, report.seq);
   if (disorder) return disorder;
   recordSource(draft, report.source, { seq: report.seq });
   const { reporter, run } = draft;
 
-  if (report.type === "session") return IGNORED.customSession;
+  if (report.type === "conversation") return IGNORED.customConversation;
   if (report.type === "release") {
     if (reporter?.source !== report.source || reporter.agent !== report.agent) {
       return IGNORED.notReporter;
@@ -95,7 +103,7 @@ function applyCustom(draft: PaneState, report: ReportEvent): Reason | undefined 
   return undefined;
 }
 
-function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reason | undefined {
+function applyOfficial(draft: TrackedState, report: ReportEvent, now: number): Reason | undefined {
   const stranger = checkSender(draft, report);
   if (stranger) return stranger;
 
@@ -106,15 +114,15 @@ function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reas
   if (untimely) return untimely;
 
   const reference = referenceOf(report);
-  const foreign = reference && !holdsSession(draft, report.agent, reference);
+  const foreign = reference && !holdsConversation(draft, report.agent, reference);
   if (report.type === "release") {
-    return foreign && draft.sessionConfirmed ? IGNORED.otherSession : release(draft, report, now);
+    return foreign && draft.confirmed ? IGNORED.otherConversation : release(draft, report, now);
   }
-  if (report.type === "session" && !reference) return IGNORED.badSession;
-  const refused = foreign && !maySwitchSession(draft, report);
+  if (report.type === "conversation" && !reference) return IGNORED.badConversation;
+  const refused = foreign && !maySwitchConversation(draft, report);
   // A state report with only a new id is a subagent's, whose prompts do block the pane.
-  if (refused && (report.type === "session" || reference.path !== undefined)) {
-    return IGNORED.otherSession;
+  if (refused && (report.type === "conversation" || reference.path !== undefined)) {
+    return IGNORED.otherConversation;
   }
 
   if (newJob)
@@ -123,59 +131,62 @@ function applyOfficial(draft: PaneState, report: ReportEvent, now: number): Reas
       agent: report.agent,
       since: now,
       hidden: true,
-      sessionBefore: draft.session,
+      conversationBefore: draft.conversation,
     });
-  if (reference && !refused) confirmSession(draft, report, reference);
+  if (reference && !refused) confirmConversation(draft, report, reference);
   recordSource(draft, report.source, { seq: report.seq, ended: undefined });
   draft.quietUntil = undefined;
   if (report.origin.kind === "root" && draft.run && report.origin.hookParent !== undefined) {
     draft.run = { ...draft.run, hookParent: report.origin.hookParent };
   }
-  if (report.type === "session") return undefined;
+  if (report.type === "conversation") return undefined;
   if (report.known?.author !== "integration") return IGNORED.screenAuthority;
   takeState(draft, report, true);
   return undefined;
 }
 
 /** Refuses what does not come from the pane's own agent, before it can move that agent's seq. */
-function checkSender(draft: PaneState, report: ReportEvent): Reason | undefined {
-  const { run, session, reporter } = draft;
+function checkSender(draft: TrackedState, report: ReportEvent): Reason | undefined {
+  const { run, conversation, reporter } = draft;
   const reference = referenceOf(report);
   if (run && run.agent !== report.agent) return IGNORED.otherAgent;
   if (report.origin.kind === "nested") {
-    if (reference && !holdsSession(draft, report.agent, reference)) {
-      draft.refusedSessions = remember(draft.refusedSessions, reference);
+    if (reference && !holdsConversation(draft, report.agent, reference)) {
+      draft.refusedConversations = remember(draft.refusedConversations, reference);
     }
     return IGNORED.nested;
   }
   if (report.origin.kind === "root") return undefined;
-  if (reference && draft.refusedSessions.includes(sessionKey(reference))) return IGNORED.nested;
+  if (reference && draft.refusedConversations.includes(conversationKey(reference)))
+    return IGNORED.nested;
 
   // With no process to go by, the agent that reported first has the pane until it lets go.
-  const holder = draft.sessionConfirmed ? session?.agent : reporter?.official && reporter.agent;
+  const holder = draft.confirmed ? conversation?.agent : reporter?.official && reporter.agent;
   if (run || !holder || holder === report.agent) return undefined;
   return draft.sources.get(officialSource(holder))?.ended ? undefined : IGNORED.otherAgent;
 }
 
-function checkTiming(state: PaneState, report: ReportEvent): Reason | undefined {
+function checkTiming(state: TrackedState, report: ReportEvent): Reason | undefined {
   const ended = state.sources.get(report.source)?.ended;
   const disorder = checkOrder(state, report.source, report.seq);
   if (!ended) return disorder;
 
-  // A session that the pane never had means a new process, whatever it counts from.
+  // A conversation that the pane never had means a new process, whatever it counts from.
   const reference = report.type === "release" ? undefined : referenceOf(report);
-  if (reference && !state.pastSessions.includes(sessionKey(reference))) return undefined;
+  if (reference && !state.pastConversations.includes(conversationKey(reference))) return undefined;
   if (disorder) return disorder;
-  // A session report reopens the pane, except in the moments after an exit, when it is a straggler.
-  return report.type === "session" && state.forgetAt === undefined ? undefined : IGNORED[ended];
+  // A conversation report reopens the pane, except in the moments after an exit, when it is a straggler.
+  return report.type === "conversation" && state.forgetAt === undefined
+    ? undefined
+    : IGNORED[ended];
 }
 
-function release(draft: PaneState, report: ReportEvent, now: number): Reason | undefined {
+function release(draft: TrackedState, report: ReportEvent, now: number): Reason | undefined {
   if (report.known?.author !== "integration") return IGNORED.screenAuthority;
   if (draft.reporter && draft.reporter.source !== report.source) return IGNORED.notReporter;
   recordSource(draft, report.source, { seq: report.seq, ended: "released" });
   draft.reporter = undefined;
-  draft.sessionConfirmed = draft.sessionConfirmed && draft.run !== undefined;
+  draft.confirmed = draft.confirmed && draft.run !== undefined;
   draft.quietUntil = now + QUIET_MS;
   return undefined;
 }

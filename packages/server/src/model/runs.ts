@@ -1,19 +1,19 @@
-import { sameSession } from "./conversation.js";
+import { sameConversation } from "./conversation.js";
 import type { Launch } from "./launch.js";
 import {
   FORGET_MS,
   type Job,
   officialSource,
-  type PaneState,
   type Parked,
   type Run,
   recordSource,
+  type TrackedState,
 } from "./tracked-state.js";
 
 /** An unrecognised job that ends this soon after reporting only delivered the report. */
 const ONE_SHOT_MS = 1000;
 
-export function startRun(draft: PaneState, run: Run): void {
+export function startRun(draft: TrackedState, run: Run): void {
   const previous = draft.run;
   const source = officialSource(run.agent);
   // A new process may count from the start again, and its reports are not late.
@@ -21,39 +21,39 @@ export function startRun(draft: PaneState, run: Run): void {
     recordSource(draft, source, { seq: undefined, ended: undefined });
   }
   if (previous) {
-    draft.parked = { run: previous, session: draft.session, reporter: draft.reporter };
+    draft.parked = { run: previous, conversation: draft.conversation, reporter: draft.reporter };
   }
   // With no earlier run, this agent's reports may simply have come before it was noticed.
   if (draft.reporter?.known && (previous || draft.reporter.agent !== run.agent)) {
     draft.reporter = undefined;
   }
-  if (previous || draft.session?.agent !== run.agent) draft.sessionConfirmed = false;
+  if (previous || draft.conversation?.agent !== run.agent) draft.confirmed = false;
 
-  const resumed = draft.resuming && draft.session?.agent === run.agent;
+  const resumed = draft.resuming && draft.conversation?.agent === run.agent;
   // Some agents overwrite their arguments, so a resumed one keeps those it was given.
-  draft.run = resumed ? { ...run, resumed, launch: draft.session?.launch } : run;
+  draft.run = resumed ? { ...run, resumed, launch: draft.conversation?.launch } : run;
   draft.resuming = false;
   draft.screen = undefined;
   draft.quietUntil = undefined;
   recordLaunch(draft);
 }
 
-/** An agent can name its session before its process, and so its flags and profile, are seen. */
-function recordLaunch(draft: PaneState): void {
-  const { run, session } = draft;
-  if (run?.launch && !run.resumed && draft.sessionConfirmed && session?.agent === run.agent) {
-    draft.session = { ...session, launch: run.launch };
+/** An agent can name its conversation before its process, and so its flags and profile, are seen. */
+function recordLaunch(draft: TrackedState): void {
+  const { run, conversation } = draft;
+  if (run?.launch && !run.resumed && draft.confirmed && conversation?.agent === run.agent) {
+    draft.conversation = { ...conversation, launch: run.launch };
   }
 }
 
-export function changeLaunch(draft: PaneState, launch: Launch): void {
+export function changeLaunch(draft: TrackedState, launch: Launch): void {
   const { run, job } = draft;
   if (run) draft.run = { ...run, launch };
   else if (job) draft.job = { ...job, launch };
   recordLaunch(draft);
 }
 
-export function changeForeground(draft: PaneState, job: Job | undefined, now: number): void {
+export function changeForeground(draft: TrackedState, job: Job | undefined, now: number): void {
   const { run, parked } = draft;
   draft.job = job;
   if (run && (!job || job.pid === run.pid)) {
@@ -75,41 +75,44 @@ export function changeForeground(draft: PaneState, job: Job | undefined, now: nu
 }
 
 /** Swaps the parked agent with the present one, if there is one. */
-function unpark(draft: PaneState, parked: Parked, suspended: boolean): void {
-  const { run, session, reporter } = draft;
-  draft.parked = run && { run, session, reporter };
+function unpark(draft: TrackedState, parked: Parked, suspended: boolean): void {
+  const { run, conversation, reporter } = draft;
+  draft.parked = run && { run, conversation, reporter };
   draft.run = { ...parked.run, suspended };
-  draft.session = parked.session;
+  draft.conversation = parked.conversation;
   draft.reporter = parked.reporter;
-  draft.sessionConfirmed = parked.session?.agent === parked.run.agent;
+  draft.confirmed = parked.conversation?.agent === parked.run.agent;
   draft.forgetAt = undefined;
   draft.screen = undefined;
   recordSource(draft, officialSource(parked.run.agent), { ended: undefined });
 }
 
 /** @returns Whether an agent has ended, as opposed to a command that delivered a report. */
-export function endRun(draft: PaneState, now: number): boolean {
-  const { run, session } = draft;
+export function endRun(draft: TrackedState, now: number): boolean {
+  const { run, conversation } = draft;
   if (!run) return false;
   draft.run = undefined;
   draft.screen = undefined;
   if (draft.job?.pid === run.pid) draft.job = undefined;
   if (run.hidden && !run.resumed && now - run.since < ONE_SHOT_MS) {
     // The job was taken for the agent's launcher, and its launch says nothing about the agent.
-    if (session && run.launch && draft.sessionConfirmed) {
-      const before = run.sessionBefore;
-      const launch = before && sameSession(before, session) ? before.launch : undefined;
-      draft.session = { ...session, launch: launch ?? { flags: [], env: {}, cwd: run.launch.cwd } };
+    if (conversation && run.launch && draft.confirmed) {
+      const before = run.conversationBefore;
+      const launch = before && sameConversation(before, conversation) ? before.launch : undefined;
+      draft.conversation = {
+        ...conversation,
+        launch: launch ?? { flags: [], env: {}, cwd: run.launch.cwd },
+      };
     }
     return false;
   }
 
   if (draft.reporter?.known) draft.reporter = undefined;
   recordSource(draft, officialSource(run.agent), { ended: "exited" });
-  if (session?.agent === run.agent && (draft.sessionConfirmed || run.resumed)) {
+  if (conversation?.agent === run.agent && (draft.confirmed || run.resumed)) {
     draft.forgetAt = now + FORGET_MS;
   }
-  draft.sessionConfirmed = false;
+  draft.confirmed = false;
   if (draft.parked) unpark(draft, draft.parked, true);
   return true;
 }

@@ -1,5 +1,5 @@
 import type { AgentState } from "@nagi/protocol";
-import { type PaneState, SETTLE_MS, type Shown, type Status } from "./tracked-state.js";
+import { SETTLE_MS, type Shown, type Status, type TrackedState } from "./tracked-state.js";
 
 /** Who authors a pane's state at the moment, and what they say. */
 export interface Authorship {
@@ -8,8 +8,8 @@ export interface Authorship {
   state: AgentState;
 }
 
-export function authorship(pane: PaneState): Authorship {
-  const { reporter, run, screen } = pane;
+export function authorship(tracked: TrackedState): Authorship {
+  const { reporter, run, screen, conversation } = tracked;
   if (reporter && !reporter.known) {
     return { author: "custom", agent: reporter.agent, state: reporter.state };
   }
@@ -23,11 +23,11 @@ export function authorship(pane: PaneState): Authorship {
       ? { author: "screen", agent: reporter.agent, state: "blocked" }
       : { author: "custom", agent: reporter.agent, state: reporter.state };
   }
-  if (pane.quietUntil !== undefined) return { author: "none", state: "unknown" };
+  if (tracked.quietUntil !== undefined) return { author: "none", state: "unknown" };
   if (run && screen) return { author: "screen", agent: run.agent, state: screen.state };
   if (run) return { author: "none", agent: run.agent, state: run.resumed ? "idle" : "unknown" };
-  if (pane.resuming) return { author: "none", agent: pane.session?.agent, state: "idle" };
-  const agent = pane.sessionConfirmed ? pane.session?.agent : undefined;
+  if (tracked.resuming) return { author: "none", agent: conversation?.agent, state: "idle" };
+  const agent = tracked.confirmed ? conversation?.agent : undefined;
   return { author: "none", agent, state: "unknown" };
 }
 
@@ -36,12 +36,12 @@ export function isBusy(status: Status): boolean {
 }
 
 /** What a turn's end looks like, given whether anybody is watching. */
-export function finished({ shown, viewed }: PaneState): Shown {
+export function finished({ shown, viewed }: TrackedState): Shown {
   return { agent: shown.agent, status: viewed ? "idle" : "done" };
 }
 
 /** Brings `shown` up to date. A turn ends only once idle has lasted. */
-export function updateShown(draft: PaneState, before: PaneState, now: number): void {
+export function updateShown(draft: TrackedState, before: TrackedState, now: number): void {
   const { agent, state } = authorship(draft);
   const { shown } = draft;
   let status: Status = state;

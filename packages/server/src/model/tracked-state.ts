@@ -1,5 +1,6 @@
-import type { AgentState } from "@nagi/protocol";
-import type { Launch } from "./launch.js";
+import type { AgentState, Explanation } from "@nagi/protocol";
+import type { Arguments, Launch, StartedCommand } from "./launch.js";
+import { type Metadata, NO_METADATA } from "./metadata.js";
 
 /** A state as users see it: `done` is idle and not yet seen. */
 export type Status = AgentState | "done";
@@ -15,7 +16,7 @@ export interface KnownAgent {
 }
 
 /** The conversation that a pane would resume. At least one of `id` and `path` is set. */
-export interface Session {
+export interface Conversation {
   agent: string;
   id?: string;
   path?: string;
@@ -38,11 +39,11 @@ export interface Run extends Job {
   since: number;
   /** Known only from its reports: `pid` is the job that was in the foreground at the time. */
   hidden?: boolean;
-  /** The session that the pane had when a hidden run began. */
-  sessionBefore?: Session;
+  /** The conversation that the pane had when a hidden run began. */
+  conversationBefore?: Conversation;
   /** Alive, with a shell or another job in the foreground (Ctrl-Z). */
   suspended?: boolean;
-  /** Started by a restore, so the pane's session is its own even before it says so. */
+  /** Started by a restore, so the pane's conversation is its own even before it says so. */
   resumed?: boolean;
   /** The process that runs its hooks, which may be a child of the launcher in `pid`. */
   hookParent?: number;
@@ -77,7 +78,7 @@ export interface SourceRecord {
 /** A suspended agent that another has displaced, kept for when it has the pane again. */
 export interface Parked {
   run: Run;
-  session?: Session;
+  conversation?: Conversation;
   reporter?: Reporter;
 }
 
@@ -87,26 +88,51 @@ export interface Shown {
   status: Status;
 }
 
-/** All that decides a pane's agent, status and session. Times are on a monotonic clock, in ms. */
-export interface PaneState {
+/** What has been observed around the agent. None of it decides the status. */
+export interface Facts {
+  /** The directory of the shell. */
+  cwd: string;
+  foregroundCwd?: string;
+  /** Where the agent was at the last look. The inode tells a rename from a change of directory. */
+  agentDirectory?: { pid: number; path: string; inode: string | undefined };
+  /** The conversation's directory, if that was not there at the last check. */
+  missingDirectory?: string;
+  /** By pid, for the terminal's first process and its jobs, so that a later server can tell them. */
+  startTimes: Record<string, string>;
+  terminalTitle?: string;
+  /** The command that Nagi started, while that command lasts. */
+  started?: StartedCommand;
+  /** The agent whose start this server saw, with its arguments if they could be read. */
+  sighted?: { pid: number; seen: Arguments | undefined };
+  /** When the resume command starts, while that command lasts. */
+  resumeAt?: number;
+  /** Why the last restore did not reopen the conversation. */
+  resumeFault?: string;
+}
+
+/**
+ * All that is known of a tracked agent. In a pane it outlasts the agent's process, and goes on to
+ * the next agent that runs there. Times are those of `Clock.now`, unless said otherwise.
+ */
+export interface TrackedState {
   job?: Job;
   run?: Run;
   parked?: Parked;
   reporter?: Reporter;
   screen?: ScreenReading;
-  session?: Session;
-  /** The agent that is running now has named `session` itself. */
-  sessionConfirmed: boolean;
-  /** A restore is about to reopen `session`. */
+  conversation?: Conversation;
+  /** The agent that is running now has named `conversation` itself. */
+  confirmed: boolean;
+  /** A restore is about to reopen `conversation`. */
   resuming: boolean;
-  /** The resumed agent has named a session, so it did get that far. */
+  /** The resumed agent has named a conversation, so it did get that far. */
   resumeConfirmed?: boolean;
-  /** When to forget the session of an agent that has exited. */
+  /** When to forget the conversation of an agent that has exited. */
   forgetAt?: number;
-  /** Sessions that the pane has had, newest last. */
-  pastSessions: readonly string[];
-  /** Sessions of nested runs, whose later reports carry no ancestors to tell them by. */
-  refusedSessions: readonly string[];
+  /** Conversations that the pane has had, newest last. */
+  pastConversations: readonly string[];
+  /** Conversations of nested runs, whose later reports carry no ancestors to tell them by. */
+  refusedConversations: readonly string[];
   sources: ReadonlyMap<string, SourceRecord>;
   /** Until when a released agent's process does not count. */
   quietUntil?: number;
@@ -115,27 +141,28 @@ export interface PaneState {
   /** Whether the user is looking at the pane. */
   viewed: boolean;
   shown: Shown;
+  /** When the status began, by the wall clock. */
+  statusSince: number;
+  /** How far the wall clock was ahead at the last event. It changes only when that clock is set. */
+  clockOffset?: number;
+  metadata: Metadata;
+  /** The latest reports that were ignored, for `agent explain`. */
+  ignored: Readonly<NonNullable<Explanation["ignored_reports"]>>;
+  facts: Facts;
 }
 
-/** With every field present, all states have one shape, which V8 copies and reads far faster. */
-export const INITIAL_STATE: PaneState = {
-  job: undefined,
-  run: undefined,
-  parked: undefined,
-  reporter: undefined,
-  screen: undefined,
-  session: undefined,
-  sessionConfirmed: false,
+export const INITIAL_STATE: TrackedState = {
+  confirmed: false,
   resuming: false,
-  resumeConfirmed: undefined,
-  forgetAt: undefined,
-  pastSessions: [],
-  refusedSessions: [],
+  pastConversations: [],
+  refusedConversations: [],
   sources: new Map(),
-  quietUntil: undefined,
-  settleAt: undefined,
   viewed: false,
   shown: { status: "unknown" },
+  statusSince: 0,
+  metadata: NO_METADATA,
+  ignored: [],
+  facts: { cwd: "/", startTimes: {} },
 };
 
 /** Agents go idle for about 0.1 s between steps, and a half-drawn screen looks idle too. */
@@ -152,18 +179,7 @@ export function officialSource(agent: string): string {
 }
 
 /** Updates a source's record in a draft, dropping the least recently used beyond the limit. */
-export function recordSource(draft: PaneState, source: string, change: SourceRecord): void {
-  const sources = new Map<string, SourceRecord>();
-  for (const [name, record] of draft.sources) if (name !== source) sources.set(name, record);
-  const last = draft.sources.get(source);
-  // Not a spread: this runs for every report, and records of one shape are quicker.
-  sources.set(source, {
-    seq: "seq" in change ? change.seq : last?.seq,
-    ended: "ended" in change ? change.ended : last?.ended,
-  });
-  if (sources.size > MAX_SOURCES) {
-    const [oldest] = sources.keys();
-    if (oldest !== undefined) sources.delete(oldest);
-  }
-  draft.sources = sources;
+export function recordSource(draft: TrackedState, source: string, change: SourceRecord): void {
+  const others = [...draft.sources].filter(([name]) => name !== source).slice(1 - MAX_SOURCES);
+  draft.sources = new Map([...others, [source, { ...draft.sources.get(source), ...change }]]);
 }

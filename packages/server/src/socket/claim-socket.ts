@@ -18,22 +18,21 @@ const BACKLOG = 4096;
 
 /** Makes a server the only one of its socket and of its saved session, and keeps it so. */
 export class SocketClaim {
-  readonly #server: Server;
-  readonly #paths: NagiPaths;
   /** Names the socket of the server that is using the saved session. */
   readonly #ownerFile: string;
   #inode: bigint | undefined;
   #superseded = false;
 
-  constructor(server: Server, paths: NagiPaths) {
-    this.#server = server;
-    this.#paths = paths;
+  constructor(
+    private readonly server: Server,
+    readonly paths: NagiPaths,
+  ) {
     this.#ownerFile = join(paths.sessionDir, "session.owner");
   }
 
   /** `missing`: the socket was removed. `superseded`: and another server has started since. */
   check(): "held" | "missing" | "superseded" {
-    const inode = socketInode(this.#paths.socketPath);
+    const inode = socketInode(this.paths.socketPath);
     this.#superseded ||= inode !== undefined && this.#inode !== undefined && inode !== this.#inode;
     if (this.#superseded) return "superseded";
     return inode === undefined ? "missing" : "held";
@@ -44,14 +43,14 @@ export class SocketClaim {
    * @throws ServerError
    */
   async take(): Promise<void> {
-    const { socketPath } = this.#paths;
+    const { socketPath } = this.paths;
     const unlocks: (() => Promise<void>)[] = [];
     try {
       checkSocketPath(socketPath);
       for (const file of [this.#ownerFile, socketPath]) unlocks.push(await lockBeside(file));
       if (this.#inode !== undefined && this.check() !== "missing") return;
       const owner = await readFile(this.#ownerFile, "utf8").catch(() => socketPath);
-      await refuseIfTaken(this.#paths, owner);
+      await refuseIfTaken(this.paths, owner);
       await writeFile(this.#ownerFile, socketPath, { mode: 0o600 });
       // Not `rm`: its stat of a socket makes Node 20 resolve the next lazy import wrongly.
       await unlink(socketPath).catch((error: unknown) => {
@@ -73,7 +72,7 @@ export class SocketClaim {
   }
 
   async release(): Promise<void> {
-    const { socketPath } = this.#paths;
+    const { socketPath } = this.paths;
     if (this.check() === "held") {
       markSocketOwner(socketPath, false);
       await rm(this.#ownerFile, { force: true });
@@ -81,13 +80,13 @@ export class SocketClaim {
     // Closing removes whatever has the socket's name, so a successor's socket steps aside for it.
     const aside = this.#superseded && existsSync(socketPath) && `${socketPath}.${process.pid}`;
     if (aside) renameSync(socketPath, aside);
-    this.#server.close();
+    this.server.close();
     if (aside) renameSync(aside, socketPath);
   }
 
   async #listen(): Promise<void> {
-    const server = this.#server;
-    const path = this.#paths.socketPath;
+    const server = this.server;
+    const path = this.paths.socketPath;
     // Connections outlast the listener that accepted them.
     if (server.listening) server.close();
     // The socket is bound within `listen`, so it is never open to others, not even until the chmod.

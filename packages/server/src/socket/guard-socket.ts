@@ -1,4 +1,5 @@
-import type { Services } from "../services.js";
+import { type Clock, every } from "../support/clock.js";
+import type { Log } from "../support/log.js";
 import { messageOf } from "../support/server-error.js";
 import type { SocketClaim } from "./claim-socket.js";
 
@@ -10,9 +11,10 @@ const CHECK_MS = 500;
  * @returns A function that ends the guard.
  */
 export function guardSocket(
-  { log, saver, paths }: Services,
   claim: SocketClaim,
-  superseded: () => void,
+  clock: Clock,
+  log: Log,
+  { repaired, superseded }: Record<"repaired" | "superseded", () => void>,
 ): () => Promise<void> {
   let repair: Promise<void> | undefined;
 
@@ -20,26 +22,25 @@ export function guardSocket(
     try {
       await claim.take();
       log.withdraw("socket");
-      if (claim.check() === "held") log.info(`${paths.socketPath} was removed, and is back.`);
-      // The saved session may have gone with it.
-      saver.rewrite();
+      if (claim.check() === "held") log.info(`${claim.paths.socketPath} was removed, and is back.`);
+      repaired();
     } catch (error) {
       log.warn("socket", messageOf(error));
     }
     repair = undefined;
   }
 
-  const timer = setInterval(() => {
+  const endChecks = every(clock, CHECK_MS, () => {
     const state = repair ? "held" : claim.check();
     if (state === "missing") repair = putBack();
     if (state !== "superseded") return;
-    clearInterval(timer);
+    endChecks();
     log.info(`Another server has taken over from this one (pid ${process.pid}).`);
     superseded();
-  }, CHECK_MS).unref();
+  });
 
   return async () => {
-    clearInterval(timer);
+    endChecks();
     await repair;
   };
 }

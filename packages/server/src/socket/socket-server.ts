@@ -1,5 +1,6 @@
 import { createServer } from "node:net";
 import type { NagiPaths } from "@nagi/protocol";
+import { type Clock, every } from "../support/clock.js";
 import type { Log } from "../support/log.js";
 import { SocketClaim } from "./claim-socket.js";
 import { ClientConnection, type Responder } from "./client-connection.js";
@@ -19,12 +20,13 @@ export interface ServedSocket {
 export async function serveSocket(
   paths: NagiPaths,
   responder: Responder,
+  clock: Clock,
   log: Log,
 ): Promise<ServedSocket> {
   const connections = new Map<ClientConnection, () => void>();
   // A client may close its sending side and still wait for the answer.
   const server = createServer({ allowHalfOpen: true }, (socket) => {
-    const connection = new ClientConnection(socket, responder);
+    const connection = new ClientConnection(socket, responder, clock);
     connections.set(connection, () => socket.destroy());
     socket.on("close", () => connections.delete(connection));
   });
@@ -35,15 +37,15 @@ export async function serveSocket(
   });
   server.on("error", (error) => log.error("accepting a connection", error));
 
-  const sweep = setInterval(() => {
+  const endSweeps = every(clock, SWEEP_MS, () => {
     // After a stall of our own, what clients sent meanwhile is read before they are judged.
     setImmediate(() => {
-      for (const connection of connections.keys()) connection.checkHealth(performance.now());
+      for (const connection of connections.keys()) connection.checkHealth();
     });
-  }, SWEEP_MS);
+  });
 
   const close = async (): Promise<void> => {
-    clearInterval(sweep);
+    endSweeps();
     await claim.release();
     for (const destroy of connections.values()) destroy();
   };

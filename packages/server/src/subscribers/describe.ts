@@ -3,115 +3,96 @@ import type {
   AgentSessionInfo,
   PaneInfo,
   StatusEvent,
-  TabInfo,
   WorkspaceInfo,
 } from "@nagi/protocol";
+import type { Settings } from "../config/settings.js";
 import { differencesOf, profileOf } from "../conversations/holds.js";
-import { officialSource, type Session, type Shown } from "../model/tracked-state.js";
-import type { Services } from "../services.js";
-import type { Pane } from "../tracking/tracked-agent.js";
-import type { Registry, Workspace } from "../workspaces/registry.js";
+import { presentation } from "../model/changes.js";
+import { type Conversation, officialSource, type TrackedState } from "../model/tracked-state.js";
+import { type Pane, terminalIdOf, type Workspace } from "../workspaces/pane.js";
 
-export function describeSession({ agent, id, path }: Session): AgentSessionInfo {
-  const source = officialSource(agent);
-  return path === undefined
-    ? { source, agent, kind: "id", value: id ?? "" }
-    : { source, agent, kind: "path", value: path };
+export function describeConversation({ agent, id, path }: Conversation): AgentSessionInfo {
+  const kind = path === undefined ? "id" : "path";
+  return { source: officialSource(agent), agent, kind, value: path ?? id ?? "" };
 }
 
-/** The name of the profile that the pane's agent runs under, or would be resumed under. */
-export function profileNameOf({ state, started }: Pane): string | undefined {
-  const launch = (state.run ?? state.session)?.launch;
-  return launch ? launch.profile : started?.cover?.profile.name;
+/** Why a restart would hold the conversation, as far as that can be known now. */
+export function holdsOf({ profiles }: Settings, { agent, launch }: Conversation): string[] {
+  return differencesOf(launch, profileOf(launch, agent, profiles.usable));
 }
 
-/** Why a restart would hold the pane's session, as far as that can be known now. */
-export function holdsOf({ profiles }: Services, { agent, launch }: Session): string[] {
-  return differencesOf(launch, profileOf(launch, agent, profiles.latest.usable));
+/** Whether the conversation's directory has gone, or has a name that is not UTF-8. */
+export function lacksDirectory({
+  conversation,
+  facts: { missingDirectory },
+}: TrackedState): boolean {
+  return missingDirectory !== undefined && missingDirectory === conversation?.launch?.cwd;
 }
 
-/** Whether the directory of the pane's session has gone, or has a name that is not UTF-8. */
-export function lacksDirectory({ state, missingDirectory }: Pane): boolean {
-  return missingDirectory !== undefined && missingDirectory === state.session?.launch?.cwd;
-}
-
-export function describePane(services: Services, pane: Pane): PaneInfo {
-  const { registry, config, catalog } = services;
-  const { shown, session, sessionConfirmed, reporter, forgetAt } = pane.state;
+export function describePane(pane: Pane, settings: Settings): PaneInfo {
+  const {
+    workspace,
+    agent: { state },
+  } = pane;
+  const { shown, conversation, facts } = state;
+  const launch = (state.run ?? conversation)?.launch;
   const resumable =
-    session !== undefined &&
-    forgetAt === undefined &&
-    config.session.resume_agents_on_restore &&
-    catalog.find(session.agent) !== undefined &&
-    holdsOf(services, session).length === 0 &&
-    !lacksDirectory(pane) &&
-    (sessionConfirmed || pane.resumeFault === undefined);
+    conversation !== undefined &&
+    state.forgetAt === undefined &&
+    settings.config.session.resume_agents_on_restore &&
+    settings.catalog.find(conversation.agent) !== undefined &&
+    holdsOf(settings, conversation).length === 0 &&
+    !lacksDirectory(state) &&
+    (state.confirmed || facts.resumeFault === undefined);
   return {
     pane_id: pane.id,
-    terminal_id: pane.terminalId,
-    workspace_id: pane.workspace.id,
-    tab_id: pane.workspace.tabId,
-    focused: registry.focusedPane === pane,
+    terminal_id: terminalIdOf(pane),
+    workspace_id: workspace.id,
+    tab_id: workspace.tabId,
+    focused: workspace.focused && workspace.activePane === pane,
     agent_status: shown.status,
     revision: pane.revision,
-    cwd: pane.cwd,
-    foreground_cwd: pane.foregroundCwd,
+    cwd: facts.cwd,
+    foreground_cwd: facts.foregroundCwd,
     label: pane.label,
     name: pane.name,
     agent: shown.agent,
-    profile: profileNameOf(pane),
-    terminal_title: pane.terminalTitle,
-    ...pane.presentation(),
-    agent_session: session && describeSession(session),
-    status_since_ms: pane.statusSince,
+    profile: launch ? launch.profile : facts.started?.cover?.profile.name,
+    terminal_title: facts.terminalTitle,
+    ...presentation(state),
+    agent_session: conversation && describeConversation(conversation),
+    status_since_ms: state.statusSince,
     resumable,
-    message: reporter?.message,
+    message: state.reporter?.message,
   };
 }
 
-export function describeAgent(services: Services, pane: Pane): AgentInfo {
-  const { label: _label, ...fields } = describePane(services, pane);
-  return { ...fields, screen_detection_skipped: pane.state.reporter?.official || undefined };
+export function describeAgent(pane: Pane, settings: Settings): AgentInfo {
+  const { label: _label, ...fields } = describePane(pane, settings);
+  return { ...fields, screen_detection_skipped: pane.agent.state.reporter?.official || undefined };
 }
 
-export function describeStatus(pane: Pane, shown: Shown = pane.state.shown): StatusEvent["data"] {
-  const { title, display_agent, state_labels } = pane.presentation(shown.agent);
-  return {
-    pane_id: pane.id,
-    workspace_id: pane.workspace.id,
-    agent_status: shown.status,
-    agent: shown.agent,
-    title,
-    display_agent,
-    state_labels,
-  };
+export function idsOf({ id, workspace }: Pane): { pane_id: string; workspace_id: string } {
+  return { pane_id: id, workspace_id: workspace.id };
 }
 
-export function describeWorkspace(
-  registry: Registry,
-  workspace: Workspace,
-  number = registry.numberOf(workspace),
-): WorkspaceInfo {
+export function describeStatus(
+  pane: Pane,
+  { agent, status } = pane.agent.state.shown,
+): StatusEvent["data"] {
+  const { title, display_agent, state_labels } = presentation(pane.agent.state, agent);
+  return { ...idsOf(pane), agent_status: status, agent, title, display_agent, state_labels };
+}
+
+export function describeWorkspace(workspace: Workspace): WorkspaceInfo {
   return {
     workspace_id: workspace.id,
-    number,
+    number: workspace.number,
     label: workspace.label,
-    focused: registry.focused === workspace,
-    pane_count: workspace.panes.size,
+    focused: workspace.focused,
+    pane_count: workspace.panes.length,
     tab_count: 1,
     active_tab_id: workspace.tabId,
-    agent_status: workspace.status,
-  };
-}
-
-export function describeTab(registry: Registry, workspace: Workspace): TabInfo {
-  return {
-    tab_id: workspace.tabId,
-    workspace_id: workspace.id,
-    number: 1,
-    label: "1",
-    focused: registry.focused === workspace,
-    pane_count: workspace.panes.size,
     agent_status: workspace.status,
   };
 }

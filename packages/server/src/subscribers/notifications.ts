@@ -1,86 +1,87 @@
-import type { Shown } from "../model/tracked-state.js";
-import type { Services } from "../services.js";
+import type { Environment } from "@nagi/core";
+import type { NagiEvent } from "@nagi/protocol";
+import { presentation } from "../model/changes.js";
 import { plainText } from "../support/plain-text.js";
 import { printable } from "../terminals/terminal-text.js";
-import type { Pane } from "../tracking/tracked-agent.js";
+import type { Knowledge } from "../tracking/senses.js";
+import type { TrackedChange } from "../tracking/tracker.js";
+import type { Pane } from "../workspaces/pane.js";
 import { CommandQueue, desktopCommand, type Job } from "./notification-commands.js";
 
 const MAX_BODY_LENGTH = 200;
 const VERBS = { blocked: "needs you", done: "is done" };
 
-const queue = new CommandQueue();
-
-/** Tells the user of each step into `blocked` or `done` that they are not looking at. */
-export function notifyOfChanges(
-  services: Services,
-  pane: Pane,
-  before: Shown,
-  changes: readonly Shown[],
-): void {
-  if (pane.state.viewed) return;
-  for (const [index, { agent, status }] of changes.entries()) {
-    if (status !== "blocked" && status !== "done") continue;
-    const previous = changes[index - 1] ?? before;
-    if (status !== previous.status && services.config.notifications[`on_${status}`]) {
-      notify(services, pane, agent ?? "", status);
-    }
-  }
+export interface Outlets {
+  /** For the terminals that are attached. */
+  send(data: Extract<NagiEvent["data"], { type: "pane_notification" }>): void;
+  /** Lets the user's command ask the server for more. */
+  socketPath: string;
 }
 
-function notify(services: Services, pane: Pane, agent: string, status: keyof typeof VERBS): void {
-  const { config, events, paths } = services;
-  const { bell, terminal, desktop, command } = config.notifications;
-  const runsProgram = desktop || command.trim() !== "";
-  if (!runsProgram && !events.heard(pane.id)) return;
-  const { workspace } = pane;
-  const shown = pane.presentation(agent);
-  const name = shown.display_agent ?? pane.label ?? pane.name ?? agent;
-  const detail = (status === "blocked" && pane.state.reporter?.message) || shown.title;
-  const title = printable(`${name} ${VERBS[status]}`);
-  const body = printable(
-    plainText(detail ? `${workspace.label}: ${detail}` : workspace.label, MAX_BODY_LENGTH, " "),
-  );
+/** Tells the user of each step into `blocked` or `done` that they are not looking at. */
+export class Notifier {
+  readonly #queue = new CommandQueue();
 
-  const ids = { pane_id: pane.id, workspace_id: workspace.id };
-  events.emit(pane.id, () => ({
-    event: "pane_notification",
-    data: { type: "pane_notification", ...ids, agent_status: status, title, body, bell, terminal },
-  }));
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly outlets: Outlets,
+  ) {}
 
-  if (!runsProgram) return;
-  // The server may have been started in a pane, and the command is in none.
-  const env = { ...services.env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined };
-  if (desktop) {
-    const argv = desktopCommand(title, body);
-    run(services, "desktop", argv[0], { argv, env });
-  }
-  if (command.trim() === "") return;
-  run(services, "command", "the command", {
-    argv: ["/bin/sh", "-c", command],
-    env: {
-      ...env,
-      NAGI_SOCKET_PATH: paths.socketPath,
+  /** @param pane The agent's pane, if it has one. That gives it a name and a workspace. */
+  agentChanged(change: TrackedChange, pane?: Pane): void {
+    if (change.type !== "status") return;
+    const { id, state } = change.agent;
+    const { agent = "", status } = change.to;
+    if (
+      state.viewed ||
+      status === change.from.status ||
+      (status !== "blocked" && status !== "done")
+    )
+      return;
+    const { notifications } = this.knowledge.settings.config;
+    if (!notifications[`on_${status}`]) return;
+
+    const { bell, terminal, desktop, command } = notifications;
+    const { id: workspace_id = "", label = "" } = pane?.workspace ?? {};
+    const shown = presentation(state, agent);
+    const name = shown.display_agent ?? pane?.label ?? pane?.name ?? agent;
+    const detail = (status === "blocked" && state.reporter?.message) || shown.title;
+    const title = printable(`${name} ${VERBS[status]}`);
+    const body = printable(
+      plainText([label, detail].filter(Boolean).join(": "), MAX_BODY_LENGTH, " "),
+    );
+    const about = { pane_id: id, workspace_id, agent_status: status };
+    this.outlets.send({ type: "pane_notification", ...about, title, body, bell, terminal });
+
+    if (desktop) this.#run("desktop", desktopCommand(title, body));
+    if (command.trim() === "") return;
+    this.#run("command", ["/bin/sh", "-c", command], {
+      NAGI_SOCKET_PATH: this.outlets.socketPath,
       NAGI_NOTIFY_STATUS: status,
       NAGI_NOTIFY_AGENT: agent,
       NAGI_NOTIFY_NAME: name,
-      NAGI_NOTIFY_PANE_ID: pane.id,
-      NAGI_NOTIFY_WORKSPACE_ID: workspace.id,
-      NAGI_NOTIFY_WORKSPACE: workspace.label,
-      NAGI_NOTIFY_CWD: pane.foregroundCwd ?? pane.cwd,
+      NAGI_NOTIFY_PANE_ID: id,
+      NAGI_NOTIFY_WORKSPACE_ID: workspace_id,
+      NAGI_NOTIFY_WORKSPACE: label,
+      NAGI_NOTIFY_CWD: state.facts.foregroundCwd ?? state.facts.cwd,
       NAGI_NOTIFY_TITLE: title,
       NAGI_NOTIFY_BODY: body,
-    },
-  });
-}
+    });
+  }
 
-function run({ log }: Services, setting: string, what: string, job: Omit<Job, "ended">): void {
-  // Under `config:`, the warning goes when the settings are read again.
-  const topic = `config:notifications:${setting}`;
-  queue.add({
-    ...job,
-    ended: (fault) =>
-      fault
-        ? log.warn(topic, `A notification failed: ${what} ${fault} (notifications.${setting}).`)
-        : log.withdraw(topic),
-  });
+  #run(setting: "desktop" | "command", argv: Job["argv"], variables?: Environment): void {
+    const { env, log } = this.knowledge;
+    const what = setting === "desktop" ? argv[0] : "the command";
+    // Under `config:`, the warning goes when the settings are read again.
+    const topic = `config:notifications:${setting}`;
+    this.#queue.add({
+      argv,
+      // The server may have been started in a pane, and the command is in none.
+      env: { ...env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined, ...variables },
+      ended: (fault) =>
+        fault
+          ? log.warn(topic, `A notification failed: ${what} ${fault} (notifications.${setting}).`)
+          : log.withdraw(topic),
+    });
+  }
 }

@@ -27,7 +27,7 @@ export interface SpawnRequest extends PaneIdentity {
    * a foreground process group of its own, and its end is told by {@link EngineHost.commandEnded}.
    */
   thenShell?: boolean;
-  /** Text to print before anything starts, such as why a session was not resumed. */
+  /** Text to print before anything starts, such as why a conversation was not resumed. */
   notice?: string;
   /** With `thenShell`: text to print before the shell if the program fails or cannot be found. */
   failureNotice?: string;
@@ -44,7 +44,7 @@ export interface SpawnRequest extends PaneIdentity {
 export interface EnginePane {
   paneId: string;
   workspaceId: string;
-  /** Its first process, which leads the terminal's session. The same for the pane's whole life. */
+  /** Its first process, which leads the terminal's processes. The same for the pane's whole life. */
   pid: number;
   /** Where it was started. */
   cwd: string;
@@ -152,7 +152,7 @@ export interface TerminalSink {
   end(): void;
 }
 
-export interface TerminalSession {
+export interface AttachedTerminal {
   /** What the user typed. */
   input(data: string): void;
   resize(size: TerminalSize): void;
@@ -165,60 +165,66 @@ export interface TerminalSession {
 /** How a user's terminal reaches a pane. */
 export type Attachment =
   /** `open` repaints the screen and its modes, then passes the pane's output through. */
-  | { kind: "stream"; open(size: TerminalSize, sink: TerminalSink): TerminalSession }
+  | { kind: "stream"; open(size: TerminalSize, sink: TerminalSink): AttachedTerminal }
   /** The client runs this in the user's terminal. */
   | { kind: "command"; argv: string[] };
 
-/**
- * Runs terminals. It knows nothing of agents or saved sessions.
- *
- * Methods that take a pane id reject with an `EngineError` (`pane_not_found`) once the pane is
- * gone, except `close` and the decorations, which then do nothing. Input keeps the order of calls.
- */
-export interface PaneEngine {
-  readonly kind: EngineKind;
+// Methods that take a pane id reject with an `EngineError` (`pane_not_found`) once the pane is gone,
+// except `close` and the decorations, which then do nothing.
 
-  /** Returns the panes that outlived an earlier server, to be adopted in place of a restore. */
-  start(host: EngineHost): Promise<EnginePane[]>;
-  /** Does not move the focus. A program that cannot be found exits with 127. */
-  spawn(request: SpawnRequest): Promise<EnginePane>;
-  /** Hangs up, kills what ignores that, and resolves when the terminal's processes are gone. */
-  close(paneId: string): Promise<void>;
+export interface TerminalReader {
+  /** Lines joined by `\n`, without trailing blanks. */
+  read(paneId: string, request: ReadRequest): Promise<string>;
+  screen(paneId: string): Promise<LiveScreen>;
+  /** Whether the program is on the alternate screen, from which nothing enters the scrollback. */
+  onAlternateScreen(paneId: string): Promise<boolean>;
+}
 
+/** Input keeps the order of the calls. */
+export interface Keyboard {
   /** Sends text as it is. */
   sendText(paneId: string, text: string): Promise<void>;
   /** Sends text as a paste: bracketed if the program asked for that. */
   paste(paneId: string, text: string): Promise<void>;
   /** Sends keys such as `enter`, `ctrl+c` or `f1`. With an `invalid_key`, none is sent. */
   sendKeys(paneId: string, keys: readonly string[]): Promise<void>;
+}
 
-  /** Lines joined by `\n`, without trailing blanks. */
-  read(paneId: string, request: ReadRequest): Promise<string>;
-  screen(paneId: string): Promise<LiveScreen>;
-  /** Whether the program is on the alternate screen, from which nothing enters the scrollback. */
-  onAlternateScreen(paneId: string): Promise<boolean>;
-
+export interface TerminalFocus {
   /** Makes the pane current, and shows it in the one terminal that asked. */
   focus(paneId: string, origin?: Origin): Promise<void>;
   /** The pane that the asking terminal is at, for an engine that moves terminals itself. */
   paneInFront?(origin?: Origin): Promise<string | undefined>;
   /** Makes the pane current for a new terminal. `prefixTaken`: the prefix will not reach it. */
   attach(paneId: string, options?: { prefixTaken?: boolean }): Promise<Attachment>;
+}
 
-  /** The arrangement of a workspace's panes, as an opaque value to save. Embedded has none. */
-  layout(workspaceId: string): Promise<string | undefined>;
+export interface TerminalOwner {
+  /** Returns the panes that outlived an earlier server, to be adopted in place of a restore. */
+  start(host: EngineHost): Promise<EnginePane[]>;
+  /** Does not move the focus. A program that cannot be found exits with 127. */
+  spawn(request: SpawnRequest): Promise<EnginePane>;
+  /** Hangs up, kills what ignores that, and resolves when the terminal's processes are gone. */
+  close(paneId: string): Promise<void>;
+  /** The arrangement of a workspace's panes, as an opaque value to save. */
+  layout?(workspaceId: string): Promise<string | undefined>;
   /** Call when the workspace's panes are spawned. A layout that does not fit them is ignored. */
-  restoreLayout(workspaceId: string, layout: string): Promise<void>;
-
-  /** Cheap to repeat with the same value. */
-  decoratePane(paneId: string, decoration: PaneDecoration): void;
-  decorateWorkspace(workspaceId: string, decoration: WorkspaceDecoration): void;
-
+  restoreLayout?(workspaceId: string, layout: string): Promise<void>;
   /** Changes {@link EngineOptions.prefix}, for an engine that reads keys itself. */
   setPrefix?(prefix: string): Promise<void>;
-
   /** `keep` leaves the panes to the next server. The embedded engine cannot, and ends them. */
   stop(panes: "end" | "keep"): Promise<void>;
+}
+
+/** For an engine that draws borders. Both are cheap to repeat with the same value. */
+export interface Decorator {
+  decoratePane?(paneId: string, decoration: PaneDecoration): void;
+  decorateWorkspace?(workspaceId: string, decoration: WorkspaceDecoration): void;
+}
+
+/** Runs the terminals of Nagi's own panes. It knows nothing of agents or the saved session. */
+export interface Engine extends TerminalReader, Keyboard, TerminalFocus, TerminalOwner, Decorator {
+  readonly kind: EngineKind;
 }
 
 /** A key, pressed after the prefix, that runs a command. `NAGI_VIEW` names the terminal to it. */

@@ -1,4 +1,4 @@
-import type { EngineKind, EngineOptions, PaneEngine } from "./engine.js";
+import type { Engine, EngineKind, EngineOptions } from "./engine.js";
 import { endTmuxPanes, findTmux, refuseIfTmuxRuns, rememberTmux } from "./tmux/tmux-program.js";
 
 export interface OpenEngineOptions extends EngineOptions {
@@ -10,7 +10,7 @@ export interface OpenEngineOptions extends EngineOptions {
  * Loads the chosen engine, and only that one. Call `start` on it next.
  * @throws EngineError when tmux is asked for by name and is missing or too old.
  */
-export async function openEngine(options: OpenEngineOptions): Promise<PaneEngine> {
+export async function openEngine(options: OpenEngineOptions): Promise<Engine> {
   if (options.kind !== "embedded") {
     const finding = findTmux(options);
     const tmux = await (options.kind === "auto" ? finding.catch(() => undefined) : finding);

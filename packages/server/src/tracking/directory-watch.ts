@@ -1,109 +1,96 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import type { Catalog } from "../config/catalog.js";
 import { type Rename, renameBetween, renameLaunch } from "../conversations/renamed.js";
 import type { Job } from "../model/tracked-state.js";
-import type { Services } from "../services.js";
-import { publishPane } from "../subscribers/client-events.js";
-import type { Pane } from "./tracked-agent.js";
+import type { ProcessInspector } from "../process/process-info.js";
+import { type Clock, every } from "../support/clock.js";
+import type { StateHolder } from "./state-holder.js";
 
-/** A rename makes no pane print, so nothing else would notice it. */
+/** A rename makes no terminal print, so nothing else would notice it. */
 const SWEEP_MS = 2000;
 
-/** Reads where a pane's shell and job are, and follows its agent through a rename of its directory. */
+/** Reads where a shell and its job are, and follows the agent through a rename of its directory. */
 export async function readDirectories(
-  services: Services,
-  pane: Pane,
+  agent: StateHolder,
+  inspector: ProcessInspector,
+  catalog: Catalog,
   shellPid: number,
   job: Job | undefined,
 ): Promise<void> {
-  const agent = job?.agent === undefined ? pane.state.run : job;
-  const pids = [shellPid, job?.pid ?? shellPid, agent?.pid];
-  const [cwd = pane.cwd, foregroundCwd, agentCwd] = await Promise.all(
-    pids.map((pid) => (pid === undefined ? undefined : services.inspector.cwd(pid))),
+  const agentPid = (job?.agent === undefined ? agent.state.run : job)?.pid;
+  const [cwd = agent.state.facts.cwd, foregroundCwd, agentCwd] = await Promise.all(
+    [shellPid, job?.pid ?? shellPid, agentPid].map((pid) => (pid ? inspector.cwd(pid) : undefined)),
   );
-  if (agent && agentCwd !== undefined) await followAgent(services, pane, agent.pid, agentCwd);
-  if (!pane.watcher || (cwd === pane.cwd && foregroundCwd === pane.foregroundCwd)) return;
-  if (cwd !== pane.cwd) services.saver.layoutChanged();
-  pane.cwd = cwd;
-  pane.foregroundCwd = foregroundCwd;
-  publishPane(services, pane);
+  const rename = agentPid && agentCwd && (await findRename(agent, agentPid, agentCwd));
+  if (!agent.watched) return;
+  if (rename) applyRename(agent, catalog, rename);
+  const { facts } = agent.state;
+  if (cwd !== facts.cwd || foregroundCwd !== facts.foregroundCwd)
+    agent.note({ cwd, foregroundCwd });
 }
 
 /** Tells a rename, which the saved launch must follow, from the agent's own change of directory. */
-async function followAgent(
-  services: Services,
-  pane: Pane,
-  pid: number,
-  path: string,
-): Promise<void> {
-  const last = pane.agentDirectory?.pid === pid ? pane.agentDirectory : undefined;
-  if (last?.path === path) return;
+async function findRename(agent: StateHolder, pid: number, path: string): Promise<Rename | false> {
+  const { agentDirectory } = agent.state.facts;
+  const last = agentDirectory?.pid === pid ? agentDirectory : undefined;
+  if (last?.path === path) return false;
   const inode = await inodeOf(path);
-  pane.agentDirectory = { pid, path, inode };
-  if (inode === undefined) pane.missingDirectory = path;
-  const { run, session, resuming } = pane.state;
+  agent.note({ agentDirectory: { pid, path, inode }, ...(!inode && { missingDirectory: path }) });
+  const { run, conversation, resuming } = agent.state;
   // A resumed agent may be seen for the first time only after the rename.
-  const saved = resuming && !run ? session?.launch?.cwd : undefined;
+  const saved = resuming && !run ? conversation?.launch?.cwd : undefined;
   const from = run?.pid === pid ? (last?.path ?? run.launch?.cwd) : saved;
-  if (from === undefined || inode === undefined || !pane.watcher) return;
+  if (from === undefined || inode === undefined) return false;
   // Of a directory that an earlier server saved, only the path is known.
   const renamed = last?.inode === undefined ? !existsSync(from) : last.inode === inode;
-  if (renamed) applyRename(services, pane, renameBetween(from, path));
+  return renamed && renameBetween(from, path);
 }
 
-function applyRename({ catalog }: Services, pane: Pane, rename: Rename): void {
-  const { run, session } = pane.state;
-  const [launch, saved] = [run, session].map((each) => {
+function applyRename(agent: StateHolder, catalog: Catalog, rename: Rename): void {
+  const { run, conversation } = agent.state;
+  const [launch, saved] = [run, conversation].map((each) => {
     const restore = catalog.find(each?.agent)?.adapter.restore;
     return each?.launch && restore ? renameLaunch(each.launch, restore, rename) : each?.launch;
   });
-  const path = session?.path && rename(session.path);
-  pane.dispatch({
-    type: "renamed",
-    launch,
-    session: session && { ...session, path, launch: saved },
-  });
+  const path = conversation?.path && rename(conversation.path);
+  const moved = conversation && { ...conversation, path, launch: saved };
+  agent.dispatch({ type: "renamed", launch, conversation: moved });
 }
 
+type Swept = StateHolder & { refresh(): Promise<void> };
+
 /**
- * Keeps checking the directories in which sessions would be resumed.
+ * Keeps checking the directories in which conversations would be resumed.
  * @returns A function that ends the checks.
  */
-export function watchDirectories(services: Services): () => void {
-  /** What the last sweep found at each pane's directory. */
-  const found = new WeakMap<Pane, string | undefined>();
-  const checking = new WeakSet<Pane>();
+export function watchDirectories(agents: ReadonlyMap<string, Swept>, clock: Clock): () => void {
+  /** The inode that the last sweep found at each agent's directory. */
+  const found = new WeakMap<Swept, string | undefined>();
+  const checking = new WeakSet<Swept>();
 
-  async function check(
-    pane: Pane,
-    directory: string,
-    asked: Promise<string | undefined>,
-  ): Promise<void> {
-    const inode = await asked;
-    const expected = found.has(pane) ? found.get(pane) : pane.agentDirectory?.inode;
-    if (pane.state.run && inode !== expected) await pane.inTurn(() => pane.watcher?.look());
-    found.set(pane, inode);
-    const missing = inode === undefined ? directory : undefined;
-    if (!pane.watcher || missing === pane.missingDirectory) return;
-    pane.missingDirectory = missing;
-    publishPane(services, pane);
+  async function check(agent: Swept, directory: string, inode: string | undefined): Promise<void> {
+    const expected = found.has(agent) ? found.get(agent) : agent.state.facts.agentDirectory?.inode;
+    if (agent.state.run && inode !== expected) await agent.refresh();
+    found.set(agent, inode);
+    const missingDirectory = inode === undefined ? directory : undefined;
+    if (missingDirectory !== agent.state.facts.missingDirectory) agent.note({ missingDirectory });
   }
 
-  const timer = setInterval(() => {
+  return every(clock, SWEEP_MS, () => {
     const inodes = new Map<string, Promise<string | undefined>>();
-    for (const pane of services.registry.panes.values()) {
-      const directory = pane.state.session?.launch?.cwd;
+    for (const agent of agents.values()) {
+      const directory = agent.state.conversation?.launch?.cwd;
       // A disk that does not answer is not asked again meanwhile.
-      if (directory === undefined || checking.has(pane)) continue;
-      const inode = inodes.get(directory) ?? inodeOf(directory);
-      inodes.set(directory, inode);
-      checking.add(pane);
+      if (directory === undefined || checking.has(agent)) continue;
+      const asked = inodes.get(directory) ?? inodeOf(directory);
+      inodes.set(directory, asked);
+      checking.add(agent);
       // A look that fails is made again by the next sweep.
-      const done = (): boolean => checking.delete(pane);
-      check(pane, directory, inode).then(done, done);
+      const done = (): boolean => checking.delete(agent);
+      asked.then((inode) => check(agent, directory, inode)).then(done, done);
     }
-  }, SWEEP_MS).unref();
-  return () => clearInterval(timer);
+  });
 }
 
 async function inodeOf(path: string): Promise<string | undefined> {

@@ -21,6 +21,7 @@ import {
   parseDropFile,
 } from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
+import { Alarm, type Clock, every } from "../support/clock.js";
 import { messageOf } from "../support/server-error.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -35,6 +36,7 @@ const MEMORY_FILE = ".unfinished.json";
 
 export interface DropFolderOptions {
   dir: string;
+  clock: Clock;
   adapters(): readonly Pick<IntegrationAdapter, "id" | "events">[];
   /** An event's file is kept until the result resolves, so a crash before then repeats it. */
   onReport(report: Report, facts: { cwd?: string }): unknown;
@@ -51,7 +53,13 @@ export interface DropFolder {
  * Turns the files that hook scripts drop into reports, in the order in which they were created.
  * What an earlier server left is handed over before this returns.
  */
-export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptions): DropFolder {
+export function openDropFolder({
+  dir,
+  clock,
+  adapters,
+  onReport,
+  log,
+}: DropFolderOptions): DropFolder {
   /** By pane, then by file in order of creation: when it was first seen. */
   const waiting = new Map<string, Map<string, number>>();
   /** Handed over, but not yet removed. */
@@ -61,7 +69,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
   const interpreter = createHookInterpreter(adapters, loadMemory());
   let watcher: FSWatcher | undefined;
   let watched: string | undefined;
-  let holdTimer: NodeJS.Timeout | undefined;
+  const retry = new Alarm(clock, takeAll);
   let batchEnd: NodeJS.Immediate | undefined;
 
   function guarded(action: () => void): void {
@@ -123,14 +131,14 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
   function takeInOrder(paneId: string): void {
     const files = waiting.get(paneId) ?? new Map<string, number>();
     for (const [name, seenAt] of files) {
-      const age = performance.now() - seenAt;
+      const age = clock.now() - seenAt;
       let done = true;
       guarded(() => {
         done = take(paneId, name, age);
       });
       if (done) files.delete(name);
       else if (age < HOLD_MS) {
-        holdTimer ??= setTimeout(retryHeld, HOLD_MS).unref();
+        retry.setBy(clock.now() + HOLD_MS);
         break;
       }
     }
@@ -138,8 +146,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     guarded(saveMemory);
   }
 
-  function retryHeld(): void {
-    holdTimer = undefined;
+  function takeAll(): void {
     for (const paneId of [...waiting.keys()]) takeInOrder(paneId);
   }
 
@@ -154,7 +161,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
 
   function changed(name: string | null): void {
     if (process.platform === "linux") {
-      const paneId = name && notice(name, performance.now());
+      const paneId = name && notice(name, clock.now());
       if (paneId) takeInOrder(paneId);
     } else {
       // macOS tells of changes in batches and in any order, so only the files' ages give theirs.
@@ -192,7 +199,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
       })
       .sort((a, b) => a.time - b.time || a.name.localeCompare(b.name, "en", { numeric: true }));
     // A file from the future was written before the clock was set back, and so before the others.
-    const future = Date.now() + 1000;
+    const future = clock.wall() + 1000;
     return files.sort((a, b) => Number(b.time > future) - Number(a.time > future));
   }
 
@@ -200,19 +207,19 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     guarded(ensureWatched);
     guarded(() => {
       for (const { name, time } of listByAge()) {
-        notice(name, performance.now() - Math.max(0, Date.now() - time));
+        notice(name, clock.now() - Math.max(0, clock.wall() - time));
       }
     });
-    for (const paneId of [...waiting.keys()]) takeInOrder(paneId);
+    takeAll();
   }
 
   drain();
-  const sweeper = setInterval(drain, SWEEP_MS).unref();
+  const endSweeps = every(clock, SWEEP_MS, drain);
   return {
     drain,
     close(): void {
-      clearInterval(sweeper);
-      clearTimeout(holdTimer);
+      endSweeps();
+      retry.stop();
       clearImmediate(batchEnd);
       watcher?.close();
     },

@@ -1,6 +1,6 @@
 import type { Ancestor } from "@nagi/protocol";
 import type { Origin } from "../model/events.js";
-import type { PaneState } from "../model/tracked-state.js";
+import type { TrackedState } from "../model/tracked-state.js";
 
 /** A hook script that is run directly goes by its own file name. */
 const SHELL = /^-?(sh|bash|dash|ash|zsh|ksh|mksh|fish|csh|tcsh|nu|busybox|nagi-.*)$/;
@@ -16,7 +16,7 @@ function isShell({ name }: Ancestor): boolean {
 export function traceLineage(
   ancestors: readonly Ancestor[],
   panePid: number,
-  { run, job }: Pick<PaneState, "run" | "job">,
+  { run, job }: Pick<TrackedState, "run" | "job">,
 ): Lineage {
   if (ancestors.length === 0) return { kind: "unknown" };
   const rootPid = (run ?? job)?.pid;

@@ -2,9 +2,11 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { ScreenVerdict, StatusFileFacts } from "@nagi/core";
 import type { AgentState } from "@nagi/protocol";
-import { savedVariables } from "../conversations/variables.js";
 import type { Run, Status } from "../model/tracked-state.js";
-import type { Services } from "../services.js";
+import { savedVariables } from "../model/variables.js";
+import type { ProcessInspector } from "../process/process-info.js";
+import type { Clock } from "../support/clock.js";
+import type { Knowledge } from "./senses.js";
 
 const MAX_FILE_BYTES = 64 * 1024;
 /** How long before it was noticed an agent may have last written its file. */
@@ -24,23 +26,25 @@ export function settle(
   return own === "working" && (shown === "idle" || shown === "done") ? undefined : own;
 }
 
-/** Reads the status file of one pane's agent. */
+/** Reads the status file of one agent. */
 export class OwnStatus {
-  readonly #services: Services;
   #directory: { pid: number; path: Promise<string | undefined> } | undefined;
   /** The last state that was read. The agent rewrites its file in place, so a read may find it empty. */
   #last: AgentState | undefined;
 
-  constructor(services: Services) {
-    this.#services = services;
-  }
+  constructor(
+    private readonly clock: Clock,
+    private readonly inspector: ProcessInspector | undefined,
+    private readonly knowledge: Knowledge,
+  ) {}
 
   /** What the agent says of itself, if it has such a file and the user has not turned it off. */
   async read(run: Run): Promise<AgentState | undefined> {
-    const { catalog, config, env } = this.#services;
-    const adapter = catalog.find(run.agent)?.adapter;
+    const { env, settings } = this.knowledge;
+    const adapter = settings.catalog.find(run.agent)?.adapter;
     const facts = adapter?.statusFile;
-    if (!facts || run.hidden || config.agents[run.agent]?.state_from === "screen") return undefined;
+    if (!facts || run.hidden || settings.config.agents[run.agent]?.state_from === "screen")
+      return undefined;
     if (this.#directory?.pid !== run.pid) {
       const account = { ...env, ...(run.launch && savedVariables(run.launch, adapter.restore)) };
       const path = adapter.detect({ env: account }).then(
@@ -55,7 +59,7 @@ export class OwnStatus {
     // Behind a launcher, the agent is the process that runs the hooks.
     const file = join(directory, facts.path.replace("{pid}", String(run.hookParent ?? run.pid)));
     // A killed agent leaves its file behind, and its pid may come round again.
-    const noticedAt = Date.now() - (performance.now() - run.since);
+    const noticedAt = this.clock.wall() - (this.clock.now() - run.since);
     const fields = await readFields(file, noticedAt - NOTICE_MS);
     if (fields === "unreadable") {
       const last = this.#last;
@@ -80,7 +84,7 @@ export class OwnStatus {
       const other = await readFields(join(folder, name), -Infinity);
       if (typeof other !== "object" || other[handover.to] !== key) continue;
       const pid = Number(/\d+/.exec(name)?.[0]);
-      if ((await this.#services.inspector.state(pid)) !== "gone") return other;
+      if ((await this.inspector?.state(pid)) !== "gone") return other;
     }
     return undefined;
   }

@@ -1,110 +1,208 @@
+import { findAgentIn, readLaunch } from "../conversations/read-launch.js";
+import type { Launch } from "../model/launch.js";
 import type { Job } from "../model/tracked-state.js";
-import { identifyAgent } from "../process/identify-agent.js";
-import type { Services } from "../services.js";
+import { type IdentifiedAgent, identifyAgent } from "../process/identify-agent.js";
+import type { ProcessInfo } from "../process/process-info.js";
 import { readDirectories } from "./directory-watch.js";
-import { foregroundOf, type PaneForeground } from "./foreground-group.js";
-import { launchOf } from "./launch-reader.js";
-import type { Pane } from "./tracked-agent.js";
+import { type Foreground, foregroundOf } from "./foreground-group.js";
+import { FRAME_MS, Reading } from "./reading.js";
+import type { Knowledge, Processes } from "./senses.js";
+import type { StateHolder } from "./state-holder.js";
 
+const LOOK_GAP_MS = { shell: 40, agent: 250 };
+/**
+ * A command starts just after the echo of its Enter, and may draw nothing for a while. The early
+ * looks also catch the arguments of an agent that overwrites them.
+ */
+const FOLLOW_UP_LOOKS_MS = [25, 60, 150, 500, 1500];
 /** Where a listing is costly, a foreground that stays the same gets one this often at most. */
 const LIST_GAP_MS = 1000;
 /** A job younger than this may be about to start an agent, whose arguments must be seen early. */
 const NEW_JOB_MS = 3000;
 
-/**
- * Reads which program has the pane's keyboard, and tells the state model if that is news.
- * @param routine Nothing waits on its directories, and another look follows, so it may leave out
- *   what is costly.
- */
-export async function readForeground(
-  services: Services,
-  pane: Pane,
-  routine: boolean,
-): Promise<void> {
-  const { inspector } = services;
-  const { run } = pane.state;
-  const sparing = routine && inspector.costly;
-  let job: Job | undefined;
-  let shellPid = pane.pid;
-  // An agent at work draws all the time, so this is what nearly every look finds.
-  if (run && !run.hidden && (await inspector.inForeground(pane.pid, run.pid))) {
-    job = { pid: run.pid, agent: run.agent };
-  } else {
-    if (sparing && (await isAsListed(services, pane))) return;
-    const listedAt = performance.now();
-    const group = await foregroundOf(services, pane);
-    // With no foreground the whole pane is on its way out, which is no choice of the agent's.
-    if (!group) return;
-    await noticeExit(services, pane, group);
-    job = await jobOf(services, pane, group);
-    shellPid = group.shellPid;
-    // Only a listing shows what has the keyboard of an inner terminal.
-    pane.listedAt = shellPid === pane.pid ? listedAt : -Infinity;
+/** Looks at which program has a terminal's keyboard when it prints, and tells the model the news. */
+export class ProcessWatch {
+  readonly #reading: Reading;
+  readonly #at = { output: -Infinity, look: -Infinity, listing: -Infinity, newJob: -Infinity };
+
+  constructor(
+    private readonly agent: StateHolder,
+    readonly processes: Processes,
+    private readonly knowledge: Knowledge,
+  ) {
+    this.#reading = new Reading(agent, "processes", knowledge.log, () => this.#lookInTurn());
   }
-  const known = pane.state.job;
-  const changed = job?.pid !== known?.pid || job?.agent !== known?.agent;
-  const unnoted = !pane.startTimes[pane.pid];
-  if (changed || unnoted) pane.startTimes = await startTimesOf(services, pane, job);
-  if (unnoted) services.saver.liveChanged();
-  if (changed || !job || !sparing) await readDirectories(services, pane, shellPid, job);
-  if (changed && pane.watcher) {
-    pane.jobSince = performance.now();
-    pane.dispatch({ type: "foreground", job });
+
+  /** When the terminal last printed, and when its processes were last looked at. */
+  get last(): { readonly output: number; readonly look: number } {
+    return this.#at;
   }
-}
 
-/** Whether the shell, or a job that has run for a while, has the keyboard as at a recent listing. */
-async function isAsListed({ inspector }: Services, pane: Pane): Promise<boolean> {
-  const { job } = pane.state;
-  const now = performance.now();
-  if (now > pane.listedAt + LIST_GAP_MS || (job && now < pane.jobSince + NEW_JOB_MS)) return false;
-  return inspector.inForeground(pane.pid, job?.pid ?? pane.pid);
-}
-
-async function startTimesOf(
-  { inspector }: Services,
-  pane: Pane,
-  job: Job | undefined,
-): Promise<Pane["startTimes"]> {
-  const { run, parked } = pane.state;
-  const times: Record<string, string> = {};
-  for (const { pid } of [pane, job, run, parked?.run].filter((each) => each !== undefined)) {
-    const time = pane.startTimes[pid] ?? (await inspector.startTime(pid));
-    if (time !== undefined) times[pid] = time;
+  output(): void {
+    const gap = this.#agentInFront ? LOOK_GAP_MS.agent : LOOK_GAP_MS.shell;
+    this.#at.output = this.agent.clock.now();
+    this.#reading.dueBy(Math.max(this.#at.output + FRAME_MS, this.#at.look + gap));
   }
-  return times;
-}
 
-async function noticeExit(
-  { inspector }: Services,
-  pane: Pane,
-  { processes }: PaneForeground,
-): Promise<void> {
-  const { run } = pane.state;
-  if (!run || processes.some(({ pid }) => pid === run.pid)) return;
-  if ((await inspector.state(run.pid)) === "gone" && pane.watcher) pane.dispatch({ type: "exit" });
-}
-
-async function jobOf(
-  services: Services,
-  pane: Pane,
-  { pgid, processes, shellPid }: PaneForeground,
-): Promise<Job | undefined> {
-  const { run, job: known } = pane.state;
-  const found = identifyAgent(processes, services.catalog.adapters);
-  if (run && processes.some(({ pid }) => pid === run.pid)) {
-    // A wrapper's report can come before the agent inside it shows in the process table.
-    const revealed = run.hidden && found !== undefined;
-    if (!revealed) return { pid: run.pid, agent: run.hidden ? undefined : run.agent };
-  } else if (run && pgid !== shellPid) {
-    // What the agent itself puts in the foreground, such as an editor, is part of its run.
-    const parents = await services.inspector.ancestors(pgid);
-    if (parents.includes(run.pid)) return { pid: run.pid };
+  stop(): void {
+    this.#reading.stop();
   }
-  if (!found) return pgid === shellPid ? undefined : { pid: processes[0]?.pid ?? pgid };
-  if (known?.pid === found.pid && known.agent === found.agent) return known;
 
-  const launch = await launchOf(services, pane, found, processes);
-  const wrapped = processes.some(({ pid, agentOverride }) => pid === found.pid && agentOverride);
-  return { pid: found.pid, agent: found.agent, wrapped, launch };
+  /**
+   * Reads the foreground now. Call it from a task of `inTurn`.
+   * @param routine Nothing waits on the directories, and another look follows, so it may leave out
+   *   what is costly.
+   */
+  async look(routine = false): Promise<void> {
+    const { agent, processes } = this;
+    const { inspector, rootPid } = processes;
+    const { run } = agent.state;
+    const sparing = routine && inspector.costly;
+    let job: Job | undefined;
+    let shellPid = rootPid;
+    this.#at.look = agent.clock.now();
+    // An agent at work draws all the time, so this is what nearly every look finds.
+    if (run && !run.hidden && (await inspector.inForeground(rootPid, run.pid))) {
+      job = { pid: run.pid, agent: run.agent };
+    } else {
+      if (sparing && (await this.#isAsListed())) return;
+      const listedAt = agent.clock.now();
+      const group = await this.#foreground();
+      // With no foreground the whole terminal is on its way out, which is no choice of the agent's.
+      if (!group) return;
+      await this.#noticeExit(group);
+      job = await this.#jobOf(group);
+      shellPid = group.shellPid;
+      // Only a listing shows what has the keyboard of an inner terminal.
+      this.#at.listing = shellPid === rootPid ? listedAt : -Infinity;
+    }
+    const known = agent.state.job;
+    const changed = job?.pid !== known?.pid || job?.agent !== known?.agent;
+    if (changed || !agent.state.facts.startTimes[rootPid]) await this.#noteStartTimes(job);
+    if (changed || !job || !sparing) {
+      await readDirectories(agent, inspector, this.knowledge.settings.catalog, shellPid, job);
+    }
+    if (changed && agent.watched) {
+      this.#at.newJob = agent.clock.now();
+      agent.dispatch({ type: "foreground", job });
+    }
+  }
+
+  /**
+   * Reads the launch again, now that the agent is up or the profiles have changed. For a job that
+   * was not recognised, as `ssh` is not, this is the first reading. Call it from a task of `inTurn`.
+   * @param reported The arguments that the agent itself says it has.
+   */
+  async reviewLaunch(agent: string, reported?: readonly string[]): Promise<void> {
+    const { run, job, resuming, facts } = this.agent.state;
+    const pid = (run ?? job)?.pid;
+    // A resumed agent keeps its saved launch, and an adopted one the launch that was seen at the time.
+    const isOpen = run
+      ? run.agent === agent && !run.resumed && facts.sighted?.pid === pid
+      : !resuming;
+    if (pid === undefined || !isOpen) return;
+    const group = await this.#foreground();
+    if (!group?.processes.some((process) => process.pid === pid)) return;
+    const launch = await this.#launchOf({ pid, agent }, group.processes, reported);
+    const { state, watched } = this.agent;
+    const same = (state.run ?? state.job)?.pid === pid;
+    if (launch && watched && same) this.agent.dispatch({ type: "launch", launch });
+  }
+
+  get #agentInFront(): boolean {
+    const { run } = this.agent.state;
+    return run !== undefined && !run.suspended;
+  }
+
+  #lookInTurn(): Promise<void> {
+    const quietFor = this.agent.clock.now() - this.#at.output;
+    const followUps = this.#agentInFront ? [LOOK_GAP_MS.agent] : FOLLOW_UP_LOOKS_MS;
+    const next = followUps.find((delay) => delay > quietFor + 1);
+    if (next !== undefined) this.#reading.dueBy(this.#at.output + next);
+    return this.agent.inTurn(() => this.look(true));
+  }
+
+  #foreground(): Promise<Foreground | undefined> {
+    const { adapters } = this.knowledge.settings.catalog;
+    return foregroundOf(this.processes, adapters, this.agent.state.run?.pid);
+  }
+
+  /** Whether the shell, or a job that has run for a while, has the keyboard as at a recent listing. */
+  async #isAsListed(): Promise<boolean> {
+    const { inspector, rootPid } = this.processes;
+    const { job } = this.agent.state;
+    const now = this.agent.clock.now();
+    if (now > this.#at.listing + LIST_GAP_MS || (job && now < this.#at.newJob + NEW_JOB_MS))
+      return false;
+    return inspector.inForeground(rootPid, job?.pid ?? rootPid);
+  }
+
+  async #noteStartTimes(job: Job | undefined): Promise<void> {
+    const { inspector, rootPid } = this.processes;
+    const { run, parked, facts } = this.agent.state;
+    const startTimes: Record<string, string> = {};
+    for (const pid of [rootPid, job?.pid, run?.pid, parked?.run.pid].filter(
+      (each) => each !== undefined,
+    )) {
+      const time = facts.startTimes[pid] ?? (await inspector.startTime(pid));
+      if (time !== undefined) startTimes[pid] = time;
+    }
+    this.agent.note({ startTimes });
+  }
+
+  async #noticeExit({ processes }: Foreground): Promise<void> {
+    const { run } = this.agent.state;
+    if (!run || processes.some(({ pid }) => pid === run.pid)) return;
+    const gone = (await this.processes.inspector.state(run.pid)) === "gone";
+    if (gone && this.agent.watched) this.agent.dispatch({ type: "exit" });
+  }
+
+  async #jobOf({ pgid, processes, shellPid }: Foreground): Promise<Job | undefined> {
+    const { run, job: known } = this.agent.state;
+    const found = identifyAgent(processes, this.knowledge.settings.catalog.adapters);
+    if (run && processes.some(({ pid }) => pid === run.pid)) {
+      // A wrapper's report can come before the agent inside it shows in the process table.
+      const revealed = run.hidden && found !== undefined;
+      if (!revealed) return { pid: run.pid, agent: run.hidden ? undefined : run.agent };
+    } else if (run && pgid !== shellPid) {
+      // What the agent itself puts in the foreground, such as an editor, is part of its run.
+      const parents = await this.processes.inspector.ancestors(pgid);
+      if (parents.includes(run.pid)) return { pid: run.pid };
+    }
+    if (!found) return pgid === shellPid ? undefined : { pid: processes[0]?.pid ?? pgid };
+    if (known?.pid === found.pid && known.agent === found.agent) return known;
+
+    const launch = await this.#launchOf(found, processes);
+    const wrapped = processes.some(({ pid, agentOverride }) => pid === found.pid && agentOverride);
+    return { pid: found.pid, agent: found.agent, wrapped, launch };
+  }
+
+  /** How the agent in a foreground job was started. */
+  async #launchOf(
+    { pid, agent }: Pick<IdentifiedAgent, "pid" | "agent">,
+    job: readonly ProcessInfo[],
+    reported?: readonly string[],
+  ): Promise<Launch | undefined> {
+    const { settings } = this.knowledge;
+    const { inspector, rootPid, defaultEnv } = this.processes;
+    const { sighted, started } = this.agent.state.facts;
+    const adapter = settings.catalog.find(agent)?.adapter;
+    if (!adapter) return undefined;
+    const args = findAgentIn(job, adapter)?.args;
+    const visible = args && { args, split: inspector.splitsArguments };
+    // The earliest look comes first: some agents overwrite their arguments soon after they start.
+    const looked = (sighted?.pid === pid ? sighted.seen : undefined) ?? visible;
+    const seen = reported && looked?.split !== false ? { args: reported, split: false } : looked;
+    this.agent.note({ sighted: { pid, seen } });
+    return readLaunch(inspector, {
+      adapter,
+      panePid: rootPid,
+      job,
+      started: (started?.cover?.profile.agent ?? agent) === agent ? started : undefined,
+      seen,
+      // A file that has become faulty leaves the profiles as they were.
+      profiles: (await settings.readProfiles().catch(() => settings.profiles)).usable,
+      paneEnv: defaultEnv(),
+    });
+  }
 }

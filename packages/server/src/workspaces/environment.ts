@@ -1,9 +1,10 @@
 import type { Environment } from "@nagi/core";
-import { ApiError } from "@nagi/protocol";
-import type { Services } from "../services.js";
+import { dropFolderOf } from "@nagi/core/host";
+import { ApiError, type NagiPaths } from "@nagi/protocol";
+import type { Settings } from "../config/settings.js";
 import { plainText } from "../support/plain-text.js";
-import type { Pane } from "../tracking/tracked-agent.js";
-import { hasLogin } from "./login.js";
+import { hasLogin, type Login } from "./login.js";
+import type { Pane } from "./pane.js";
 
 export type Variables = Readonly<Record<string, string>>;
 
@@ -28,64 +29,72 @@ export function checkVariables(variables: Variables = {}): void {
   }
 }
 
-/**
- * What a pane inherits from the server, or from the caller of its command, less what belongs to
- * that one's own pane, agent and login.
- */
-export function inheritedEnvironment(services: Services, caller?: Variables): Environment {
-  const { env, catalog, config, login } = services;
-  const facts = catalog.adapters.map((adapter) => adapter.process);
-  // An agent that finds its own markers takes itself for a child, and may save no transcript.
-  const scrubbed = new Set([...STALE, ...facts.flatMap(({ childMarkers }) => childMarkers ?? [])]);
-  const source = caller ?? env;
-  const callingAgents = facts.filter(({ childMarkers }) =>
-    childMarkers?.some((name) => name in source),
-  );
-  const inherited = Object.entries(source).filter(
-    ([name, value]) =>
-      !scrubbed.has(name) && !callingAgents.some(({ toolEnv }) => toolEnv?.[name] === value),
-  );
-  // A caller that has no SSH agent or display gives its command none.
-  const newest =
-    caller && !isInPane(services, caller) && !hasLogin(caller) ? {} : login.variablesFor(source);
-  return {
-    SHELL: env.SHELL,
-    ...Object.fromEntries(inherited),
-    ...newest,
-    ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
-    ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
-  };
-}
+/** Decides which variables a new pane gets. */
+export class PaneEnvironments {
+  constructor(
+    private readonly env: Environment,
+    private readonly paths: NagiPaths,
+    private readonly settings: Settings,
+    readonly login: Login,
+  ) {}
 
-/** Lets new panes follow a caller's login. One in a pane has a copy of an older login. */
-export function followLogin(services: Services, caller: Variables | undefined): void {
-  if (caller && !isInPane(services, caller) && hasLogin(caller)) services.login.note(caller);
-}
+  /**
+   * What a pane inherits from the server, or from the caller of its command, less what belongs to
+   * that one's own pane, agent and login.
+   */
+  inherited(caller?: Variables): Environment {
+    const { catalog, config } = this.settings;
+    const facts = catalog.adapters.map((adapter) => adapter.process);
+    // An agent that finds its own markers takes itself for a child, and may save no transcript.
+    const scrubbed = new Set([
+      ...STALE,
+      ...facts.flatMap(({ childMarkers }) => childMarkers ?? []),
+    ]);
+    const source = caller ?? this.env;
+    const callingAgents = facts.filter(({ childMarkers }) =>
+      childMarkers?.some((name) => name in source),
+    );
+    const inherited = Object.entries(source).filter(
+      ([name, value]) =>
+        !scrubbed.has(name) && !callingAgents.some(({ toolEnv }) => toolEnv?.[name] === value),
+    );
+    // A caller that has no SSH agent or display gives its command none.
+    const hasNone = caller && !this.#isInPane(caller) && !hasLogin(caller);
+    return {
+      SHELL: this.env.SHELL,
+      ...Object.fromEntries(inherited),
+      ...(!hasNone && this.login.variablesFor(source)),
+      ...Object.fromEntries(facts.flatMap(({ paneEnv }) => Object.entries(paneEnv ?? {}))),
+      ...(config.server.shell !== undefined && { SHELL: config.server.shell }),
+    };
+  }
 
-/** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
-export function paneEnvironment(
-  services: Services,
-  pane: Pane,
-  wanted: Environment = inheritedEnvironment(services),
-): Variables {
-  const { paths } = services;
-  const variables = Object.entries({
-    ...wanted,
-    PWD: pane.cwd,
-    ...(paths.session !== undefined && { NAGI_SESSION: paths.session }),
-    NAGI_ENV: "1",
-    NAGI_SOCKET_PATH: paths.socketPath,
-    NAGI_WORKSPACE_ID: pane.workspace.id,
-    NAGI_TAB_ID: pane.workspace.tabId,
-    NAGI_PANE_ID: pane.id,
-    NAGI_DROP_DIR: services.dropDir,
-    NAGI_NODE: process.execPath,
-  });
-  return Object.fromEntries(
-    variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
-  );
-}
+  /** Lets new panes follow a caller's login. One in a pane has a copy of an older login. */
+  followLogin(caller: Variables | undefined): void {
+    if (caller && !this.#isInPane(caller) && hasLogin(caller)) this.login.note(caller);
+  }
 
-function isInPane({ paths }: Services, { NAGI_PANE_ID, NAGI_SOCKET_PATH }: Variables): boolean {
-  return NAGI_PANE_ID !== undefined && NAGI_SOCKET_PATH === paths.socketPath;
+  /** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
+  of(pane: Pane, wanted = this.inherited()): Variables {
+    const { session, socketPath } = this.paths;
+    const variables = Object.entries({
+      ...wanted,
+      PWD: pane.agent.state.facts.cwd,
+      ...(session !== undefined && { NAGI_SESSION: session }),
+      NAGI_ENV: "1",
+      NAGI_SOCKET_PATH: socketPath,
+      NAGI_WORKSPACE_ID: pane.workspace.id,
+      NAGI_TAB_ID: pane.workspace.tabId,
+      NAGI_PANE_ID: pane.id,
+      NAGI_DROP_DIR: dropFolderOf(socketPath),
+      NAGI_NODE: process.execPath,
+    });
+    return Object.fromEntries(
+      variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
+    );
+  }
+
+  #isInPane({ NAGI_PANE_ID, NAGI_SOCKET_PATH }: Variables): boolean {
+    return NAGI_PANE_ID !== undefined && NAGI_SOCKET_PATH === this.paths.socketPath;
+  }
 }

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import type { Environment } from "@nagi/core";
 import { checkSocketPath } from "@nagi/protocol";
+import { type Clock, every } from "../support/clock.js";
 import type { Log } from "../support/log.js";
 
 /** What ties a process to one login, remote or local. */
@@ -24,20 +25,19 @@ const CHECK_MS = 2000;
  * already running follow to the next login too.
  */
 export class Login {
-  readonly #link: string;
-  readonly #log: Log;
   #newest: Environment = {};
   /** Each `NAME=value` that a login has had, newest first. */
   #seen: string[] = [];
   /** The sockets of the logins' SSH agents, newest first. */
   #agents: string[] = [];
   #linked: string | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  #endChecks: (() => void) | undefined;
 
-  constructor(link: string, log: Log) {
-    this.#link = link;
-    this.#log = log;
-  }
+  constructor(
+    private readonly link: string,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
 
   /**
    * The login variables for a pane that inherits `env`: the newest login's, `undefined` where that
@@ -45,7 +45,7 @@ export class Login {
    */
   variablesFor(env: Environment): Environment {
     const follows = ([name]: [string, unknown]): boolean =>
-      !env[name] || env[name] === this.#link || this.#seen.includes(`${name}=${env[name]}`);
+      !env[name] || env[name] === this.link || this.#seen.includes(`${name}=${env[name]}`);
     return Object.fromEntries(Object.entries(this.#newest).filter(follows));
   }
 
@@ -61,34 +61,33 @@ export class Login {
     }
     // When the newest login ends, an older one may still be open.
     if (this.#agents.length > 1) {
-      this.#timer ??= setInterval(
-        () => this.#point(this.#agents.find(existsSync)),
-        CHECK_MS,
-      ).unref();
+      this.#endChecks ??= every(this.clock, CHECK_MS, () =>
+        this.#point(this.#agents.find(existsSync)),
+      );
     }
     this.#newest = {
       ...Object.fromEntries(LOGIN_VARIABLES.map((name) => [name, env[name]])),
-      ...(socket && socket === this.#linked && { SSH_AUTH_SOCK: this.#link }),
+      ...(socket && socket === this.#linked && { SSH_AUTH_SOCK: this.link }),
     };
   }
 
   close(): void {
-    clearInterval(this.#timer);
+    this.#endChecks?.();
   }
 
   #point(socket: string | undefined): void {
-    if (socket === undefined || (socket === this.#linked && existsSync(this.#link))) return;
-    const next = `${this.#link}.new`;
+    if (socket === undefined || (socket === this.#linked && existsSync(this.link))) return;
+    const next = `${this.link}.new`;
     try {
-      checkSocketPath(this.#link);
+      checkSocketPath(this.link);
       rmSync(next, { force: true });
       symlinkSync(socket, next);
-      renameSync(next, this.#link);
+      renameSync(next, this.link);
       this.#linked = socket;
     } catch {
-      this.#log.warn(
+      this.log.warn(
         "login",
-        `Cannot make the link ${this.#link}, so running panes keep the SSH agent of their own login.`,
+        `Cannot make the link ${this.link}, so running panes keep the SSH agent of their own login.`,
       );
     }
   }

@@ -1,104 +1,67 @@
 import { ApiError, formatPaneId, formatTabId, formatWorkspaceId, parseId } from "@nagi/protocol";
 import { rollUp } from "../model/status.js";
 import type { Status } from "../model/tracked-state.js";
+import { Feed } from "../support/feed.js";
 import { plainText } from "../support/plain-text.js";
-import { Pane } from "../tracking/tracked-agent.js";
+import type { TrackedChange, Tracker } from "../tracking/tracker.js";
+import type { Keep, Pane, TerminalNews, Workspace, WorkspaceChange } from "./pane.js";
 
-/** A group of panes that are shown together. It has one tab. */
-export class Workspace {
-  readonly panes = new Set<Pane>();
-  nextPane = 1;
-  /** The pane that gets the focus when the workspace does. */
-  activePane?: Pane;
-  /** The engine's own description of how the panes are arranged. */
-  layout?: string;
-  /** The rollup that clients last heard of. */
-  publishedStatus: Status = "unknown";
+/** Panes and workspaces are read-only to all but this file. */
+const edit = <Value extends Pane | Workspace>(value: Value, fields: Partial<Value>): Value =>
+  Object.assign(value, fields);
 
-  constructor(
-    readonly id: string,
-    public label: string,
-  ) {}
-
-  get tabId(): string {
-    return formatTabId(this.id, 1);
-  }
-
-  get status(): Status {
-    return rollUp([...this.panes].map((pane) => pane.state.shown.status));
-  }
-}
-
-/** The workspaces and panes that exist, and the counters that keep an id from coming twice. */
+/** The workspaces and panes that exist, with their ids and the focus. It publishes each change. */
 export class Registry {
-  readonly workspaces = new Map<string, Workspace>();
-  readonly panes = new Map<string, Pane>();
-  nextWorkspace = 1;
-  focused?: Workspace;
+  readonly changes = new Feed<WorkspaceChange>();
+  readonly #workspaces = new Map<string, Workspace>();
+  readonly #panes = new Map<string, Pane>();
+  /** The status of each workspace as last published. */
+  readonly #published = new WeakMap<Workspace, Status>();
+  #nextWorkspace = 1;
+  #focused: Workspace | undefined;
 
-  get focusedPane(): Pane | undefined {
-    return this.focused?.activePane;
+  constructor(private readonly tracker: Tracker) {}
+
+  get workspaces(): Workspace[] {
+    return [...this.#workspaces.values()];
   }
 
-  /** The panes that are running, by workspace. */
-  listPanes(workspace?: Workspace): Pane[] {
-    const workspaces = workspace ? [workspace] : [...this.workspaces.values()];
-    return workspaces.flatMap(({ panes }) => [...panes]).filter((pane) => pane.pid !== 0);
+  get panes(): ReadonlyMap<string, Pane> {
+    return this.#panes;
   }
 
-  addWorkspace(label: string, id = formatWorkspaceId(this.nextWorkspace)): Workspace {
-    const workspace = new Workspace(id, label);
-    this.nextWorkspace = Math.max(this.nextWorkspace, (parseId(id)?.workspace ?? 0) + 1);
-    this.workspaces.set(id, workspace);
-    this.focused ??= workspace;
-    return workspace;
+  get nextWorkspace(): number {
+    return this.#nextWorkspace;
   }
 
-  addPane(
-    workspace: Workspace,
-    cwd: string,
-    id = formatPaneId(workspace.id, workspace.nextPane),
-  ): Pane {
-    const pane = new Pane(id, workspace, cwd);
-    workspace.nextPane = Math.max(workspace.nextPane, (parseId(id)?.pane ?? 0) + 1);
-    workspace.panes.add(pane);
-    workspace.activePane ??= pane;
-    this.panes.set(id, pane);
-    return pane;
+  get focused(): Workspace | undefined {
+    return this.#focused;
   }
 
-  /** The last pane takes its workspace along. */
-  removePane(pane: Pane): void {
-    const { workspace } = pane;
-    pane.freeze();
-    this.panes.delete(pane.id);
-    workspace.panes.delete(pane);
-    if (workspace.activePane === pane) [workspace.activePane] = workspace.panes;
-    if (workspace.panes.size > 0) return;
-    this.workspaces.delete(workspace.id);
-    if (this.focused === workspace) [this.focused] = this.workspaces.values();
+  /** The panes whose terminals run, by workspace. */
+  listPanes(workspaces = this.workspaces): Pane[] {
+    return workspaces.flatMap(({ panes }) => panes).filter(({ agent }) => agent.rootPid !== 0);
   }
 
   has(pane: Pane): boolean {
-    return this.panes.get(pane.id) === pane;
+    return this.#panes.get(pane.id) === pane;
   }
 
   pane(id: string): Pane {
-    const pane = this.panes.get(id);
+    const pane = this.#panes.get(id);
     if (!pane) throw new ApiError("pane_not_found", `pane ${plainText(id)} not found`);
     return pane;
   }
 
-  /** What the screen shows before its label. */
-  numberOf(workspace: Workspace): number {
-    return [...this.workspaces.values()].indexOf(workspace) + 1;
+  findWorkspace(id = ""): Workspace | undefined {
+    return this.#workspaces.get(id);
   }
 
   /** The workspace with this id, or the only one with this number or label. */
   workspace(target: string): Workspace {
     // The id of a closed workspace must not come to mean another.
-    const isId = this.workspaces.has(target) || parseId(target) !== undefined;
-    const [workspace, ...others] = [...this.workspaces.values()].filter(({ id, label }, index) =>
+    const isId = this.#workspaces.has(target) || parseId(target) !== undefined;
+    const [workspace, ...others] = this.workspaces.filter(({ id, label }, index) =>
       isId ? id === target : label === target || `${index + 1}` === target,
     );
     if (!workspace)
@@ -109,5 +72,159 @@ export class Registry {
       "workspace_target_ambiguous",
       `${plainText(target)} fits several workspaces; name one of ${ids}`,
     );
+  }
+
+  /** Keeps the ids below `next` from being given out again. */
+  countFrom(next: number): void {
+    this.#nextWorkspace = Math.max(this.#nextWorkspace, next);
+  }
+
+  addWorkspace(
+    label: string,
+    id = formatWorkspaceId(this.#nextWorkspace),
+    { focused, nextPane = 1, layout }: Partial<Workspace> = {},
+  ): Workspace {
+    const registry = this;
+    const workspace: Workspace = {
+      ...{ id, tabId: formatTabId(id, 1), label, nextPane, layout, panes: [] },
+      get status(): Status {
+        return rollUp(workspace.panes.map(({ agent }) => agent.state.shown.status));
+      },
+      get focused(): boolean {
+        return registry.focused === workspace;
+      },
+      get number(): number {
+        return registry.workspaces.indexOf(workspace) + 1;
+      },
+    };
+    this.countFrom((parseId(id)?.workspace ?? 0) + 1);
+    this.#workspaces.set(id, workspace);
+    if (focused || !this.#focused) this.#focused = workspace;
+    return workspace;
+  }
+
+  /** Gives a pane its id. Clients hear of it once it is opened and announced. */
+  addPane(workspace: Workspace, cwd: string, fields: Partial<Pane> = {}, active = false): Pane {
+    const { id = formatPaneId(workspace.id, workspace.nextPane) } = fields;
+    const pane = {
+      agentNames: [],
+      revision: 0,
+      ...fields,
+      id,
+      workspace,
+      agent: this.tracker.add(id, cwd),
+    };
+    this.#panes.set(id, pane);
+    edit(workspace, {
+      panes: [...workspace.panes, pane],
+      nextPane: Math.max(workspace.nextPane, (parseId(id)?.pane ?? 0) + 1),
+      activePane: active ? pane : (workspace.activePane ?? pane),
+    });
+    return pane;
+  }
+
+  /** Says what has become of a pane's terminal. */
+  note(pane: Pane, what: TerminalNews): void {
+    if (what === "opened") this.#published.set(pane.workspace, pane.workspace.status);
+    this.changes.publish({ type: `pane_${what}`, pane });
+  }
+
+  announce(pane: Pane): void {
+    const { workspace } = pane;
+    if (workspace.panes.length > 1) this.updateWorkspace(workspace);
+    else this.changes.publish({ type: "workspace_created", workspace });
+    this.changes.publish({ type: "pane_created", pane });
+  }
+
+  /** Takes out a pane without a word to clients. The last pane takes its workspace along. */
+  drop(pane: Pane, keep?: Keep): void {
+    this.#remove(pane);
+    this.changes.publish({ type: "pane_dropped", pane, keep });
+  }
+
+  close(pane: Pane, keep?: Keep): void {
+    const { workspace } = pane;
+    const hadFocus = this.#focused?.activePane === pane;
+    this.#remove(pane);
+    this.changes.publish({ type: "pane_closed", pane, keep });
+    if (workspace.panes.length > 0) this.updateWorkspace(workspace);
+    else this.changes.publish({ type: "workspace_closed", workspace });
+    if (hadFocus) this.#announceFocus();
+  }
+
+  /** Records that a pane has the focus. Whoever moved it there has seen that its agent is done. */
+  focus(pane: Pane): void {
+    const previous = this.#focused?.activePane;
+    this.#focused = edit(pane.workspace, { activePane: pane });
+    if (!pane.agent.state.viewed) {
+      for (const viewed of [true, false]) pane.agent.dispatch({ type: "viewed", viewed });
+    }
+    if (previous === pane) return;
+    if (previous) this.updatePane(previous);
+    if (previous && previous.workspace !== pane.workspace) {
+      this.updateWorkspace(previous.workspace);
+      this.updateWorkspace(pane.workspace);
+    }
+    this.#announceFocus();
+  }
+
+  /** With no fields, it has clients look at the pane again. */
+  updatePane(pane: Pane, fields?: Pick<Pane, "name">): void {
+    edit(pane, { ...fields, revision: pane.revision + 1 });
+    if (this.has(pane)) this.changes.publish({ type: "pane_updated", pane });
+  }
+
+  renamePane(pane: Pane, label: string | undefined): void {
+    // A label that is given to a shell means the shell.
+    edit(pane, { label, agentNames: pane.agentNames.filter((name) => name === pane.name) });
+    if (pane.agent.state.run) this.noteAgentNames(pane);
+    this.updatePane(pane);
+    this.changes.publish({ type: "rearranged" });
+  }
+
+  /** Records that a known agent runs under the pane's present name and label. */
+  noteAgentNames(pane: Pane): void {
+    const agentNames = [pane.name, pane.label].filter((name) => name !== undefined);
+    if (agentNames.every((name) => pane.agentNames.includes(name))) return;
+    edit(pane, { agentNames });
+    this.changes.publish({ type: "rearranged" });
+  }
+
+  updateWorkspace(workspace: Workspace, label = workspace.label): void {
+    if (label !== workspace.label) this.changes.publish({ type: "rearranged" });
+    this.#published.set(workspace, edit(workspace, { label }).status);
+    this.changes.publish({ type: "workspace_updated", workspace });
+  }
+
+  setLayout(workspace: Workspace, layout: string): void {
+    edit(workspace, { layout });
+    this.changes.publish({ type: "rearranged" });
+  }
+
+  /** Works out what the change of an agent means for its pane and workspace, if it has any. */
+  follow({ type, agent }: TrackedChange): void {
+    const pane = this.#panes.get(agent.id);
+    if (pane && type === "run" && agent.state.run) this.noteAgentNames(pane);
+    if (!pane || type !== "details") return;
+    const { workspace } = pane;
+    this.updatePane(pane);
+    if (workspace.status !== this.#published.get(workspace)) this.updateWorkspace(workspace);
+  }
+
+  #remove(pane: Pane): void {
+    const { workspace } = pane;
+    const panes = workspace.panes.filter((other) => other !== pane);
+    this.tracker.remove(pane.agent);
+    this.#panes.delete(pane.id);
+    edit(workspace, { panes, ...(workspace.activePane === pane && { activePane: panes[0] }) });
+    if (panes.length === 0) this.#workspaces.delete(workspace.id);
+    if (panes.length === 0 && workspace.focused) [this.#focused] = this.workspaces;
+  }
+
+  #announceFocus(): void {
+    const pane = this.#focused?.activePane;
+    if (!pane) return;
+    this.updatePane(pane);
+    this.changes.publish({ type: "pane_focused", pane }, { type: "rearranged" });
   }
 }

@@ -5,11 +5,11 @@ import { messageOf } from "../../support/server-error.js";
 import {
   type Attachment,
   DEFAULT_SIZE,
+  type Engine,
   type EngineHost,
   type EngineOptions,
   type EnginePane,
   type LiveScreen,
-  type PaneEngine,
   type ReadRequest,
   type SpawnRequest,
 } from "../engine.js";
@@ -22,7 +22,7 @@ import { type Keeper, type KeeperProcess, startKeeper } from "./keeper-process.j
 import { Viewers } from "./viewers.js";
 
 /** Panes in a child process of the server. Each is a whole terminal, so there is nothing to lay out. */
-export class EmbeddedEngine implements PaneEngine {
+export class EmbeddedEngine implements Engine {
   readonly kind = "embedded";
   /** The first process of each pane. */
   private readonly pids = new Map<string, number>();
@@ -135,14 +135,6 @@ export class EmbeddedEngine implements PaneEngine {
       open: (size, sink) => this.viewers.attach(this.keeperOf(paneId), paneId, size, sink),
     };
   }
-
-  async layout(): Promise<undefined> {}
-
-  async restoreLayout(): Promise<void> {}
-
-  decoratePane(): void {}
-
-  decorateWorkspace(): void {}
 
   async stop(): Promise<void> {
     await Promise.all([this.end(this.forgetAll()), ...this.closing]);

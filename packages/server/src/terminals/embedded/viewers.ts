@@ -1,4 +1,4 @@
-import type { TerminalSession, TerminalSink, TerminalSize } from "../engine.js";
+import type { AttachedTerminal, TerminalSink, TerminalSize } from "../engine.js";
 import type { Keeper } from "./keeper-process.js";
 
 interface Viewer {
@@ -14,7 +14,7 @@ export class Viewers {
 
   constructor(private readonly onViewed: (paneIds: string[]) => void) {}
 
-  attach(keeper: Keeper, paneId: string, size: TerminalSize, sink: TerminalSink): TerminalSession {
+  attach(keeper: Keeper, paneId: string, size: TerminalSize, sink: TerminalSink): AttachedTerminal {
     const previous = this.byPane.get(paneId);
     const viewer: Viewer = { id: this.nextId++, sink, focused: true };
     const isCurrent = (): boolean => this.byPane.get(paneId) === viewer;

@@ -10,7 +10,7 @@ import { isCover, viewOf } from "./views.js";
 const TAG_OPTION = "@nagi-pane";
 
 type Tag = Omit<EnginePane, "pid">;
-type Place = Pick<TerminalRow, "window" | "pane">;
+type Position = Pick<TerminalRow, "window" | "pane">;
 
 export interface PaneRow {
   /** tmux's ids, such as `%3` and `@1`. */
@@ -102,23 +102,23 @@ export async function takeSnapshot(client: ControlClient): Promise<Snapshot | un
     sessions: new Map(),
     terminals: [],
   };
-  const places = new Map<string, Place>();
-  let keeper: string | undefined;
+  const positions = new Map<string, Position>();
+  let anchor: string | undefined;
   for (const line of windowLines) {
     const [session = "", attached, window = "", index, pane, layout = ""] = line.split(" ");
     snapshot.sessions.set(session, attached !== "0");
     if (isCover(session)) continue;
     snapshot.layouts.set(window, layout);
-    if (pane) places.set(session, { window, pane });
+    if (pane) positions.set(session, { window, pane });
     if (session === PANES_SESSION) snapshot.shownWindows.add(window);
-    else if (session === CONTROL_SESSION && index === "0") keeper = window;
+    else if (session === CONTROL_SESSION && index === "0") anchor = window;
     else if (session === CONTROL_SESSION) snapshot.heardWindows.add(window);
   }
-  if (!keeper) return undefined;
-  snapshot.current = places.get(PANES_SESSION)?.pane;
-  snapshot.terminals = clientLines.flatMap((line) => parseTerminal(line, places) ?? []);
+  if (!anchor) return undefined;
+  snapshot.current = positions.get(PANES_SESSION)?.pane;
+  snapshot.terminals = clientLines.flatMap((line) => parseTerminal(line, positions) ?? []);
   for (const row of paneLines.map(parsePane)) {
-    if (row.window !== keeper && snapshot.layouts.has(row.window)) snapshot.panes.set(row.id, row);
+    if (row.window !== anchor && snapshot.layouts.has(row.window)) snapshot.panes.set(row.id, row);
   }
   return snapshot;
 }
@@ -131,14 +131,14 @@ export function tagCommands(id: string, { paneId, workspaceId, cwd }: Tag): Comm
   ];
 }
 
-function parseTerminal(line: string, places: Map<string, Place>): TerminalRow | undefined {
+function parseTerminal(line: string, positions: Map<string, Position>): TerminalRow | undefined {
   const [client = "", pid = "", session = "", usedAt, flags = ""] = line.split(" ");
   const view = viewOf(session);
-  const place = places.get(view);
-  if (!place || flags.includes("control-mode")) return undefined;
+  const position = positions.get(view);
+  if (!position || flags.includes("control-mode")) return undefined;
   const covered = isCover(session);
   const viewing = !covered && /\bfocused\b/.test(flags) && !/suspended|popup/.test(flags);
-  return { client, pid, view, ...place, covered, viewing, usedAt: Number(usedAt) };
+  return { client, pid, view, ...position, covered, viewing, usedAt: Number(usedAt) };
 }
 
 function parsePane(line: string): PaneRow {

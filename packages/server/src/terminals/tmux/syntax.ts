@@ -8,10 +8,10 @@ export const PANES_SESSION = "nagi";
  * The server attaches here, so tmux never counts it as someone looking at a pane.
  */
 export const CONTROL_SESSION = "nagi-control";
-const KEEPER_WINDOW = `=${CONTROL_SESSION}:0`;
+const ANCHOR_WINDOW = `=${CONTROL_SESSION}:0`;
 
 /** Control clients hear of every rename, which lets hooks and scripts wake the server. */
-export const DOORBELL: Command = ["rename-window", "-t", KEEPER_WINDOW, "keeper"];
+export const DOORBELL: Command = ["rename-window", "-t", ANCHOR_WINDOW, "anchor"];
 
 /** A command as one line that tmux parses back to the same words. */
 export function commandLine(command: Command): string {

@@ -2,13 +2,13 @@ import { endTerminalProcesses } from "../../process/end-processes.js";
 import { createProcessInspector } from "../../process/inspector.js";
 import type {
   Attachment,
+  Engine,
   EngineHost,
   EngineOptions,
   EnginePane,
   LiveScreen,
   Origin,
   PaneDecoration,
-  PaneEngine,
   ReadRequest,
   SpawnRequest,
   WorkspaceDecoration,
@@ -29,7 +29,7 @@ import type { TmuxProgram } from "./tmux-program.js";
 import { attachCommand } from "./views.js";
 
 /** Panes in a private tmux server, one window for each workspace. They outlive this process. */
-export class TmuxEngine implements PaneEngine {
+export class TmuxEngine implements Engine {
   readonly kind = "tmux";
   private readonly inspector = createProcessInspector();
   private readonly statusFiles: StatusFiles;

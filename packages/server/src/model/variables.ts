@@ -1,5 +1,5 @@
 import type { Environment, RestoreFacts } from "@nagi/core";
-import type { Launch } from "../model/launch.js";
+import type { Launch } from "./launch.js";
 import { fingerprint, maySave } from "./secrets.js";
 
 /** Names an agent that its launcher hides. A resume through that launcher needs it again. */

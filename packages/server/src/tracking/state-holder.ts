@@ -1,0 +1,66 @@
+import { advance, nextDeadline } from "../model/advance.js";
+import type { AgentChange } from "../model/changes.js";
+import type { AgentEvent } from "../model/events.js";
+import { type Facts, INITIAL_STATE, type TrackedState } from "../model/tracked-state.js";
+import { Alarm, type Clock } from "../support/clock.js";
+
+/** Holds the model's value for one agent. It gives the model the time, and passes its changes on. */
+export class StateHolder {
+  #state: TrackedState;
+  #publish: ((changes: AgentChange[]) => void) | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  readonly #alarm: Alarm;
+
+  constructor(
+    readonly id: string,
+    cwd: string,
+    readonly clock: Clock,
+  ) {
+    this.#state = { ...INITIAL_STATE, statusSince: clock.wall(), facts: { cwd, startTimes: {} } };
+    this.#alarm = new Alarm(clock, () => this.dispatch({ type: "tick" }));
+  }
+
+  get state(): TrackedState {
+    return this.#state;
+  }
+
+  /** Whether its changes are published. What is learnt after a stop is out of date. */
+  get watched(): boolean {
+    return this.#publish !== undefined;
+  }
+
+  /** The one way to change the state. @returns Why the event was ignored, if it was. */
+  dispatch(event: AgentEvent): string | undefined {
+    const { state, ignored, changes } = advance(
+      this.#state,
+      event,
+      this.clock.now(),
+      this.clock.wall(),
+    );
+    this.#state = state;
+    this.#alarm.setBy(nextDeadline(state));
+    this.#publish?.(changes);
+    return ignored;
+  }
+
+  note(facts: Partial<Facts>): void {
+    this.dispatch({ type: "facts", facts });
+  }
+
+  /** Runs tasks one after another, so that a look at the processes cannot reorder reports. */
+  inTurn<Value>(task: () => Value | Promise<Value>): Promise<Value> {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Stops its timers, so that what it would resume stays as it is. */
+  stop(): void {
+    this.#publish = undefined;
+    this.#alarm.stop();
+  }
+
+  protected publishTo(publish: (changes: AgentChange[]) => void): void {
+    this.#publish = publish;
+  }
+}

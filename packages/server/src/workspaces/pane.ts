@@ -1,0 +1,59 @@
+import type { Status } from "../model/tracked-state.js";
+import type { TrackedAgent } from "../tracking/tracked-agent.js";
+
+/** A terminal that Nagi owns. Only the registry changes it. */
+export interface Pane {
+  readonly id: string;
+  readonly workspace: Workspace;
+  /** Follows whichever agent runs in it. It is watched once the terminal runs. */
+  readonly agent: TrackedAgent;
+  readonly label?: string;
+  /** The name given to `agent.start`. */
+  readonly name?: string;
+  /** Its name and label, as they were when a known agent last ran in it. */
+  readonly agentNames: readonly string[];
+  /** Counts the updates that clients were told of. */
+  readonly revision: number;
+}
+
+/** A group of panes that are shown together. Only the registry changes it. */
+export interface Workspace {
+  readonly id: string;
+  /** That of its one tab. */
+  readonly tabId: string;
+  readonly label: string;
+  readonly panes: readonly Pane[];
+  readonly nextPane: number;
+  /** The pane that gets the focus when the workspace does. */
+  readonly activePane?: Pane;
+  /** The engine's own description of how the panes are arranged. */
+  readonly layout?: string;
+  /** That of the pane that most needs the user. */
+  readonly status: Status;
+  readonly focused: boolean;
+  /** What the screen shows before its label. */
+  readonly number: number;
+}
+
+/** How long the saved session goes on holding a pane that has gone without the user's wish. */
+export type Keep = "awhile" | "until-next-start";
+
+/** `claimed`: a tmux key asked for it. `opened`: it runs. `replaced`: it was lost, and is back. */
+export type TerminalNews = "claimed" | "opened" | "replaced" | "exited";
+
+export type WorkspaceChange =
+  | { type: `pane_${TerminalNews | "created" | "updated" | "focused"}`; pane: Pane }
+  /** `dropped`: it is taken out without a word to clients. */
+  | { type: "pane_closed" | "pane_dropped"; pane: Pane; keep?: Keep }
+  | { type: `workspace_${"created" | "updated" | "closed"}`; workspace: Workspace }
+  /** A name, a layout or the focus. */
+  | { type: "rearranged" };
+
+export function terminalIdOf({ id }: Pane): string {
+  return `term_${id.replace(":", "")}`;
+}
+
+/** Whether a known agent ran in the pane under this name, and no other has taken its place. */
+export function agentHasLeft({ agent: { state }, agentNames }: Pane, name: string): boolean {
+  return agentNames.includes(name) && !state.run && !state.resuming;
+}
