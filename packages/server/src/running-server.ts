@@ -1,13 +1,11 @@
+import { dropFolderOf } from "@nagi/core/host";
 import { ApiError } from "@nagi/protocol";
 import type { Handlers } from "./api/handlers.js";
 import type { Receive } from "./api/report-methods.js";
 import type { Router } from "./api/router.js";
-import { endLeftovers } from "./conversations/leftovers.js";
 import { readLivePanes } from "./conversations/live-file.js";
 import type { SavedSession } from "./conversations/session-format.js";
-import type { ProcessInspector } from "./process/process-info.js";
 import type { ServerHandle, StopOptions } from "./server-handle.js";
-import { guardSocket } from "./socket/guard-socket.js";
 import type { ServedSocket } from "./socket/socket-server.js";
 import type { Saver } from "./subscribers/saver.js";
 import { sleep } from "./support/clock.js";
@@ -30,12 +28,9 @@ interface Parts {
   tracker: Tracker;
   intake: ReportIntake;
   receive: Receive;
-  dropFolder: string;
   panes: Panes;
-  inspector: ProcessInspector;
   renewEngine(): Promise<void>;
   saver: Saver;
-  liveFile: string;
   socket: ServedSocket;
   router: Router;
   handlers: Handlers;
@@ -46,7 +41,6 @@ export class RunningServer implements ServerHandle {
   readonly closed: Promise<void>;
   readonly #parts: Parts;
   #requestStop: (options: StopOptions) => void = () => undefined;
-  #endGuard: (() => Promise<void>) | undefined;
   #drops: DropFolder | undefined;
   #stopping = false;
   /** A start or a recovery, which a stop lets finish. */
@@ -62,7 +56,6 @@ export class RunningServer implements ServerHandle {
     })
       .then((stopOptions) => this.#shutDown(stopOptions))
       .catch((error: unknown) => parts.knowledge.log.error("stopping", error))
-      .then(() => this.#endGuard?.())
       .then(parts.socket.close);
   }
 
@@ -75,12 +68,11 @@ export class RunningServer implements ServerHandle {
   }
 
   async start(saved: SavedSession): Promise<void> {
-    const { knowledge, tracker, socket, saver } = this.#parts;
-    const { agents, clock } = tracker;
+    const { tracker, socket, saver } = this.#parts;
     this.#busy = this.#bringBack(saved);
     await this.#busy;
-    void this.closed.then(watchDirectories(agents, clock));
-    this.#endGuard = guardSocket(socket.claim, clock, knowledge.log, {
+    void this.closed.then(watchDirectories(tracker.agents, tracker.clock));
+    socket.guard({
       // The saved session may have gone with the socket.
       repaired: () => saver.rewrite(),
       superseded: () => {
@@ -99,20 +91,16 @@ export class RunningServer implements ServerHandle {
   }
 
   async #bringBack(saved: SavedSession): Promise<void> {
-    const { knowledge, panes, inspector, saver, liveFile, router, handlers } = this.#parts;
-    const search = { inspector, log: knowledge.log, socketPath: this.socketPath };
-    const live = await readLivePanes(liveFile);
+    const { knowledge, panes, saver, router, handlers } = this.#parts;
+    const live = await readLivePanes(saver.files.live);
     const host = createEngineHost(panes, knowledge.log, (reason) => {
       this.#busy = this.#busy.then(() => this.#recover(reason)).catch(() => undefined);
     });
     try {
-      await restore(panes, knowledge, {
-        saved,
-        live,
-        survivors: await panes.engine().start(host),
-        endLeftovers: (recorded, resumable) => endLeftovers(search, recorded, resumable),
-        catchUp: () => this.#followDrops(),
-      });
+      const survivors = await panes.engine().start(host);
+      const catchUp = (): Promise<void> => this.#followDrops();
+      const { socketPath } = this;
+      await restore(panes, knowledge, { saved, live, survivors, socketPath, catchUp });
     } catch (error) {
       this.#stopTracking();
       await panes.engine().stop("keep");
@@ -124,11 +112,11 @@ export class RunningServer implements ServerHandle {
 
   /** Starts to read the drop folder. Resolves once what an earlier server left there is applied. */
   async #followDrops(): Promise<void> {
-    const { knowledge, tracker, receive, dropFolder, saver } = this.#parts;
+    const { knowledge, tracker, receive, saver } = this.#parts;
     const { settings, log } = knowledge;
     const underWay = new Set<Promise<unknown>>();
     this.#drops = openDropFolder({
-      dir: dropFolder,
+      dir: dropFolderOf(this.socketPath),
       clock: tracker.clock,
       adapters: () => settings.catalog.adapters,
       log: (message) => log.info(message),

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { dropFolderOf } from "@nagi/core/host";
 import { resolvePaths } from "@nagi/protocol";
 import { agentMethods } from "./api/agent-methods.js";
 import { attachMethods } from "./api/attach-methods.js";
@@ -13,7 +12,7 @@ import { workspaceMethods } from "./api/workspace-methods.js";
 import { ConfigError } from "./config/index.js";
 import { loadSettings } from "./config/settings.js";
 import { loadSession } from "./conversations/session-file.js";
-import { createProcessInspector } from "./process/inspector.js";
+import { ProcessInspector } from "./process/inspector.js";
 import { RunningServer } from "./running-server.js";
 import type { ServerHandle, ServerOptions } from "./server-handle.js";
 import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
@@ -45,25 +44,18 @@ export function startServer(options: ServerOptions): Promise<ServerHandle> {
 
 /** Builds the parts, and hands each what it needs. A test may bring its own time and terminals. */
 export async function buildServer(
-  {
-    adapters,
-    version,
-    bindings,
-    onLog,
-    env = process.env,
-    paths = resolvePaths({ env }),
-  }: ServerOptions,
-  { clock = systemClock, inspector = createProcessInspector(), open = openEngine } = {},
+  options: ServerOptions,
+  { clock = systemClock, inspector = new ProcessInspector(), open = openEngine } = {},
 ): Promise<ServerHandle> {
+  const { adapters, version, bindings, env = process.env, paths = resolvePaths({ env }) } = options;
   const { socketPath, stateDir } = paths;
-  const log = new Log(paths.logFile, onLog);
+  const log = new Log(paths.logFile, options.onLog);
   const router = new Router(log);
   let socket: ServedSocket | undefined;
   try {
     prepareFolders(paths);
     const settings = await loadSettings(adapters, paths, env, log);
     socket = await serveSocket(paths, router, clock, log);
-    const { claim } = socket;
     const { saved, file: session } = await loadSession(paths.sessionFile, log);
     let engine: Engine;
     const renewEngine = async (): Promise<void> => {
@@ -82,9 +74,8 @@ export async function buildServer(
     const environments = new PaneEnvironments(env, paths, settings, login);
     const panes = new Panes(registry, () => engine, environments, inspector, settings);
 
-    const live = join(stateDir, "live.json");
-    const owned = (): boolean => claim.check() !== "superseded";
-    const saver = new Saver(registry, { session, live, owned }, clock, log);
+    const files = { session, live: join(stateDir, "live.json"), owned: socket.owned };
+    const saver = new Saver(registry, files, clock, log);
     const events = new ClientEvents(registry, settings);
     const notifier = new Notifier(knowledge, {
       socketPath,
@@ -114,10 +105,8 @@ export async function buildServer(
       ...agentMethods(panes, knowledge),
       ...eventMethods(registry, events, clock),
     };
-    const server = new RunningServer(socketPath, {
-      ...{ knowledge, tracker, intake, receive, panes, inspector, renewEngine, saver },
-      ...{ socket, router, handlers, liveFile: live, dropFolder: dropFolderOf(socketPath) },
-    });
+    const parts = { knowledge, tracker, intake, receive, panes, saver, socket, router, handlers };
+    const server = new RunningServer(socketPath, { ...parts, renewEngine });
     await server.start(saved);
     log.info(
       `Nagi ${version} is listening on ${socketPath} (pid ${process.pid}, ${server.engine} engine, ${registry.panes.size} panes).`,

@@ -21,7 +21,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
         'printf "<%s>\\n" "$NAGI_PANE_ID $$" "$NOTE" "$TMUX$COLORTERM"\r',
       );
       await shows(pane, `<w1:p1 ${pane.pid}>\n<${AWKWARD}>\n<truecolor>`);
-      expect(await inspector.cwd(pane.pid)).toBe(cwd);
+      expect(await inspector.source.cwd(pane.pid)).toBe(cwd);
       expect(adopted).toEqual([]);
     });
 

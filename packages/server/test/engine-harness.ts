@@ -2,10 +2,10 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { createProcessInspector } from "../src/process/inspector.js";
+import { ProcessInspector } from "../src/process/inspector.js";
 import { openEngine } from "../src/terminals/open-engine.js";
 
-export const inspector = createProcessInspector();
+export const inspector = new ProcessInspector();
 
 export function scratchDirectory() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "nagi-engine-")));

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { identifyAgent } from "../src/process/identify-agent.js";
-import { createProcessInspector } from "../src/process/inspector.js";
+import { ProcessInspector } from "../src/process/inspector.js";
 import { psSource } from "../src/process/ps-source.js";
 import { inspector as nativeInspector, startEngine } from "./engine-harness.js";
 import { linuxTools } from "./linux-tools.js";
@@ -99,7 +99,7 @@ describe("naming the agent", () => {
 });
 
 const inspectors = { native: nativeInspector };
-if (process.platform === "linux") inspectors.ps = createProcessInspector(psSource(linuxTools));
+if (process.platform === "linux") inspectors.ps = new ProcessInspector(psSource(linuxTools));
 
 describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspector) => {
   test("follows a linked script from its start, through Ctrl-Z, to its end", async () => {

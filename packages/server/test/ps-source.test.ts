@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { identifyAgent } from "../src/process/identify-agent.js";
-import { createProcessInspector } from "../src/process/inspector.js";
+import { ProcessInspector } from "../src/process/inspector.js";
 import { psSource } from "../src/process/ps-source.js";
 import { runTool } from "../src/process/system-tools.js";
 import { scratchDirectory } from "./engine-harness.js";
@@ -51,7 +51,7 @@ function mac(command, shown = {}) {
       return `p4100\nfcwd\nn/private/tmp/project\np4242\nfcwd\nn${system.cwd}\n`;
     },
   };
-  const inspector = createProcessInspector(psSource(tools));
+  const inspector = new ProcessInspector(psSource(tools));
   const agent = async () => identifyAgent((await inspector.foreground(4100)).processes, adapters);
   return { system, tools, runs, inspector, agent };
 }
@@ -107,7 +107,7 @@ test.each([
 
 test("undoes the escapes of lsof, and asks it about several processes at once", async () => {
   const { inspector, runs } = mac("fox", { cwd: String.raw`/Users/user/caf\xc3\xa9 a\\x41\tb` });
-  expect(await Promise.all([4100, 4242, 7].map(inspector.cwd))).toEqual([
+  expect(await Promise.all([4100, 4242, 7].map(inspector.source.cwd))).toEqual([
     "/private/tmp/project",
     "/Users/user/café a\\x41\tb",
     undefined,
@@ -139,7 +139,7 @@ test("reads an environment once, and keeps it when its process renames itself", 
   expect(await home()).toBe("/a b");
   Object.assign(system, { command: "fox  ", started: "Mon Oct  5 11:00:00 2026" });
   expect(await home()).toBeUndefined();
-  expect(await inspector.startTime(4242)).toBe(system.started);
+  expect(await inspector.source.startTime(4242)).toBe(system.started);
 });
 
 test("takes a ps that prints nothing for a fault, and not for the end of every process", async () => {

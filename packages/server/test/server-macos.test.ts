@@ -114,11 +114,11 @@ describe.runIf(CAN_PLAY_MACOS)("with ps for /proc, and bash as sh", () => {
     live.state.run.pid = orphan.pid;
     live.startTimes = {
       [stranger.pid]: "Mon Oct  5 09:03:01 2020",
-      [orphan.pid]: await inspector.startTime(orphan.pid),
+      [orphan.pid]: await inspector.source.startTime(orphan.pid),
     };
     writeFileSync(file, JSON.stringify([live]));
     await host.start();
-    const states = await Promise.all([orphan.pid, stranger.pid].map(inspector.state));
+    const states = await Promise.all([orphan.pid, stranger.pid].map((pid) => inspector.state(pid)));
     expect(states).toEqual(["gone", "running"]);
   });
 });

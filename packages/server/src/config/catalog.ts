@@ -38,15 +38,13 @@ export class Catalog {
     log: Log,
   ): Promise<Catalog> {
     const entries = await Promise.all(
-      adapters.map(async (adapter) => {
-        try {
-          return [await loadEntry(adapter, config, configDir, log)];
-        } catch (error) {
+      adapters.map((adapter) =>
+        loadEntry(adapter, config, configDir, log).catch((error: unknown) => {
           const message = `Skipped the adapter ${adapter.id}: ${messageOf(error)}`;
           log.warn(`config:adapter:${adapter.id}`, message);
           return [];
-        }
-      }),
+        }),
+      ),
     );
     for (const id of Object.keys(config.agents)) {
       if (!adapters.some((adapter) => adapter.id === id)) {

@@ -27,7 +27,7 @@ const isFlag = (word = ""): boolean => /^-./s.test(word);
 const API_KEY: FlagFacts = { names: ["--api-key"], effect: "neutral", takes: "secret" };
 /** The most spaces that are looked for in one value. */
 const MAX_PIECES = 32;
-const SESSION_ID = /^[\da-f-]{8,}$/i;
+const CONVERSATION_ID = /^[\da-f-]{8,}$/i;
 
 /** Finds the flags on a command line, each with its values. Prompts are passed over. */
 export function readCommandLine(line: CommandLine, restore: RestoreFacts): GivenFlag[] {
@@ -35,16 +35,15 @@ export function readCommandLine(line: CommandLine, restore: RestoreFacts): Given
 }
 
 class Reader {
-  readonly #line: CommandLine;
-  readonly #restore: RestoreFacts;
   readonly #table: readonly FlagFacts[];
   readonly #rest: string[];
   /** Free text has begun in a split line, so any later word may be part of that text. */
   #inText = false;
 
-  constructor(line: CommandLine, restore: RestoreFacts) {
-    this.#line = line;
-    this.#restore = restore;
+  constructor(
+    private readonly line: CommandLine,
+    private readonly restore: RestoreFacts,
+  ) {
     this.#rest = [...line.args];
     // The short form does not say what a flag does, so each may restrict.
     const listed = new Set(restore.flags?.flatMap(({ names }) => names));
@@ -61,7 +60,7 @@ class Reader {
   }
 
   read(): GivenFlag[] {
-    const { subcommands, noBarePrompt } = this.#restore;
+    const { subcommands, noBarePrompt } = this.restore;
     const given: GivenFlag[] = [];
     for (let word = this.#rest.shift(); word !== undefined; word = this.#rest.shift()) {
       if (word === "--") {
@@ -69,7 +68,7 @@ class Reader {
       } else if (isFlag(word)) {
         for (const flag of this.#flagsIn(word)) given.push(this.#complete(flag));
       } else if (subcommands?.includes(word)) {
-        if (SESSION_ID.test(this.#rest[0] ?? "")) this.#rest.shift();
+        if (CONVERSATION_ID.test(this.#rest[0] ?? "")) this.#rest.shift();
       } else if (word !== "" && (!noBarePrompt || given.some(({ facts }) => !facts))) {
         this.#beginText();
       }
@@ -78,7 +77,7 @@ class Reader {
   }
 
   #beginText(): void {
-    this.#inText = this.#line.split;
+    this.#inText = this.line.split;
   }
 
   /** The entries for a flag, in the adapter's order. */
@@ -102,7 +101,7 @@ class Reader {
     const letter = word.slice(0, 2);
     const first = named(letter);
     // The short form does not say whether its agent reads such words.
-    if (!first.facts || !this.#restore.flags) return [{ ...first, facts: undefined }];
+    if (!first.facts || !this.restore.flags) return [{ ...first, facts: undefined }];
     return first.facts.takes
       ? [named(letter, letter)]
       : [first, ...this.#flagsIn(`-${word.slice(2)}`)];
@@ -120,7 +119,7 @@ class Reader {
     // `--auto=false` and `--auto false` turn a switch off, for some agents.
     if (!takes) return { ...flag, certain: !flag.prefix && this.#rest[0] !== "false" };
 
-    const takesAnyWord = !optional && this.#restore.flags !== undefined;
+    const takesAnyWord = !optional && this.restore.flags !== undefined;
     const first =
       flag.values[0] ?? (takesAnyWord || !isFlag(this.#rest[0]) ? this.#rest.shift() : undefined);
     if (first === undefined) return { ...flag, certain: optional ?? false };
@@ -139,9 +138,9 @@ class Reader {
     const items: (string | undefined)[] = [];
     while (this.#rest.length > 0 && !isFlag(this.#rest[0])) {
       const item = this.#wholeValue(this.#rest.shift() ?? "", facts);
-      if (item === undefined || this.#restore.noBarePrompt || this.#isSurelyItem(item, facts)) {
+      if (item === undefined || this.restore.noBarePrompt || this.#isSurelyItem(item, facts)) {
         items.push(item);
-      } else if (this.#line.split) {
+      } else if (this.line.split) {
         // This may be a prompt's first word. A word in lower case is likelier to be that than a name.
         this.#beginText();
         items.push(/^[a-z]+$/.test(item) ? undefined : item);
@@ -152,19 +151,19 @@ class Reader {
 
   #isSurelyItem(item: string, facts: FlagFacts | undefined): boolean {
     return facts?.takes === "paths"
-      ? existsSync(resolve(this.#line.directory, item))
+      ? existsSync(resolve(this.line.directory, item))
       : /^\w+\(.*\)$/.test(item);
   }
 
   /** Joins the pieces of a value that `ps` has split. Nothing, if its end cannot be told. */
   #wholeValue(first: string, facts: FlagFacts | undefined): string | undefined {
-    if (!this.#line.split) return first;
+    if (!this.line.split) return first;
     const rest = this.#rest;
     const joined = (more: number): string => [first, ...rest.slice(0, more)].join(" ");
     const lengths = Array.from({ length: Math.min(rest.length, MAX_PIECES) + 1 }, (_, at) => at);
     let more: number | undefined = 0;
     if (facts?.takes === "path" || facts?.takes === "paths") {
-      more = lengths.findLast((each) => existsSync(resolve(this.#line.directory, joined(each))));
+      more = lengths.findLast((each) => existsSync(resolve(this.line.directory, joined(each))));
       const standsAlone = rest.length === 0 || isFlag(rest[0]);
       if (standsAlone && isClosed(first)) more ??= 0;
     } else if (facts?.takes === "name" || facts?.takes === "names") {

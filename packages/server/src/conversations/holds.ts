@@ -58,14 +58,8 @@ export interface HeldResume {
 }
 
 /** The lines that tell the user how to go on from a held pane. */
-export function adviceFor({
-  adapter,
-  launch,
-  uncovered,
-  secrets,
-  configFile,
-  typed,
-}: HeldResume): string[] {
+export function adviceFor(held: HeldResume): string[] {
+  const { adapter, launch, uncovered, secrets, configFile, typed } = held;
   const lines: string[] = [];
   if (uncovered !== undefined) {
     const name = launch.profile ?? basename(uncovered).replace(/\W+/g, "-").slice(0, 32);

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import which from "which";
 import { findEntryScript } from "../process/entry-script.js";
-import type { ProcessInfo } from "../process/process-info.js";
+import type { ProcessInfo } from "../process/process-table.js";
 
 // A launcher is a program between the user's shell and the agent. It may be a sandbox, a gateway
 // or `ssh`, unless it is known to be harmless.
@@ -94,22 +94,14 @@ export function findLauncher(
 }
 
 /** The executable that a shell would run for a word. */
-export function findProgram(
-  word: string,
-  cwd: string,
-  path: string | undefined,
-): string | undefined {
+export function findProgram(word: string, cwd: string, path?: string): string | undefined {
   if (word === "") return undefined;
   const sought = word.includes("/") ? resolve(cwd, word) : word;
   return which.sync(sought, { path, nothrow: true }) ?? undefined;
 }
 
 /** As {@link findProgram}, with links followed. */
-export function findProgramFile(
-  word: string,
-  cwd: string,
-  path: string | undefined,
-): string | undefined {
+export function findProgramFile(word: string, cwd: string, path?: string): string | undefined {
   const program = findProgram(word, cwd, path);
   return program && realpathSync(program);
 }

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { endTerminalProcesses, signal } from "../process/end-processes.js";
-import type { ProcessInspector } from "../process/process-info.js";
+import { endTerminalProcesses, signal, survivors } from "../process/end-processes.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import type { Log } from "../support/log.js";
 import { PANE_PID_VARIABLE } from "../terminals/launcher.js";
 import type { LivePane } from "./live-file.js";
 
 const GRACE_MS = 2000;
-const POLL_MS = 25;
 
 interface Search {
   inspector: ProcessInspector;
@@ -17,9 +15,9 @@ interface Search {
 
 /**
  * Ends what remains of panes that cannot be adopted: an agent that ignored the hang-up when its
- * server was killed, or panes of the other engine. Resuming beside them would run a conversation twice.
+ * server was killed, or panes of the other engine. A resume would run their conversations twice.
  * @param recorded Such panes, as the last server knew them.
- * @param resumable The ids of those with a conversation, whose processes it may not have got to record.
+ * @param resumable The ids of those with a conversation, whose processes may not be on record.
  */
 export async function endLeftovers(
   search: Search,
@@ -39,7 +37,7 @@ export async function endLeftovers(
 async function endTerminals(search: Search, paneIds: readonly string[]): Promise<void> {
   if (paneIds.length === 0) return;
   const { inspector, log } = search;
-  const members = await inspector.sessionMembers(PANE_PID_VARIABLE);
+  const members = await inspector.terminalMembers(PANE_PID_VARIABLE);
   // A server that was started on one of these terminals would end itself.
   const own = members.find(({ pid }) => pid === process.pid)?.leader;
   const leaders = new Set<number>();
@@ -66,7 +64,7 @@ async function endLeftover(
 ): Promise<void> {
   const { inspector, log } = search;
   // A pid may have gone to another process since. macOS often shows no variables to tell that by.
-  const same = startTime !== undefined && (await inspector.startTime(pid)) === startTime;
+  const same = startTime !== undefined && (await inspector.source.startTime(pid)) === startTime;
   if (!same && (await paneOf(search, pid)) !== paneId) return;
   // A server started from that pane has its variables too.
   if (pid === process.pid) return;
@@ -74,10 +72,6 @@ async function endLeftover(
   log.info(`Ending process ${pid}, which is left over from pane ${paneId}.`);
   for (const name of ["SIGHUP", "SIGKILL"] as const) {
     signal([-pid, pid], name);
-    const deadline = performance.now() + GRACE_MS;
-    while (performance.now() < deadline) {
-      if ((await inspector.state(pid)) === "gone") return;
-      await sleep(POLL_MS);
-    }
+    if ((await survivors(inspector, [pid], GRACE_MS)).length === 0) return;
   }
 }

@@ -3,7 +3,8 @@ import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { Arguments, Cover, Launch, Profile, StartedCommand } from "../model/launch.js";
 import { saveVariables, variableNames } from "../model/variables.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
-import type { ProcessInfo, ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
+import type { ProcessInfo } from "../process/process-table.js";
 import { assigns, readScript } from "./agent-script.js";
 import { keptFlags, UNSEEN } from "./kept-flags.js";
 import {
@@ -80,7 +81,7 @@ export async function readLaunch(inspector: ProcessInspector, sighting: Sighting
   return {
     ...flags,
     ...(await saveEnvironment(variables, flags.flags, route, sighting)),
-    cwd: await inspector.cwd(route.pid),
+    cwd: await inspector.source.cwd(route.pid),
     script: script?.file,
     launcher: cover ? launcherOf(cover.profile, adapter) : launcher && programName(launcher.args),
     profile: cover?.profile.name,
@@ -99,7 +100,7 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     (names) =>
       inspector.environment(each, names);
   const { PWD = "", PATH, NAGI_ENV } = await of(pid)(["PWD", "PATH", "NAGI_ENV"]);
-  const directory = await realpath(PWD).catch(async () => (await inspector.cwd(pid)) ?? "/");
+  const directory = await realpath(PWD).catch(async () => (await inspector.source.cwd(pid)) ?? "/");
   const direct = started?.agent?.id === adapter.id ? started.agent : undefined;
   // macOS shows no environment of an agent that has renamed itself, or of a script in its own `sh`.
   const variables = started && direct?.program && !NAGI_ENV ? fixed(started.env) : of(pid);
@@ -115,7 +116,7 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     // The environment of a program such as `sudo` cannot be read.
     const readable = (await of(outer.pid)(["NAGI_ENV"])).NAGI_ENV !== undefined;
     const variables = of(readable ? outer.pid : pid);
-    route.launcher = { args: outer.argv, split: inspector.splitsArguments, variables };
+    route.launcher = { args: outer.argv, split: inspector.source.splitsArguments, variables };
   } else {
     // A script that has replaced itself with the agent can only be looked up again.
     const running = findProgram(commandOf(first?.argv ?? [])[0] ?? "", directory, PATH);

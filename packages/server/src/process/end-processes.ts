@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { ProcessInspector } from "./process-info.js";
+import type { ProcessInspector } from "./inspector.js";
 
 /** How long an agent has to save its conversation after the hang-up. */
 const GRACE_MS = 1500;
@@ -9,7 +9,7 @@ const CHECK_MS = 15;
 
 /**
  * Ends everything that runs on the given panes' terminals, which `hangUp` closes. Processes that
- * made a session of their own are spared: an agent's shared daemon serves other panes too.
+ * made a process session of their own are spared: an agent's shared daemon serves other panes too.
  */
 export async function endTerminalProcesses(
   inspector: ProcessInspector,
@@ -31,7 +31,8 @@ export async function endTerminalProcesses(
   await survivors(inspector, remaining, KILL_WAIT_MS);
 }
 
-async function survivors(
+/** Those that are still there when the time is up. */
+export async function survivors(
   inspector: ProcessInspector,
   pids: readonly number[],
   timeoutMs: number,
@@ -39,9 +40,8 @@ async function survivors(
   const deadline = performance.now() + timeoutMs;
   let alive = pids;
   while (true) {
-    const states = await Promise.all(
-      alive.map((pid) => inspector.state(pid).catch(() => undefined)),
-    );
+    const state = (pid: number): Promise<unknown> => inspector.state(pid).catch(() => undefined);
+    const states = await Promise.all(alive.map(state));
     alive = alive.filter((_, index) => states[index] !== "gone");
     if (alive.length === 0 || performance.now() > deadline) return alive;
     await delay(CHECK_MS);

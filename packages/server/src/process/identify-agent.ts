@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { IntegrationAdapter, ProcessFacts } from "@nagi/core";
 import { findEntryScript, type Interpreted } from "./entry-script.js";
-import type { ProcessInfo } from "./process-info.js";
+import type { ProcessInfo } from "./process-table.js";
 
 type Recognisable = Pick<IntegrationAdapter, "id" | "aliases" | "process"> &
   Partial<Pick<IntegrationAdapter, "restore">>;

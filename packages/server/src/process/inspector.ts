@@ -1,24 +1,77 @@
 import { procSource } from "./proc-source.js";
-import type {
-  ForegroundGroup,
-  ProcessInfo,
-  ProcessInspector,
-  ProcessState,
-} from "./process-info.js";
-import type { ProcessRow, ProcessSource, ProcessTable } from "./process-table.js";
+import type { ProcessInfo, ProcessRow, ProcessSource, ProcessTable } from "./process-table.js";
 import { psSource } from "./ps-source.js";
 
 /** An agent is near the top of its group, and a parallel build below it can be any size. */
 const MAX_GROUP_SIZE = 32;
 
-export function createProcessInspector(
-  source: ProcessSource = process.platform === "linux" ? procSource() : psSource(),
-): ProcessInspector {
-  async function environment(
-    pid: number,
-    names: readonly string[],
-  ): Promise<Record<string, string>> {
-    const entries = await source.environment(pid);
+/** The job that a terminal's keyboard goes to. */
+export interface ForegroundGroup {
+  pgid: number;
+  /** The leader first, then parents before their children. */
+  processes: ProcessInfo[];
+  /** One of them is computing, or waits for a processor or the disk. */
+  busy: boolean;
+  /** The first process of another terminal that one of them has opened, as `script` does. */
+  innerPid?: number;
+}
+
+/**
+ * Reads the process table. A process that has ended gives an empty answer, never an error. A call
+ * rejects only if the system does not answer in time.
+ */
+export class ProcessInspector {
+  constructor(
+    readonly source: ProcessSource = process.platform === "linux" ? procSource() : psSource(),
+  ) {}
+
+  /** The foreground group of the terminal whose first process is `rootPid`. */
+  async foreground(rootPid: number): Promise<ForegroundGroup | undefined> {
+    const table = await this.source.table();
+    const root = table.row(rootPid);
+    if (!root || root.foregroundPgid <= 0) return undefined;
+    const members = foregroundMembers(root, table);
+    const processes = await Promise.all(members.map((row) => this.#describe(row, table)));
+    const inner = members
+      .flatMap(({ pid }) => table.children(pid))
+      .find(({ session, foregroundPgid }) => session !== root.session && foregroundPgid > 0);
+    const busy = members.some((member) => member.busy);
+    return { pgid: root.foregroundPgid, processes, busy, innerPid: inner?.pid };
+  }
+
+  /** Whether `pid` is in that group. Far cheaper than listing it. */
+  async inForeground(rootPid: number, pid: number): Promise<boolean> {
+    const [root, row] = await Promise.all([this.source.row(rootPid), this.source.row(pid)]);
+    return row !== undefined && row.state !== "gone" && row.pgid === root?.foregroundPgid;
+  }
+
+  async state(pid: number): Promise<ProcessRow["state"]> {
+    return (await this.source.row(pid))?.state ?? "gone";
+  }
+
+  /** Its parent, that one's parent, and so on. */
+  async ancestors(pid: number): Promise<number[]> {
+    return chainFrom(pid, await this.source.table())
+      .map((row) => row.parentPid)
+      .filter(Boolean);
+  }
+
+  /** It and then its parents, each with its group and name. */
+  async namedAncestors(pid: number): Promise<ProcessRow[]> {
+    return chainFrom(pid, await this.source.table());
+  }
+
+  /** The processes from `topPid` down to `pid`, each the parent of the next. */
+  async lineage(pid: number, topPid: number): Promise<ProcessInfo[]> {
+    const table = await this.source.table();
+    const chain = chainFrom(pid, table);
+    const rows = chain.slice(0, chain.findIndex((row) => row.pid === topPid) + 1);
+    return Promise.all(rows.reverse().map((row) => this.#describe(row, table)));
+  }
+
+  /** The named variables, as they were when it started. */
+  async environment(pid: number, names: readonly string[]): Promise<Record<string, string>> {
+    const entries = await this.source.environment(pid);
     const found: Record<string, string> = {};
     for (const name of names) {
       const entry = entries.find((each) => each.startsWith(`${name}=`));
@@ -27,101 +80,52 @@ export function createProcessInspector(
     return found;
   }
 
-  async function describe(row: ProcessRow, table: ProcessTable): Promise<ProcessInfo> {
+  /** The processes whose variable `name` holds the pid that leads, or led, their terminal. Linux only. */
+  async terminalMembers(name: string): Promise<{ pid: number; leader: number }[]> {
+    const members: { pid: number; leader: number }[] = [];
+    for (const { pid, session } of (await this.source.table()).all()) {
+      // `ps` names a process session by its terminal, and not by its leader.
+      const leader = Number(session);
+      const isMember = leader > 0 && (await this.environment(pid, [name]))[name] === session;
+      if (isMember) members.push({ pid, leader });
+    }
+    return members;
+  }
+
+  /** The live processes of the terminals that these pids lead. Daemons have left those. */
+  async terminalProcesses(rootPids: readonly number[]): Promise<number[]> {
+    const table = await this.source.table();
+    const sessions = new Set(rootPids.map((pid) => sessionLedBy(pid, table)));
+    const rows = table
+      .all()
+      .filter((row) => sessions.has(row.session) || rootPids.includes(row.pid));
+    return rows.filter(({ state }) => state !== "gone").map(({ pid }) => pid);
+  }
+
+  async #describe(row: ProcessRow, table: ProcessTable): Promise<ProcessInfo> {
     const { pid, parentPid, pgid, comm } = row;
     const [program, { NAGI_AGENT: agentOverride }] = await Promise.all([
       table.program(pid),
-      environment(pid, ["NAGI_AGENT"]),
+      this.environment(pid, ["NAGI_AGENT"]),
     ]);
     const terminal = row.foregroundPgid > 0 ? row.session : undefined;
     return { pid, parentPid, pgid, comm, ...program, agentOverride, terminal };
   }
-
-  return {
-    splitsArguments: source.splitsArguments,
-    costly: source.costly,
-
-    async foreground(panePid: number): Promise<ForegroundGroup | undefined> {
-      const table = await source.table();
-      const pane = table.row(panePid);
-      if (!pane || pane.foregroundPgid <= 0) return undefined;
-      const members = foregroundMembers(pane, table);
-      const processes = await Promise.all(members.map((row) => describe(row, table)));
-      const inner = members
-        .flatMap(({ pid }) => table.children(pid))
-        .find(({ session, foregroundPgid }) => session !== pane.session && foregroundPgid > 0);
-      const busy = members.some((member) => member.busy);
-      return { pgid: pane.foregroundPgid, processes, busy, innerPid: inner?.pid };
-    },
-
-    async inForeground(panePid: number, pid: number): Promise<boolean> {
-      const [pane, row] = await Promise.all([source.row(panePid), source.row(pid)]);
-      return row !== undefined && row.state !== "gone" && row.pgid === pane?.foregroundPgid;
-    },
-
-    async state(pid: number): Promise<ProcessState> {
-      return (await source.row(pid))?.state ?? "gone";
-    },
-
-    ancestors: async (pid) => ancestorsOf(pid, await source.table()),
-
-    async namedAncestors(pid: number): Promise<ProcessRow[]> {
-      const table = await source.table();
-      return [pid, ...ancestorsOf(pid, table)].flatMap((each) => table.row(each) ?? []);
-    },
-
-    async lineage(pid: number, topPid: number): Promise<ProcessInfo[]> {
-      const table = await source.table();
-      const pids = [pid, ...ancestorsOf(pid, table)];
-      const rows = pids.slice(0, pids.indexOf(topPid) + 1).flatMap((each) => table.row(each) ?? []);
-      return Promise.all(rows.reverse().map((row) => describe(row, table)));
-    },
-
-    cwd: (pid) => source.cwd(pid),
-    startTime: (pid) => source.startTime(pid),
-    environment,
-
-    async sessionMembers(name: string): Promise<{ pid: number; leader: number }[]> {
-      const members: { pid: number; leader: number }[] = [];
-      for (const { pid, session } of (await source.table()).all()) {
-        // `ps` names a session by its terminal, and not by its leader.
-        const leader = Number(session);
-        if (leader > 0 && (await environment(pid, [name]))[name] === session) {
-          members.push({ pid, leader });
-        }
-      }
-      return members;
-    },
-
-    async terminalProcesses(panePids: readonly number[]): Promise<number[]> {
-      const table = await source.table();
-      const sessions = new Set(panePids.map((pid) => sessionLedBy(pid, table)));
-      return table
-        .all()
-        .filter(
-          (row) =>
-            (sessions.has(row.session) || panePids.includes(row.pid)) && row.state !== "gone",
-        )
-        .map((row) => row.pid);
-    },
-  };
 }
 
-function ancestorsOf(pid: number, table: ProcessTable): number[] {
-  const chain = new Set<number>();
-  let parent = table.row(pid)?.parentPid;
-  while (parent && !chain.has(parent)) {
-    chain.add(parent);
-    parent = table.row(parent)?.parentPid;
+function chainFrom(pid: number, table: ProcessTable): ProcessRow[] {
+  const chain = new Map<number, ProcessRow>();
+  for (let row = table.row(pid); row && !chain.has(row.pid); row = table.row(row.parentPid)) {
+    chain.set(row.pid, row);
   }
-  return [...chain];
+  return [...chain.values()];
 }
 
-/** Walks down from the pane's first process, so the cost does not grow with the machine's load. */
-function foregroundMembers(pane: ProcessRow, table: ProcessTable): ProcessRow[] {
-  const pgid = pane.foregroundPgid;
+/** Walks down from the terminal's first process, so the cost does not grow with the machine's load. */
+function foregroundMembers(root: ProcessRow, table: ProcessTable): ProcessRow[] {
+  const pgid = root.foregroundPgid;
   const members: ProcessRow[] = [];
-  const queue = [pane];
+  const queue = [root];
   for (const row of queue) {
     const inGroup = row.pgid === pgid;
     if (inGroup && row.state !== "gone") members.push(row);
@@ -134,8 +138,8 @@ function foregroundMembers(pane: ProcessRow, table: ProcessTable): ProcessRow[] 
 
 function sessionLedBy(pid: number, table: ProcessTable): string | undefined {
   const row = table.row(pid);
-  // On Linux a session keeps its leader's pid as its id, even when the leader has gone.
+  // On Linux a process session keeps its leader's pid as its id, even when the leader has gone.
   if (!row) return String(pid);
-  // A pane that was forked this instant is still in the session of the server that forked it.
+  // A pane that was forked this instant is still in that of the server that forked it.
   return row.session === table.row(row.parentPid)?.session ? undefined : row.session;
 }

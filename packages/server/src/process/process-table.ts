@@ -1,16 +1,19 @@
-import type { ProcessInfo, ProcessState } from "./process-info.js";
+/** `stopped` is what Ctrl-Z leaves. A zombie is `gone`. */
+export type ProcessState = "running" | "stopped" | "gone";
 
 export interface ProcessRow {
   pid: number;
   parentPid: number;
+  /** Its process group. */
   pgid: number;
   /** The group in the foreground of its terminal. Not positive without one. */
   foregroundPgid: number;
-  /** Equal for the processes of one terminal session. */
+  /** The system's name for its process session, which the processes of one terminal share. */
   session: string;
   state: ProcessState;
   /** It is computing, or waits for a processor or the disk. */
   busy: boolean;
+  /** The kernel's name for it, which Linux cuts to 15 bytes. */
   comm: string;
 }
 
@@ -23,14 +26,32 @@ export interface ProcessTable {
   program(pid: number): Promise<Program>;
 }
 
-export type Program = Pick<ProcessInfo, "argv" | "argvIs" | "executable" | "realPaths"> & {
+export interface Program {
+  /** On macOS `ps` loses the boundaries, so an argument with spaces arrives in pieces. */
+  argv: string[];
+  /** `split`: in such pieces, except the paths of its program and script. `unread`: only its name. */
+  argvIs?: "split" | "unread";
+  /** The file that is running, where the system tells. */
+  executable?: string;
+  /** Where its command and, under an interpreter, its script lead once links are followed. */
+  realPaths?: string[];
   /** The process's name, where this is better than its row's. */
   comm?: string;
-};
+}
+
+export type ProcessInfo = Pick<ProcessRow, "pid" | "parentPid" | "pgid" | "comm"> &
+  Program & {
+    /** `NAGI_AGENT` in its environment. */
+    agentOverride?: string;
+    /** Equal for the processes of one terminal. Absent for a process that has none. */
+    terminal?: string;
+  };
 
 /** How one operating system shows its processes. */
 export interface ProcessSource {
+  /** Whether an argument with spaces arrives in pieces. */
   readonly splitsArguments: boolean;
+  /** Whether each answer takes a run of another program, so that few should be asked for. */
   readonly costly: boolean;
   /** Every process. */
   table(): Promise<ProcessTable>;
@@ -38,6 +59,7 @@ export interface ProcessSource {
   row(pid: number): Promise<ProcessRow | undefined>;
   /** The `NAME=value` entries that it started with. */
   environment(pid: number): Promise<readonly string[]>;
+  /** When it started, as text that tells it from a later process with the same pid. */
   startTime(pid: number): Promise<string | undefined>;
   cwd(pid: number): Promise<string | undefined>;
 }

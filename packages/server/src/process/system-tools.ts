@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../support/server-error.js";
+import { shareRuns } from "../support/turns.js";
 
 /** Reports wait for these programs, and `lsof` can hang on a network disk. */
 const TOOL_TIMEOUT_MS = 3000;
@@ -58,25 +59,15 @@ export function runTool(
 export function sharedRuns<Answer>(
   run: (pids: number[]) => Promise<Answer>,
 ): (...pids: number[]) => Promise<Answer> {
-  const asked = new Set<number>();
+  const asked: number[] = [];
   let restUntil = 0;
-  let next: Promise<Answer> | undefined;
-  let running: Promise<unknown> = Promise.resolve();
-
-  async function runNext(): Promise<Answer> {
-    await sleep(Math.max(0, restUntil - performance.now()));
-    const pids = [...asked];
-    asked.clear();
-    next = undefined;
-    return run(pids).finally(() => {
+  const runForAll = (): Promise<Answer> =>
+    run([...new Set(asked.splice(0))]).finally(() => {
       restUntil = performance.now() + REST_MS;
     });
-  }
-
+  const share = shareRuns(runForAll, () => sleep(Math.max(0, restUntil - performance.now())));
   return (...pids) => {
-    for (const pid of pids) asked.add(pid);
-    next ??= running.then(runNext, runNext);
-    running = next;
-    return next;
+    asked.push(...pids);
+    return share();
   };
 }

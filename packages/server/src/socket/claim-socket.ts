@@ -25,7 +25,7 @@ export class SocketClaim {
 
   constructor(
     private readonly server: Server,
-    readonly paths: NagiPaths,
+    private readonly paths: NagiPaths,
   ) {
     this.#ownerFile = join(paths.sessionDir, "session.owner");
   }

@@ -55,7 +55,7 @@ export class ClientConnection implements Client {
   #activeAt: number;
 
   constructor(
-    private readonly socket: Socket,
+    readonly socket: Socket,
     private readonly responder: Responder,
     private readonly clock: Clock,
   ) {

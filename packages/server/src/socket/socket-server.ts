@@ -2,13 +2,18 @@ import { createServer } from "node:net";
 import type { NagiPaths } from "@nagi/protocol";
 import { type Clock, every } from "../support/clock.js";
 import type { Log } from "../support/log.js";
+import { messageOf } from "../support/server-error.js";
 import { SocketClaim } from "./claim-socket.js";
 import { ClientConnection, type Responder } from "./client-connection.js";
 
 const SWEEP_MS = 1000;
+const GUARD_MS = 500;
 
 export interface ServedSocket {
-  claim: SocketClaim;
+  /** False once another server has taken over the socket and the saved session. */
+  owned(): boolean;
+  /** From now on a socket that was removed is put back, unless another server gets there first. */
+  guard(on: Record<"repaired" | "superseded", () => void>): void;
   /** Removes the socket and ends every connection. */
   close(): Promise<void>;
 }
@@ -23,11 +28,11 @@ export async function serveSocket(
   clock: Clock,
   log: Log,
 ): Promise<ServedSocket> {
-  const connections = new Map<ClientConnection, () => void>();
+  const connections = new Set<ClientConnection>();
   // A client may close its sending side and still wait for the answer.
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     const connection = new ClientConnection(socket, responder, clock);
-    connections.set(connection, () => socket.destroy());
+    connections.add(connection);
     socket.on("close", () => connections.delete(connection));
   });
   const claim = new SocketClaim(server, paths);
@@ -40,14 +45,42 @@ export async function serveSocket(
   const endSweeps = every(clock, SWEEP_MS, () => {
     // After a stall of our own, what clients sent meanwhile is read before they are judged.
     setImmediate(() => {
-      for (const connection of connections.keys()) connection.checkHealth();
+      for (const connection of connections) connection.checkHealth();
     });
   });
 
-  const close = async (): Promise<void> => {
-    endSweeps();
-    await claim.release();
-    for (const destroy of connections.values()) destroy();
+  let endGuard: (() => void) | undefined;
+  let repair: Promise<void> | undefined;
+  async function putBack(repaired: () => void): Promise<void> {
+    try {
+      await claim.take();
+      log.withdraw("socket");
+      if (claim.check() === "held") log.info(`${paths.socketPath} was removed, and is back.`);
+      repaired();
+    } catch (error) {
+      log.warn("socket", messageOf(error));
+    }
+    repair = undefined;
+  }
+
+  return {
+    owned: () => claim.check() !== "superseded",
+    guard({ repaired, superseded }): void {
+      endGuard = every(clock, GUARD_MS, () => {
+        const state = repair ? "held" : claim.check();
+        if (state === "missing") repair = putBack(repaired);
+        if (state !== "superseded") return;
+        endGuard?.();
+        log.info(`Another server has taken over from this one (pid ${process.pid}).`);
+        superseded();
+      });
+    },
+    async close(): Promise<void> {
+      endSweeps();
+      endGuard?.();
+      await repair;
+      await claim.release();
+      for (const { socket } of connections) socket.destroy();
+    },
   };
-  return { claim, close };
 }

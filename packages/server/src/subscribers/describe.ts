@@ -1,17 +1,11 @@
-import type {
-  AgentInfo,
-  AgentSessionInfo,
-  PaneInfo,
-  StatusEvent,
-  WorkspaceInfo,
-} from "@nagi/protocol";
+import type { AgentInfo, PaneInfo, StatusEvent, WorkspaceInfo } from "@nagi/protocol";
 import type { Settings } from "../config/settings.js";
 import { differencesOf, profileOf } from "../conversations/holds.js";
 import { presentation } from "../model/changes.js";
 import { type Conversation, officialSource, type TrackedState } from "../model/tracked-state.js";
 import { type Pane, terminalIdOf, type Workspace } from "../workspaces/pane.js";
 
-export function describeConversation({ agent, id, path }: Conversation): AgentSessionInfo {
+export function describeConversation({ agent, id, path }: Conversation): PaneInfo["agent_session"] {
   const kind = path === undefined ? "id" : "path";
   return { source: officialSource(agent), agent, kind, value: path ?? id ?? "" };
 }
@@ -22,18 +16,13 @@ export function holdsOf({ profiles }: Settings, { agent, launch }: Conversation)
 }
 
 /** Whether the conversation's directory has gone, or has a name that is not UTF-8. */
-export function lacksDirectory({
-  conversation,
-  facts: { missingDirectory },
-}: TrackedState): boolean {
-  return missingDirectory !== undefined && missingDirectory === conversation?.launch?.cwd;
+export function lacksDirectory({ conversation, facts }: TrackedState): boolean {
+  return !!facts.missingDirectory && facts.missingDirectory === conversation?.launch?.cwd;
 }
 
 export function describePane(pane: Pane, settings: Settings): PaneInfo {
-  const {
-    workspace,
-    agent: { state },
-  } = pane;
+  const { workspace } = pane;
+  const { state } = pane.agent;
   const { shown, conversation, facts } = state;
   const launch = (state.run ?? conversation)?.launch;
   const resumable =

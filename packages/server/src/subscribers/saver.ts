@@ -2,10 +2,10 @@ import { describeLivePane, writeLivePanes } from "../conversations/live-file.js"
 import { writeSession } from "../conversations/session-file.js";
 import { FORMAT_VERSION, type SavedSession } from "../conversations/session-format.js";
 import { FORGET_MS } from "../model/tracked-state.js";
-import { Batch } from "../support/batch.js";
 import { Alarm, type Clock } from "../support/clock.js";
 import type { Log } from "../support/log.js";
 import { messageOf } from "../support/server-error.js";
+import { shareRuns } from "../support/turns.js";
 import type { TrackedChange } from "../tracking/tracker.js";
 import type { Pane, Workspace, WorkspaceChange } from "../workspaces/pane.js";
 import type { Registry } from "../workspaces/registry.js";
@@ -25,8 +25,8 @@ export interface SaverFiles {
 export class Saver {
   /** Panes that died unasked or did not start, and until when the file keeps them. */
   readonly #departed = new Map<Pane, number>();
-  readonly #session = new Batch(() => this.#writeSession());
-  readonly #live = new Batch(() => this.#writeLive());
+  readonly #flushSession = shareRuns(() => this.#writeSession());
+  readonly #flushLive = shareRuns(() => this.#writeLive());
   readonly #sessionAlarm: Alarm;
   readonly #liveAlarm: Alarm;
   #changes = 0;
@@ -40,12 +40,12 @@ export class Saver {
 
   constructor(
     private readonly registry: Registry,
-    private readonly files: SaverFiles,
+    readonly files: SaverFiles,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    this.#sessionAlarm = new Alarm(clock, () => void this.#session.run());
-    this.#liveAlarm = new Alarm(clock, () => void this.#live.run());
+    this.#sessionAlarm = new Alarm(clock, () => void this.#flushSession());
+    this.#liveAlarm = new Alarm(clock, () => void this.#flushLive());
   }
 
   /** Whether a change to the panes or their conversations has yet to reach the disk. */
@@ -62,8 +62,8 @@ export class Saver {
   agentChanged({ type }: TrackedChange, adoptable: boolean): void {
     if (type === "conversation") this.#saveNow();
     if (type === "directory") this.#saveSoon();
-    if (type === "run" || type === "processes" || (type === "evidence" && adoptable))
-      this.#saveLive();
+    if (type === "run" || type === "processes") this.#saveLive();
+    if (type === "evidence" && adoptable) this.#saveLive();
   }
 
   workspaceChanged(change: WorkspaceChange): void {
@@ -86,12 +86,12 @@ export class Saver {
 
   /** Resolves when all changes so far are on disk, with the reason if they cannot be. */
   saved(): Promise<string | undefined> {
-    return this.#session.run();
+    return this.#flushSession();
   }
 
   async resume(): Promise<void> {
     this.#paused = false;
-    await Promise.all([this.#session.run(), this.#live.run()]);
+    await Promise.all([this.#flushSession(), this.#flushLive()]);
     this.#endPause();
   }
 
@@ -99,9 +99,9 @@ export class Saver {
   async pause(): Promise<SavedSession> {
     for (const pane of this.#departed.keys()) this.#departed.set(pane, Infinity);
     // Written even if unchanged, so that the copy kept of the save before is complete too.
-    await this.#session.run();
+    await this.#flushSession();
     this.#savedText = undefined;
-    await Promise.all([this.#session.run(), this.#live.run()]);
+    await Promise.all([this.#flushSession(), this.#flushLive()]);
     this.#paused = true;
     this.#resumed = this.#nextResume();
     const saved = this.#snapshot();
@@ -117,7 +117,7 @@ export class Saver {
 
   #saveNow(): void {
     this.#changes++;
-    void this.#session.run();
+    void this.#flushSession();
   }
 
   /** For a change that can wait for others. */
@@ -166,7 +166,7 @@ export class Saver {
 
   async #writeSession(): Promise<string | undefined> {
     // Whoever finds a conversation on disk must also find the process that has it open.
-    if (this.#liveUnsaved) await this.#live.run();
+    if (this.#liveUnsaved) await this.#flushLive();
     // Nothing may be awaited from here to the snapshot: a pause lets go of the departed panes.
     if (this.#paused) return undefined;
     if (!this.files.owned()) return "Another server has taken over the saved session.";

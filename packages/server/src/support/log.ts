@@ -9,14 +9,12 @@ const MAX_WARNINGS = 20;
 
 /** The server's log: one file of bounded size, and the one before it as `<file>.1`. */
 export class Log {
-  readonly #file: string;
-  readonly #onLine: ((line: string) => void) | undefined;
   readonly #warnings = new Map<string, string>();
 
-  constructor(file: string, onLine?: (line: string) => void) {
-    this.#file = file;
-    this.#onLine = onLine;
-  }
+  constructor(
+    private readonly file: string,
+    private readonly onLine?: (line: string) => void,
+  ) {}
 
   /** What the user should be told, oldest first. */
   get warnings(): string[] {
@@ -26,27 +24,26 @@ export class Log {
   info(message: string): void {
     const line = `${new Date().toISOString()} ${plainText(message, MAX_LINE_LENGTH, " ")}`;
     try {
-      const size = statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0;
-      if (size === 0) mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+      const size = statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
+      if (size === 0) mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
       if (size + Buffer.byteLength(line) >= MAX_FILE_BYTES) {
-        renameSync(this.#file, `${this.#file}.1`);
+        renameSync(this.file, `${this.file}.1`);
       }
-      appendFileSync(this.#file, `${line}\n`, { mode: 0o600 });
+      appendFileSync(this.file, `${line}\n`, { mode: 0o600 });
       this.#warnings.delete("log");
     } catch (error) {
       // A log that cannot be written must not stop the panes.
       this.#warnings.set(
         "log",
-        `Nothing is being logged: ${messageOf(error)}. Make ${this.#file} writable, or move it away.`,
+        `Nothing is being logged: ${messageOf(error)}. Make ${this.file} writable, or move it away.`,
       );
     }
-    this.#onLine?.(line);
+    this.onLine?.(line);
   }
 
   error(doing: string, error: unknown): void {
-    this.info(
-      `Error while ${doing}: ${(error instanceof Error && error.stack) || messageOf(error)}`,
-    );
+    const cause = (error instanceof Error && error.stack) || messageOf(error);
+    this.info(`Error while ${doing}: ${cause}`);
   }
 
   /** Logs a message and keeps it for `server status`. A later one on the same topic replaces it. */

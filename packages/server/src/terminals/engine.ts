@@ -1,3 +1,5 @@
+import type { Status } from "../model/tracked-state.js";
+
 /** `embedded` runs panes in a process that ends with the server; `tmux` runs them in a private tmux server. */
 export type EngineKind = "embedded" | "tmux";
 
@@ -113,14 +115,12 @@ export interface LiveScreen {
   progress: string;
 }
 
-export type ShownStatus = "idle" | "working" | "blocked" | "done" | "unknown";
-
 /** What a pane's border says. All of it is shown as plain text. */
 export interface PaneDecoration {
   /** The agent's or the pane's name. Default: `shell`. */
   name?: string;
   /** Leave out for a pane with no agent. */
-  status?: ShownStatus;
+  status?: Status;
   /** Shown in place of the status word. */
   statusLabel?: string;
   /** A title or message, shown after the status. */
@@ -133,7 +133,7 @@ export interface WorkspaceDecoration {
   /** What the user presses or types to go there. Default: its place in the line. */
   number?: number;
   /** The rollup. Leave out when the workspace has no agent. */
-  status?: ShownStatus;
+  status?: Status;
 }
 
 /** Where a request came from. With neither field, it is meant for the terminal used last. */

@@ -8,43 +8,22 @@ export interface Key {
   shift: boolean;
 }
 
-const CHARACTERS = new Map(
-  Object.entries({ enter: "\r", tab: "\t", esc: "\x1b", backspace: "\x7f", space: " " }),
-);
+const tableOf = (entries: Record<string, string>): Map<string, string> =>
+  new Map(Object.entries(entries));
+
+const CHARACTERS = tableOf({ enter: "\r", tab: "\t", esc: "\x1b", backspace: "\x7f", space: " " });
 /** Keys sent as `CSI letter`, or as `SS3 letter` in application cursor mode. */
-const CURSOR = new Map(
-  Object.entries({ up: "A", down: "B", right: "C", left: "D", home: "H", end: "F" }),
-);
-const FUNCTION = new Map(Object.entries({ f1: "P", f2: "Q", f3: "R", f4: "S" }));
+const CURSOR = tableOf({ up: "A", down: "B", right: "C", left: "D", home: "H", end: "F" });
+const FUNCTION = tableOf({ f1: "P", f2: "Q", f3: "R", f4: "S" });
 /** Keys sent as `CSI number ~`. */
-const NUMBERED = new Map(
-  Object.entries({
-    insert: 2,
-    delete: 3,
-    pageup: 5,
-    pagedown: 6,
-    f5: 15,
-    f6: 17,
-    f7: 18,
-    f8: 19,
-    f9: 20,
-    f10: 21,
-    f11: 23,
-    f12: 24,
-  }),
-);
-const ALIASES = new Map(
-  Object.entries({
-    return: "enter",
-    escape: "esc",
-    bs: "backspace",
-    del: "delete",
-    pgup: "pageup",
-    pgdn: "pagedown",
-    plus: "+",
-    minus: "-",
-  }),
-);
+const NUMBERED = new Map([
+  ...Object.entries({ insert: 2, delete: 3, pageup: 5, pagedown: 6 }),
+  ...Object.entries({ f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 }),
+]);
+const ALIASES = new Map([
+  ...tableOf({ return: "enter", escape: "esc", bs: "backspace", del: "delete" }),
+  ...tableOf({ pgup: "pageup", pgdn: "pagedown", plus: "+", minus: "-" }),
+]);
 
 /**
  * Reads `enter`, `ctrl+c`, `shift+tab` or `f1`. The tmux spelling `C-c` works too.

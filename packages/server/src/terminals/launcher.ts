@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { canEnter } from "../support/directories.js";
 import type { SpawnRequest } from "./engine.js";
 import { EngineError } from "./engine-error.js";
 import { printable } from "./terminal-text.js";
@@ -96,15 +96,7 @@ export function checkSpawnRequest({ cwd, argv = [], env }: SpawnRequest): void {
   if ([cwd, ...argv, ...Object.entries(env).flat()].some((text) => text.includes("\0"))) {
     throw new EngineError("spawn_failed", "a command, directory or variable holds a NUL character");
   }
-  if (!isDirectory(cwd)) {
+  if (!canEnter(cwd)) {
     throw new EngineError("spawn_failed", `cannot start a pane in ${cwd}: no such directory`);
-  }
-}
-
-function isDirectory(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import type { Catalog } from "../config/catalog.js";
 import { type Rename, renameBetween, renameLaunch } from "../conversations/renamed.js";
 import type { Job } from "../model/tracked-state.js";
-import type { ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import { type Clock, every } from "../support/clock.js";
 import type { StateHolder } from "./state-holder.js";
 
@@ -20,7 +20,9 @@ export async function readDirectories(
 ): Promise<void> {
   const agentPid = (job?.agent === undefined ? agent.state.run : job)?.pid;
   const [cwd = agent.state.facts.cwd, foregroundCwd, agentCwd] = await Promise.all(
-    [shellPid, job?.pid ?? shellPid, agentPid].map((pid) => (pid ? inspector.cwd(pid) : undefined)),
+    [shellPid, job?.pid ?? shellPid, agentPid].map((pid) =>
+      pid ? inspector.source.cwd(pid) : undefined,
+    ),
   );
   const rename = agentPid && agentCwd && (await findRename(agent, agentPid, agentCwd));
   if (!agent.watched) return;

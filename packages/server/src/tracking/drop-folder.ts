@@ -1,17 +1,4 @@
-import {
-  chmodSync,
-  closeSync,
-  type FSWatcher,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  rmSync,
-  watch,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { join } from "node:path";
 import type { IntegrationAdapter } from "@nagi/core";
 import {
@@ -67,7 +54,7 @@ export function openDropFolder({
   const memoryPath = join(dir, MEMORY_FILE);
   let savedMemory = "{}";
   const interpreter = createHookInterpreter(adapters, loadMemory());
-  let watcher: FSWatcher | undefined;
+  let watcher: fs.FSWatcher | undefined;
   let watched: string | undefined;
   const retry = new Alarm(clock, takeAll);
   let batchEnd: NodeJS.Immediate | undefined;
@@ -82,7 +69,7 @@ export function openDropFolder({
 
   function loadMemory(): Record<string, HookMemory> {
     try {
-      savedMemory = readFileSync(memoryPath, "utf8");
+      savedMemory = fs.readFileSync(memoryPath, "utf8");
       const memories: Record<string, HookMemory> = JSON.parse(savedMemory);
       return Object.fromEntries(Object.entries(memories).filter(([, each]) => Array.isArray(each)));
     } catch {
@@ -94,20 +81,20 @@ export function openDropFolder({
     const memory = JSON.stringify(interpreter.unfinished());
     if (memory === savedMemory) return;
     savedMemory = memory;
-    if (memory === "{}") rmSync(memoryPath, { force: true });
+    if (memory === "{}") fs.rmSync(memoryPath, { force: true });
     // A torn copy is read as empty, which costs one turn's count at most.
-    else writeFileSync(memoryPath, memory, { mode: 0o600 });
+    else fs.writeFileSync(memoryPath, memory, { mode: 0o600 });
   }
 
   function remove(name: string): void {
-    guarded(() => rmSync(join(dir, name), { force: true, recursive: true }));
+    guarded(() => fs.rmSync(join(dir, name), { force: true, recursive: true }));
     taken.delete(name);
   }
 
   /** Returns whether the file is dealt with. */
   function take(paneId: string, name: string, age: number): boolean {
     const path = join(dir, name);
-    const stat = lstatSync(path, { throwIfNoEntry: false });
+    const stat = fs.lstatSync(path, { throwIfNoEntry: false });
     if (!stat) return true;
     const usable = stat.isFile() && stat.size <= MAX_FILE_BYTES;
     const { events, complete } = parseDropFile(
@@ -174,27 +161,30 @@ export function openDropFolder({
 
   function ensureWatched(): void {
     // Payloads hold prompts.
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    const stat = lstatSync(dir);
+    fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
+    const stat = fs.lstatSync(dir);
     if (!stat.isDirectory() || stat.uid !== process.getuid?.()) {
       throw new Error("it is not a folder of this user's");
     }
     // A new folder may get the old one's inode number.
     const identity = `${stat.ino} ${stat.birthtimeMs}`;
     if (identity === watched) return;
-    chmodSync(dir, 0o700);
+    fs.chmodSync(dir, 0o700);
     watcher?.close();
-    watcher = watch(dir, { persistent: false }, (_, name) => changed(name)).on("error", () => {
-      watched = undefined;
-    });
+    watcher = fs
+      .watch(dir, { persistent: false }, (_, name) => changed(name))
+      .on("error", () => {
+        watched = undefined;
+      });
     watched = identity;
   }
 
   /** File times are as coarse as a clock tick, so pids settle a tie. */
   function listByAge(): { name: string; time: number }[] {
-    const files = readdirSync(dir)
+    const files = fs
+      .readdirSync(dir)
       .flatMap((name) => {
-        const stat = lstatSync(join(dir, name), { throwIfNoEntry: false });
+        const stat = fs.lstatSync(join(dir, name), { throwIfNoEntry: false });
         return stat ? [{ name, time: stat.birthtimeMs || stat.mtimeMs }] : [];
       })
       .sort((a, b) => a.time - b.time || a.name.localeCompare(b.name, "en", { numeric: true }));
@@ -231,14 +221,14 @@ export function openDropFolder({
  * it is read only once it ends in a NUL as a whole event does, and not each time that it grows.
  */
 function readEvents(path: string, size: number, abandoned: boolean): string {
-  const descriptor = openSync(path, "r");
+  const descriptor = fs.openSync(path, "r");
   const from = (start: number): string => {
     const bytes = Buffer.allocUnsafe(size - start);
-    return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, bytes.length, start));
+    return bytes.toString("utf8", 0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
   };
   try {
     return size > 0 && (abandoned || from(size - 1) === "\0") ? from(0) : "";
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }

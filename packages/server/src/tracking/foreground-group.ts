@@ -1,7 +1,7 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { isShell } from "../conversations/launchers.js";
 import { identifyAgent } from "../process/identify-agent.js";
-import type { ForegroundGroup } from "../process/process-info.js";
+import type { ForegroundGroup } from "../process/inspector.js";
 import type { Processes } from "./senses.js";
 
 const MAX_INNER_TERMINALS = 4;

@@ -4,6 +4,7 @@ import { IGNORED } from "../model/reports.js";
 import { officialSource } from "../model/tracked-state.js";
 import { plainText } from "../support/plain-text.js";
 import { messageOf } from "../support/server-error.js";
+import { takeTurns } from "../support/turns.js";
 import { wholeChain } from "./bare-ancestors.js";
 import { traceLineage } from "./origin.js";
 import type { Knowledge } from "./senses.js";
@@ -18,7 +19,7 @@ const FRESH_MS = { expected: 1000, surprising: 20 };
 /** Takes reports from the socket and the drop folder to the agent that they are about. */
 export class ReportIntake {
   /** Keeps a daemon's reports in order while each waits to learn its agent. */
-  #daemonQueue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = takeTurns();
 
   constructor(
     private readonly tracker: Tracker,
@@ -59,17 +60,16 @@ export class ReportIntake {
   }
 
   /** Resolves once the shared daemons' reports so far have found their agents, or none. */
-  async routed(): Promise<void> {
-    await this.#daemonQueue;
+  routed(): Promise<void> {
+    return this.#inTurn(() => undefined);
   }
 
   #toEvent({ method, params }: Report, cwd: string | undefined): ReportEvent {
     const { id: agent, known } = this.knowledge.settings.catalog.identify(params.agent);
     const seq = params.seq === undefined ? undefined : BigInt(params.seq);
-    const { agent_session_id: conversationId, agent_session_path: conversationPath } =
-      params as SessionParams;
-    const sender = { source: plainText(params.source), agent, known, seq, origin: UNKNOWN, cwd };
-    const event = { ...sender, conversationId, conversationPath };
+    const { agent_session_id: id, agent_session_path: path } = params as SessionParams;
+    const sender = { source: plainText(params.source), agent, known, seq, origin: UNKNOWN };
+    const event = { ...sender, cwd, conversationId: id, conversationPath: path };
     if (method === "pane.release_agent") return { ...event, type: "release" };
     if (method === "pane.report_agent_session") {
       return { ...event, type: "conversation", startSource: params.session_start_source };
@@ -89,14 +89,12 @@ export class ReportIntake {
 
   #route(report: ReportEvent, named: TrackedAgent | undefined): Promise<string | undefined> {
     const arrivedAt = this.tracker.clock.now();
-    const routed = this.#daemonQueue.then(async () => {
+    return this.#inTurn(async () => {
       const agent = await findDaemonClient(this.tracker, report, arrivedAt);
       if (!agent) return named?.dispatch({ type: "stray", report }) ?? IGNORED.stray;
       agent.screenWatch?.accountForTurn();
       return apply(agent, report, { kind: "root" });
     });
-    this.#daemonQueue = routed.catch(() => undefined);
-    return routed;
   }
 }
 

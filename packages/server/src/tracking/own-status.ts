@@ -4,7 +4,7 @@ import type { ScreenVerdict, StatusFileFacts } from "@nagi/core";
 import type { AgentState } from "@nagi/protocol";
 import type { Run, Status } from "../model/tracked-state.js";
 import { savedVariables } from "../model/variables.js";
-import type { ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import type { Clock } from "../support/clock.js";
 import type { Knowledge } from "./senses.js";
 

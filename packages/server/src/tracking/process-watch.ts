@@ -2,7 +2,7 @@ import { findAgentIn, readLaunch } from "../conversations/read-launch.js";
 import type { Launch } from "../model/launch.js";
 import type { Job } from "../model/tracked-state.js";
 import { type IdentifiedAgent, identifyAgent } from "../process/identify-agent.js";
-import type { ProcessInfo } from "../process/process-info.js";
+import type { ProcessInfo } from "../process/process-table.js";
 import { readDirectories } from "./directory-watch.js";
 import { type Foreground, foregroundOf } from "./foreground-group.js";
 import { FRAME_MS, Reading } from "./reading.js";
@@ -57,7 +57,7 @@ export class ProcessWatch {
     const { agent, processes } = this;
     const { inspector, rootPid } = processes;
     const { run } = agent.state;
-    const sparing = routine && inspector.costly;
+    const sparing = routine && inspector.source.costly;
     let job: Job | undefined;
     let shellPid = rootPid;
     this.#at.look = agent.clock.now();
@@ -144,7 +144,7 @@ export class ProcessWatch {
     for (const pid of [rootPid, job?.pid, run?.pid, parked?.run.pid].filter(
       (each) => each !== undefined,
     )) {
-      const time = facts.startTimes[pid] ?? (await inspector.startTime(pid));
+      const time = facts.startTimes[pid] ?? (await inspector.source.startTime(pid));
       if (time !== undefined) startTimes[pid] = time;
     }
     this.agent.note({ startTimes });
@@ -189,7 +189,7 @@ export class ProcessWatch {
     const adapter = settings.catalog.find(agent)?.adapter;
     if (!adapter) return undefined;
     const args = findAgentIn(job, adapter)?.args;
-    const visible = args && { args, split: inspector.splitsArguments };
+    const visible = args && { args, split: inspector.source.splitsArguments };
     // The earliest look comes first: some agents overwrite their arguments soon after they start.
     const looked = (sighted?.pid === pid ? sighted.seen : undefined) ?? visible;
     const seen = reported && looked?.split !== false ? { args: reported, split: false } : looked;

@@ -1,6 +1,6 @@
 import type { Environment } from "@nagi/core";
 import type { Settings } from "../config/settings.js";
-import type { ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import type { Log } from "../support/log.js";
 import type { Keyboard, TerminalReader } from "../terminals/engine.js";
 

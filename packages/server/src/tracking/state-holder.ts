@@ -3,12 +3,14 @@ import type { AgentChange } from "../model/changes.js";
 import type { AgentEvent } from "../model/events.js";
 import { type Facts, INITIAL_STATE, type TrackedState } from "../model/tracked-state.js";
 import { Alarm, type Clock } from "../support/clock.js";
+import { takeTurns } from "../support/turns.js";
 
 /** Holds the model's value for one agent. It gives the model the time, and passes its changes on. */
 export class StateHolder {
+  /** Runs tasks one after another, so that a look at the processes cannot reorder reports. */
+  readonly inTurn = takeTurns();
   #state: TrackedState;
   #publish: ((changes: AgentChange[]) => void) | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
   readonly #alarm: Alarm;
 
   constructor(
@@ -31,12 +33,8 @@ export class StateHolder {
 
   /** The one way to change the state. @returns Why the event was ignored, if it was. */
   dispatch(event: AgentEvent): string | undefined {
-    const { state, ignored, changes } = advance(
-      this.#state,
-      event,
-      this.clock.now(),
-      this.clock.wall(),
-    );
+    const { clock } = this;
+    const { state, ignored, changes } = advance(this.#state, event, clock.now(), clock.wall());
     this.#state = state;
     this.#alarm.setBy(nextDeadline(state));
     this.#publish?.(changes);
@@ -45,13 +43,6 @@ export class StateHolder {
 
   note(facts: Partial<Facts>): void {
     this.dispatch({ type: "facts", facts });
-  }
-
-  /** Runs tasks one after another, so that a look at the processes cannot reorder reports. */
-  inTurn<Value>(task: () => Value | Promise<Value>): Promise<Value> {
-    const result = this.#queue.then(task);
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   /** Stops its timers, so that what it would resume stays as it is. */

@@ -1,4 +1,3 @@
-import { labelForDirectory } from "../support/directories.js";
 import type { Log } from "../support/log.js";
 import type { EngineHost, PaneExit } from "../terminals/engine.js";
 import type { Pane } from "./pane.js";
@@ -58,8 +57,7 @@ export function createEngineHost(
 
   return {
     claim: ({ workspaceId, cwd }) => {
-      const workspace =
-        registry.findWorkspace(workspaceId) ?? registry.addWorkspace(labelForDirectory(cwd));
+      const workspace = registry.findWorkspace(workspaceId) ?? registry.workspaceFor(cwd);
       const pane = registry.addPane(workspace, cwd);
       registry.note(pane, "claimed");
       return { paneId: pane.id, workspaceId: workspace.id, env: panes.environments.of(pane) };

@@ -2,7 +2,7 @@ import type { Environment } from "@nagi/core";
 import type { Settings } from "../config/settings.js";
 import { readStartedCommand } from "../conversations/started-command.js";
 import type { Cover } from "../model/launch.js";
-import type { ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import type { Engine, Origin, SpawnRequest } from "../terminals/engine.js";
 import type { PaneEnvironments } from "./environment.js";
 import type { Keep, Pane, Workspace } from "./pane.js";
@@ -23,7 +23,7 @@ export class Panes {
     /** An engine that is lost is replaced, so ask each time. */
     readonly engine: () => Engine,
     readonly environments: PaneEnvironments,
-    private readonly inspector: ProcessInspector,
+    readonly inspector: ProcessInspector,
     private readonly settings: Settings,
   ) {}
 

@@ -1,6 +1,7 @@
 import { ApiError, formatPaneId, formatTabId, formatWorkspaceId, parseId } from "@nagi/protocol";
 import { rollUp } from "../model/status.js";
 import type { Status } from "../model/tracked-state.js";
+import { labelForDirectory } from "../support/directories.js";
 import { Feed } from "../support/feed.js";
 import { plainText } from "../support/plain-text.js";
 import type { TrackedChange, Tracker } from "../tracking/tracker.js";
@@ -103,17 +104,16 @@ export class Registry {
     return workspace;
   }
 
+  /** The workspace with this id, or else a new one that is named after a directory. */
+  workspaceFor(cwd: string, id?: string): Workspace {
+    return this.findWorkspace(id) ?? this.addWorkspace(labelForDirectory(cwd), id);
+  }
+
   /** Gives a pane its id. Clients hear of it once it is opened and announced. */
   addPane(workspace: Workspace, cwd: string, fields: Partial<Pane> = {}, active = false): Pane {
     const { id = formatPaneId(workspace.id, workspace.nextPane) } = fields;
-    const pane = {
-      agentNames: [],
-      revision: 0,
-      ...fields,
-      id,
-      workspace,
-      agent: this.tracker.add(id, cwd),
-    };
+    const agent = this.tracker.add(id, cwd);
+    const pane = { agentNames: [], revision: 0, ...fields, id, workspace, agent };
     this.#panes.set(id, pane);
     edit(workspace, {
       panes: [...workspace.panes, pane],

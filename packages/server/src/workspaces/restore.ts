@@ -1,10 +1,11 @@
+import { endLeftovers } from "../conversations/leftovers.js";
 import { knownState, type LivePane } from "../conversations/live-file.js";
 import { ResumeEnvironments } from "../conversations/resume-environments.js";
 import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
 import type { SavedSession } from "../conversations/session-format.js";
 import { sameConversation } from "../model/conversation.js";
 import type { Conversation } from "../model/tracked-state.js";
-import { labelForDirectory, usableDirectory } from "../support/directories.js";
+import { usableDirectory } from "../support/directories.js";
 import type { Log } from "../support/log.js";
 import { plainText } from "../support/plain-text.js";
 import { messageOf, ServerError } from "../support/server-error.js";
@@ -24,8 +25,7 @@ export interface RestoreInput {
   live: readonly LivePane[];
   /** The panes that the engine found running. */
   survivors: readonly EnginePane[];
-  /** Ends the processes that remain of the other panes. */
-  endLeftovers(recorded: readonly LivePane[], resumable: readonly string[]): Promise<void>;
+  socketPath: string;
   /** Applies what hooks reported while no server ran. */
   catchUp(): Promise<void>;
 }
@@ -36,9 +36,9 @@ export async function restore(
   knowledge: Knowledge,
   input: RestoreInput,
 ): Promise<void> {
-  const { registry } = panes;
+  const { registry, inspector } = panes;
   const { log } = knowledge;
-  const { saved, live, survivors } = input;
+  const { saved, live, survivors, socketPath } = input;
   log.withdraw("restore:");
   register(registry, saved);
   const liveById = new Map(live.map((each) => [each.id, each]));
@@ -48,12 +48,13 @@ export async function restore(
   }
 
   const missing = [...registry.panes.values()].filter(({ agent }) => agent.rootPid === 0);
-  await input.endLeftovers(
+  await endLeftovers(
+    { inspector, log, socketPath },
     live.filter(({ id }) => !survivors.some(({ paneId }) => paneId === id)),
     missing.filter(({ agent }) => agent.state.conversation).map(({ id }) => id),
   );
 
-  // An agent that has died since may first have changed its conversation, and that is the one to resume.
+  // An agent may have changed its conversation before it died, and the last is the one to resume.
   for (const pane of missing) recall(pane, liveById.get(pane.id));
   await input.catchUp();
   for (const pane of missing) recall(pane, undefined);
@@ -100,13 +101,9 @@ function register(registry: Registry, saved: SavedSession): void {
     for (const { cwd, agent_names, session: conversation, ...names } of panes) {
       // The first release saved no such names, but a conversation shows that an agent ran.
       const agentNames = agent_names ?? (conversation && names.name ? [names.name] : []);
-      const pane = registry.addPane(
-        workspace,
-        cwd,
-        { ...names, agentNames },
-        names.id === active_pane,
-      );
-      if (conversation) pane.agent.dispatch({ type: "restore", conversation, resuming: false });
+      const active = names.id === active_pane;
+      const { agent } = registry.addPane(workspace, cwd, { ...names, agentNames }, active);
+      if (conversation) agent.dispatch({ type: "restore", conversation, resuming: false });
     }
   }
 }
@@ -114,9 +111,7 @@ function register(registry: Registry, saved: SavedSession): void {
 function adopt(panes: Panes, log: Log, survivor: EnginePane, live: LivePane | undefined): void {
   const { registry } = panes;
   const { paneId: id, workspaceId, cwd, pid } = survivor;
-  const workspace =
-    registry.findWorkspace(workspaceId) ??
-    registry.addWorkspace(labelForDirectory(cwd), workspaceId);
+  const workspace = registry.workspaceFor(cwd, workspaceId);
   const pane = registry.panes.get(id) ?? registry.addPane(workspace, cwd, { id });
   const { agent } = pane;
   recall(pane, live);

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import { createProcessInspector } from "../../process/inspector.js";
+import { ProcessInspector } from "../../process/inspector.js";
 import { messageOf } from "../../support/server-error.js";
 import {
   type Attachment,
@@ -28,7 +28,7 @@ export class EmbeddedEngine implements Engine {
   private readonly pids = new Map<string, number>();
   private readonly opening = new Set<string>();
   private readonly closing = new Set<Promise<void>>();
-  private readonly inspector = createProcessInspector();
+  private readonly inspector = new ProcessInspector();
   private readonly viewers = new Viewers((paneIds) => this.host?.viewed(paneIds));
   private readonly statusFiles: StatusFiles;
   private readonly child: KeeperProcess;

@@ -1,4 +1,5 @@
-import type { PaneDecoration, ShownStatus, WorkspaceDecoration } from "../engine.js";
+import type { Status } from "../../model/tracked-state.js";
+import type { PaneDecoration, WorkspaceDecoration } from "../engine.js";
 import { prefixClash } from "../prefix.js";
 import { printable } from "../terminal-text.js";
 import { CONTROL_SESSION, type Command, unstyled } from "./syntax.js";
@@ -9,7 +10,7 @@ const MUTED = "colour245";
 const BAR = "colour235";
 const BAR_TEXT = "colour250";
 
-const STATUS: Record<ShownStatus, { symbol: string; colour: string }> = {
+const STATUS: Record<Status, { symbol: string; colour: string }> = {
   blocked: { symbol: "▲", colour: "colour203" },
   done: { symbol: "✓", colour: "colour71" },
   working: { symbol: "●", colour: "colour178" },
@@ -64,7 +65,7 @@ export function tabText({ name, status }: WorkspaceDecoration): string {
 }
 
 /** How many agents are blocked, done and working. */
-export function totalsText(statuses: readonly (ShownStatus | undefined)[], wide: boolean): string {
+export function totalsText(statuses: readonly (Status | undefined)[], wide: boolean): string {
   const totals = (["blocked", "done", "working"] as const).map((status) => {
     const { length } = statuses.filter((each) => each === status);
     const { symbol, colour } = STATUS[status];

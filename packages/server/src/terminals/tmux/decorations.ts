@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { PaneDecoration, ShownStatus, WorkspaceDecoration } from "../engine.js";
+import type { Status } from "../../model/tracked-state.js";
+import type { PaneDecoration, WorkspaceDecoration } from "../engine.js";
 import {
   BORDER_OPTION,
   borderText,
@@ -23,7 +24,7 @@ export class Decorations {
   private readonly borders = new WeakMap<TmuxPane, string>();
   private readonly tabs = new WeakMap<TmuxPane, string>();
   private readonly numbers = new WeakMap<TmuxPane, number>();
-  private readonly statuses = new WeakMap<TmuxPane, ShownStatus | undefined>();
+  private readonly statuses = new WeakMap<TmuxPane, Status | undefined>();
   private totals: string | undefined;
   private due = false;
   private sending = false;

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import type { ProcessInspector } from "../../process/process-info.js";
+import type { ProcessInspector } from "../../process/inspector.js";
 import type { EngineHost, EnginePane } from "../engine.js";
 import { Placement } from "./placement.js";
 import { type PaneRow, type Snapshot, tagCommands } from "./snapshot.js";
@@ -97,7 +97,7 @@ export class Roster {
       snapshot.shownWindows.add(window);
       await new Placement(client).show(window);
     }
-    const cwd = (await this.inspector.cwd(pid)) ?? homedir();
+    const cwd = (await this.inspector.source.cwd(pid)) ?? homedir();
     const workspaceId = this.all().find((pane) => pane.window === window)?.info.workspaceId;
     const identity = this.host()?.claim({ workspaceId, cwd });
     if (!identity) return;

@@ -1,5 +1,5 @@
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import { createProcessInspector } from "../../process/inspector.js";
+import { ProcessInspector } from "../../process/inspector.js";
 import type {
   Attachment,
   Engine,
@@ -31,7 +31,7 @@ import { attachCommand } from "./views.js";
 /** Panes in a private tmux server, one window for each workspace. They outlive this process. */
 export class TmuxEngine implements Engine {
   readonly kind = "tmux";
-  private readonly inspector = createProcessInspector();
+  private readonly inspector = new ProcessInspector();
   private readonly statusFiles: StatusFiles;
   private readonly closing = new Set<Promise<void>>();
   private connected: TmuxLink | undefined;

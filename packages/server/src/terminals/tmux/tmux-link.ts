@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import type { ProcessInspector } from "../../process/process-info.js";
+import type { ProcessInspector } from "../../process/inspector.js";
 import type { EngineHost, EngineOptions } from "../engine.js";
 import { Decorations } from "./decorations.js";
 import { OutputFeed } from "./output-feed.js";

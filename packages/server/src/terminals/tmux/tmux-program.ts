@@ -6,9 +6,10 @@ import { readFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { Environment } from "@nagi/core";
 import which from "which";
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import { createProcessInspector } from "../../process/inspector.js";
+import { ProcessInspector } from "../../process/inspector.js";
 import type { EngineOptions } from "../engine.js";
 import { EngineError } from "../engine-error.js";
 
@@ -23,7 +24,11 @@ export interface TmuxProgram {
   /** The flags that choose its socket. */
   socket: [string, string];
   /** Small on purpose: none of it may lead to the user's own tmux. */
-  env: Record<string, string | undefined>;
+  env: Environment;
+}
+
+async function run({ path, env }: Omit<TmuxProgram, "socket">, ...args: string[]): Promise<string> {
+  return (await promisify(execFile)(path, args, { env, timeout: TIMEOUT_MS })).stdout;
 }
 
 /** @throws EngineError when tmux is missing or older than 3.3. */
@@ -34,13 +39,10 @@ export async function findTmux(options: EngineOptions): Promise<TmuxProgram> {
   const path = onPath || (await runningTmux(options.directory, env));
   if (!path) throw unusable("tmux is not on PATH");
 
-  const { stdout } = await promisify(execFile)(path, ["-V"], { env, timeout: TIMEOUT_MS }).catch(
-    () => {
-      throw unusable(`${path} does not run`);
-    },
-  );
-  const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(stdout) ?? []).map(Number);
-  if (major < 3 || (major === 3 && minor < 3)) throw unusable(`${path} is ${stdout.trim()}`);
+  const version = await run({ path, env }, "-V").catch(() => undefined);
+  if (version === undefined) throw unusable(`${path} does not run`);
+  const [, major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(version) ?? []).map(Number);
+  if (major < 3 || (major === 3 && minor < 3)) throw unusable(`${path} is ${version.trim()}`);
   return { path, socket: socketFlags(options.directory), env };
 }
 
@@ -51,16 +53,10 @@ export function rememberTmux({ path }: TmuxProgram, directory: string): void {
 }
 
 /** The tmux that an earlier server noted, if its panes are still running. */
-async function runningTmux(
-  directory: string,
-  env: TmuxProgram["env"],
-): Promise<string | undefined> {
+async function runningTmux(directory: string, env: Environment): Promise<string | undefined> {
   try {
     const path = await readFile(join(directory, PROGRAM_FILE), "utf8");
-    await promisify(execFile)(path, [...socketFlags(directory), "list-sessions"], {
-      env,
-      timeout: TIMEOUT_MS,
-    });
+    await run({ path, env }, ...socketFlags(directory), "list-sessions");
     return path;
   } catch {
     return undefined;
@@ -93,19 +89,12 @@ export async function endTmuxPanes(options: EngineOptions): Promise<void> {
   const [flag, socket] = socketFlags(options.directory);
   if (flag === "-S" && !existsSync(socket)) return;
   try {
-    const { path, env } = await findTmux(options);
-    const run = (...command: string[]): Promise<{ stdout: string }> =>
-      promisify(execFile)(path, [flag, socket, ...command], { env, timeout: TIMEOUT_MS });
-    const { stdout } = await run(
-      "list-panes",
-      "-a",
-      "-f",
-      "#{?pane_dead,0,1}",
-      "-F",
-      "#{pid} #{pane_pid}",
-    );
-    const pids = [...new Set(stdout.match(/\d+/g))].map(Number);
-    await endTerminalProcesses(createProcessInspector(), pids, () => run("kill-server"));
+    const tmux = await findTmux(options);
+    const live = ["-a", "-f", "#{?pane_dead,0,1}", "-F", "#{pid} #{pane_pid}"];
+    const listing = await run(tmux, flag, socket, "list-panes", ...live);
+    const pids = [...new Set(listing.match(/\d+/g))].map(Number);
+    const hangUp = (): unknown => run(tmux, flag, socket, "kill-server");
+    await endTerminalProcesses(new ProcessInspector(), pids, hangUp);
   } catch {
     // No tmux is running there.
   }
