@@ -1,11 +1,12 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, mergeConfig, type ViteUserConfig } from "vitest/config";
 import { bundleTextForVite } from "./tooling/bundle-text.js";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
-export default defineConfig({
+/** What every suite has in common. */
+export const common = defineConfig({
   plugins: [bundleTextForVite],
   resolve: {
     // Tests run against the sources, as `paths` in tsconfig.json has it.
@@ -19,12 +20,53 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,apps,examples}/*/test/**/*.test.{ts,tsx}"],
-    // Many tests wait on real processes, so a small machine is best used with more workers than cores.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait on conditions, so these only bound a failure on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
+  },
+});
+
+const TESTS = "{packages,apps,examples}/*/test/**/*.test.{ts,tsx}";
+const SLOW = "{packages,apps,examples}/*/test/**/*.slow.test.{ts,tsx}";
+/** Quick files that mock or reload modules, and so cannot share them with other files. */
+const ISOLATED = [
+  "packages/server/test/**/*.test.ts",
+  "packages/core/test/reporter.test.ts",
+  "packages/adapter-opencode/test/launched-session.test.ts",
+];
+/**
+ * Quick files that take a short cut where `inject("quick")` is true: they run commands and hook
+ * events in-process, or try fewer cases of a property. The slow suite repeats them in full.
+ */
+const REPEATED = [
+  "apps/cli/test/*.test.ts",
+  "packages/adapter-*/test/!(screen|adapter|plugin|extension).test.ts",
+  "packages/core/test/config-properties.test.ts",
+];
+
+const suite = (name: string, test: ViteUserConfig["test"]): ViteUserConfig =>
+  mergeConfig(common, { test: { name, ...test } });
+
+export default defineConfig({
+  test: {
+    // Many tests wait on real processes, so a small machine is best used with more workers than cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
+    projects: [
+      suite("quick", {
+        include: [TESTS],
+        exclude: [SLOW, ...ISOLATED],
+        // A new process and its imports would cost most files more than their tests do.
+        isolate: false,
+        provide: { quick: true },
+      }),
+      suite("quick-isolated", { include: ISOLATED, exclude: [SLOW] }),
+      suite("slow", { include: [SLOW, ...REPEATED] }),
+      suite("faults", {
+        include: ["apps/cli/test/faults/*.fault.ts"],
+        testTimeout: 60 * 60_000,
+        hookTimeout: 120_000,
+      }),
+    ],
   },
 });

@@ -1,12 +1,12 @@
 import { defineConfig } from "vitest/config";
-import quick from "../../vitest.config.js";
+import { common } from "../../vitest.config.js";
 
-/** The slow checks, which use the registry for third-party packages. `npm test` runs only test/. */
+/** The slow checks, which use the registry for third-party packages. The other suites run only test/. */
 export default defineConfig({
-  ...quick,
+  ...common,
   root: import.meta.dirname,
   test: {
-    ...quick.test,
+    ...common.test,
     include: ["checks/*.test.ts"],
     // Most of the time goes to npm's downloads, so even two cores have room for two files.
     maxWorkers: 2,

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { spawn as spawnPty } from "@lydell/node-pty";
 import { NagiClient, type NagiPaths, resolvePaths } from "@nagi/protocol/client";
-import { expect, onTestFinished } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 
 /** The built CLI. `npm test` builds it first; by hand: `pnpm --filter @nagi/cli build`. */
 export const CLI = fileURLToPath(new URL("../dist/nagi.js", import.meta.url));
@@ -44,6 +44,9 @@ export interface Outcome {
   stderr: string;
 }
 
+/** Whether a command runs in this process now. Any other must then have a process of its own. */
+let borrowed = false;
+
 /** A sandbox that is removed, with its servers, when the current test ends. */
 export function sandbox(options?: SandboxOptions): Sandbox {
   const box = new Sandbox(options);
@@ -51,7 +54,7 @@ export function sandbox(options?: SandboxOptions): Sandbox {
   return box;
 }
 
-/** A scratch home with a clean environment, in which the built CLI runs as a user would run it. */
+/** A scratch home with a clean environment, in which the CLI runs as a user would run it. */
 export class Sandbox {
   /** Under /tmp, since macOS's own temp directory leaves too little room for a socket path. */
   readonly home = realpathSync(mkdtempSync("/tmp/nagi-"));
@@ -105,9 +108,20 @@ export class Sandbox {
     return { child, output, finished };
   }
 
-  /** Runs `nagi` with piped output. A string is split at spaces. */
-  run(args: string | string[], options?: RunOptions): Promise<Outcome> {
-    return this.spawn([process.execPath, CLI, ...toArgv(args)], options).finished;
+  /**
+   * Runs `nagi` with piped output: in this process in the quick suite, and as the built program in
+   * the others. A string is split at spaces.
+   */
+  async run(args: string | string[], { env, cwd = this.home }: RunOptions = {}): Promise<Outcome> {
+    const argv = [process.execPath, CLI, ...toArgv(args)];
+    if (!inject("quick") || borrowed) return this.spawn(argv, { env, cwd }).finished;
+    borrowed = true;
+    try {
+      const { runInProcess } = await import("./in-process.js");
+      return await runInProcess(argv, { ...this.env, ...env }, cwd);
+    } finally {
+      borrowed = false;
+    }
   }
 
   /** Runs a command that must succeed, and returns the `result` that it prints. */

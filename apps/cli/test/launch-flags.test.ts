@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "shell-quote";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, inject, it } from "vitest";
 import { afterMove, keptFlags } from "../../../packages/server/src/conversations/kept-flags.js";
 import { builtInAdapters } from "../src/registry.js";
 
@@ -245,6 +245,7 @@ describe.each(builtInAdapters)("any command line of $id", ({ restore }) => {
       if (having(parts, "unknown").length > 0)
         expect(having(repeated, "widens", "either")).toEqual([]);
     };
-    fc.assert(fc.property(commandLines(restore), check), { seed: 11, numRuns: 300 });
+    const numRuns = inject("quick") ? 100 : 300;
+    fc.assert(fc.property(commandLines(restore), check), { seed: 11, numRuns });
   });
 });

@@ -1,5 +1,6 @@
-import { describeAdapter, installHook, readCapture, summarise, WAYS } from "@nagi/adapter-testkit";
+import { describeAdapter, readCapture, summarise } from "@nagi/adapter-testkit";
 import { describe, expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import claude from "../src/index.js";
 
 describeAdapter(claude, {

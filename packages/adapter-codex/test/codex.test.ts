@@ -1,12 +1,7 @@
 import { chmodSync } from "node:fs";
-import {
-  describeAdapter,
-  installHook,
-  readCapture,
-  scratchHome,
-  WAYS,
-} from "@nagi/adapter-testkit";
+import { describeAdapter, readCapture, scratchHome } from "@nagi/adapter-testkit";
 import { describe, expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import codex from "../src/index.js";
 
 describeAdapter(codex, {

@@ -1,5 +1,6 @@
-import { describeAdapter, installHook, readCapture, summarise, WAYS } from "@nagi/adapter-testkit";
+import { describeAdapter, readCapture, summarise } from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import copilot from "../src/index.js";
 
 describeAdapter(copilot, {

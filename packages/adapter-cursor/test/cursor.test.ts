@@ -1,5 +1,6 @@
-import { describeAdapter, installHook, scratchHome, summarise, WAYS } from "@nagi/adapter-testkit";
+import { describeAdapter, scratchHome, summarise } from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import cursor from "../src/index.js";
 
 describeAdapter(cursor, {

@@ -1,12 +1,6 @@
-import {
-  describeAdapter,
-  installHook,
-  readCapture,
-  scratchHome,
-  summarise,
-  WAYS,
-} from "@nagi/adapter-testkit";
+import { describeAdapter, readCapture, scratchHome, summarise } from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import droid from "../src/index.js";
 
 const mine = '[{ "hooks": [{ "type": "command", "command": "date" }] }]';

@@ -1,12 +1,6 @@
-import {
-  describeAdapter,
-  installHook,
-  readCapture,
-  scratchHome,
-  summarise,
-  WAYS,
-} from "@nagi/adapter-testkit";
+import { describeAdapter, readCapture, scratchHome, summarise } from "@nagi/adapter-testkit";
 import { describe, expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import kimi from "../src/index.js";
 
 describeAdapter(kimi, {

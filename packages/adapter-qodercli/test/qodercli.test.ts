@@ -1,5 +1,6 @@
-import { describeAdapter, installHook, summarise, WAYS } from "@nagi/adapter-testkit";
+import { describeAdapter, summarise } from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
+import { installHook, WAYS } from "../../adapter-testkit/test/replay.js";
 import qodercli from "../src/index.js";
 
 describeAdapter(qodercli, {

@@ -1,6 +1,6 @@
 import { isIntegrationError, readJson, readToml, readYaml, valueAt } from "@nagi/core";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, inject, test } from "vitest";
 import {
   COMMAND,
   enabledPlugin,
@@ -14,7 +14,8 @@ import {
 } from "./config-changes.js";
 import { jsonLayouts, tomlLayouts, yamlLayouts } from "./config-layouts.js";
 
-const runs = { seed: 20, numRuns: Number(process.env.NAGI_PROPERTY_RUNS ?? 300) };
+const numRuns = Number(process.env.NAGI_PROPERTY_RUNS ?? (inject("quick") ? 100 : 300));
+const runs = { seed: 20, numRuns };
 
 const formats = [
   {
