@@ -31,18 +31,19 @@ const TESTS = "{packages,apps,examples}/*/test/**/*.test.{ts,tsx}";
 const SLOW = "{packages,apps,examples}/*/test/**/*.slow.test.{ts,tsx}";
 /** Quick files that mock or reload modules, and so cannot share them with other files. */
 const ISOLATED = [
-  "packages/server/test/**/*.test.ts",
+  "packages/server/test/{drop-folder,*-macos}.test.ts",
   "packages/core/test/reporter.test.ts",
   "packages/adapter-opencode/test/launched-session.test.ts",
 ];
 /**
  * Quick files that take a short cut where `inject("quick")` is true: they run commands and hook
- * events in-process, or try fewer cases of a property. The slow suite repeats them in full.
+ * events in-process, keep terminals and time in memory, or try fewer cases of a property. The slow suite repeats them in full.
  */
 const REPEATED = [
   "apps/cli/test/*.test.ts",
   "packages/adapter-*/test/!(screen|adapter|plugin|extension).test.ts",
   "packages/core/test/config-properties.test.ts",
+  "packages/server/test/{agents,notifications,own-status,panes,socket,typing}.test.ts",
 ];
 
 const suite = (name: string, test: ViteUserConfig["test"]): ViteUserConfig =>

@@ -7,6 +7,7 @@ import { findDaemonClient } from "../src/tracking/shared-daemon.js";
 import {
   ADAPTERS,
   ENGINES,
+  itWithPrograms,
   refusal,
   runningHost,
   scratchHost,
@@ -40,7 +41,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await host.call("agent.list")).agents).toEqual([]);
   });
 
-  it("does not take an agent that is still loading for an idle one", async () => {
+  itWithPrograms("does not take an agent that is still loading for an idle one", async () => {
     const host = scratchHost(engine);
     await host.start();
     const loading = "for (const end = Date.now() + 2500; Date.now() < end; );";
@@ -144,7 +145,7 @@ it("stays working while an answer grows with no other sign", async () => {
   expect(await host.text(paneId)).toContain("answer2");
 });
 
-it("ends the state of an unrecognised agent when its job ends", async () => {
+itWithPrograms("ends the state of an unrecognised agent when its job ends", async () => {
   const host = await runningHost();
   const pane = await host.shell();
   await host.run(pane, "sh -c 'echo $((6 * 7)); read line; sleep 1.1'");

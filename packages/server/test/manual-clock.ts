@@ -5,7 +5,8 @@ export const settled = () => new Promise(setImmediate);
 export function manualClock() {
   const timers = new Set();
   let now = 0;
-  let wallOffset = Date.UTC(2030, 0);
+  // In the past, so that every file that a test writes is new by this clock.
+  let wallOffset = Date.UTC(2001, 0);
   return {
     now: () => now,
     wall: () => now + wallOffset,

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parseConfig } from "../src/config/index.js";
 import { desktopCommand } from "../src/subscribers/notification-commands.js";
-import { HAS_TMUX, scratchHost } from "./server-harness.js";
+import { HAS_TMUX, itWithPrograms, scratchHost } from "./server-harness.js";
 
-async function start(settings = "", engine = "embedded") {
+async function start(settings = "", engine = undefined) {
   const host = scratchHost(engine);
   host.configure(`[notifications]\n${settings}`);
   await host.start();
@@ -38,7 +38,7 @@ it("notifies once per change, by the semantic state", async () => {
   });
 });
 
-it("is silent about a pane in view, and about a state that is turned off", async () => {
+itWithPrograms("is silent about a pane in view, and about a state that is turned off", async () => {
   const { host, pane_id, report, events } = await start("on_done = false");
   await report("working");
   await report("idle");
@@ -86,7 +86,7 @@ it("warns of a command that fails", async () => {
   await expect.poll(() => host.server.notices.join()).toMatch("the command ended with status 3");
 });
 
-it.runIf(HAS_TMUX)("does not repeat itself for a pane that it adopts", async () => {
+itWithPrograms.runIf(HAS_TMUX)("does not repeat itself for a pane that it adopts", async () => {
   const { host, report, file } = await start(
     `command = 'echo $NAGI_NOTIFY_STATUS >>~/log'`,
     "tmux",

@@ -1,10 +1,10 @@
 import { eventSchema, methods } from "@nagi/protocol";
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
-import { ENGINES, refusal, runningHost, scratchHost } from "./server-harness.js";
+import { ENGINES, itWithPrograms, refusal, runningHost, scratchHost } from "./server-harness.js";
 
 describe.each(ENGINES)("on the %s engine", (engine) => {
-  it("keeps each text with its keys when clients type at once", async () => {
+  itWithPrograms("keeps each text with its keys when clients type at once", async () => {
     const host = await runningHost(engine);
     const pane = await host.shell({ argv: ["sh", "-c", "stty -echo; echo ready; cat"] });
     await host.shows(pane, "ready");
@@ -14,7 +14,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await expect.poll(lines).toEqual(words.toSorted());
   });
 
-  it("finishes opening panes before it stops, and brings them back", async () => {
+  itWithPrograms("finishes opening panes before it stops, and brings them back", async () => {
     const host = await runningHost(engine);
     await host.shell();
     const connection = host.client.connect();
@@ -85,21 +85,24 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       ]);
   });
 
-  it("gives panes their own variables, and none that would mislead an agent", async () => {
-    const host = scratchHost(engine);
-    await host.start({ env: { ...host.env, DRAWN_CHILD: "1", NAGI_AGENT: "drawn" } });
-    const pane = await host.shell({ env: { NAGI_PANE_ID: "w9:p9", MINE: "m" } });
-    await host.run(
-      pane,
-      'echo "[$NAGI_ENV $NAGI_PANE_ID $NAGI_TAB_ID $MINE $DRAWN_SOLO $DRAWN_CHILD$NAGI_AGENT]"',
-    );
-    await host.shows(pane, "[1 w1:p1 w1:t1 m 1 ]");
-    await host.run(
-      pane,
-      'test -d "$NAGI_DROP_DIR" -a -x "$NAGI_NODE" -a -S "$NAGI_SOCKET_PATH"; echo "=$?"',
-    );
-    await host.shows(pane, "=0");
-  });
+  itWithPrograms(
+    "gives panes their own variables, and none that would mislead an agent",
+    async () => {
+      const host = scratchHost(engine);
+      await host.start({ env: { ...host.env, DRAWN_CHILD: "1", NAGI_AGENT: "drawn" } });
+      const pane = await host.shell({ env: { NAGI_PANE_ID: "w9:p9", MINE: "m" } });
+      await host.run(
+        pane,
+        'echo "[$NAGI_ENV $NAGI_PANE_ID $NAGI_TAB_ID $MINE $DRAWN_SOLO $DRAWN_CHILD$NAGI_AGENT]"',
+      );
+      await host.shows(pane, "[1 w1:p1 w1:t1 m 1 ]");
+      await host.run(
+        pane,
+        'test -d "$NAGI_DROP_DIR" -a -x "$NAGI_NODE" -a -S "$NAGI_SOCKET_PATH"; echo "=$?"',
+      );
+      await host.shows(pane, "=0");
+    },
+  );
 
   it("closes a pane whose shell exits, and fails its waiters", async () => {
     const host = await runningHost(engine);
@@ -165,25 +168,28 @@ it("refuses bad requests with their own codes, and starts nothing", async () => 
   expect(await host.text(pane_id)).not.toContain("half-sent");
 });
 
-it("streams a pane to an attached client, and counts it as seen until that leaves", async () => {
-  const host = await runningHost();
-  const { paneId: pane_id } = await host.agent("drawn");
-  const connection = host.client.connect();
-  await connection.request("pane.attach", { pane_id, cols: 70, rows: 20 });
-  await connection.request("pane.resize", { pane_id, cols: 61, rows: 17 });
-  await host.run(pane_id, "show thinking; stty size");
-  await host.becomes(pane_id, { agent_status: "working" });
-  await host.run(pane_id, "show 'at rest'");
-  await host.becomes(pane_id, { agent_status: "idle" });
+itWithPrograms(
+  "streams a pane to an attached client, and counts it as seen until that leaves",
+  async () => {
+    const host = await runningHost();
+    const { paneId: pane_id } = await host.agent("drawn");
+    const connection = host.client.connect();
+    await connection.request("pane.attach", { pane_id, cols: 70, rows: 20 });
+    await connection.request("pane.resize", { pane_id, cols: 61, rows: 17 });
+    await host.run(pane_id, "show thinking; stty size");
+    await host.becomes(pane_id, { agent_status: "working" });
+    await host.run(pane_id, "show 'at rest'");
+    await host.becomes(pane_id, { agent_status: "idle" });
 
-  let output = "";
-  for await (const { data } of connection) {
-    output += data.text;
-    if (output.includes("17 61")) break;
-  }
-  connection.close();
-  await host.run(pane_id, "show thinking");
-  await host.becomes(pane_id, { agent_status: "working" });
-  await host.run(pane_id, "show 'at rest'");
-  await host.becomes(pane_id, { agent_status: "done" });
-});
+    let output = "";
+    for await (const { data } of connection) {
+      output += data.text;
+      if (output.includes("17 61")) break;
+    }
+    connection.close();
+    await host.run(pane_id, "show thinking");
+    await host.becomes(pane_id, { agent_status: "working" });
+    await host.run(pane_id, "show 'at rest'");
+    await host.becomes(pane_id, { agent_status: "done" });
+  },
+);

@@ -1,15 +1,21 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NagiClient, resolvePaths } from "@nagi/protocol";
-import { expect, onTestFinished } from "vitest";
+import { expect, inject, it, onTestFinished } from "vitest";
 import which from "which";
-import { startServer } from "../src/index.js";
+import { buildServer } from "../src/server.js";
 import { scratchDirectory } from "./engine-harness.js";
+import { memoryMachine } from "./memory-machine.js";
 
 export const findOnPath = (name) => which.sync(name, { nothrow: true });
 export const HAS_TMUX = spawnSync("tmux", ["-V"]).status === 0;
-export const ENGINES = HAS_TMUX ? ["embedded", "tmux"] : ["embedded"];
+export const REAL_ENGINES = HAS_TMUX ? ["embedded", "tmux"] : ["embedded"];
+/** The quick suite runs in memory what the slow one repeats with real terminals and real time. */
+const IN_MEMORY = inject("quick") ?? false;
+export const ENGINES = IN_MEMORY ? ["memory"] : REAL_ENGINES;
+/** For a test that only real programs can play. */
+export const itWithPrograms = it.skipIf(IN_MEMORY);
 
 /** Records how it was started, then runs each line that it is sent. */
 const STAND_IN = `#!/bin/sh
@@ -77,7 +83,7 @@ export const ADAPTERS = [
 ];
 
 /** A scratch home with the stand-in agents on its PATH, in which servers can come and go. */
-export function scratchHost(engine = "embedded") {
+export function scratchHost(engine = ENGINES[0]) {
   const home = scratchDirectory();
   const bin = join(home, "bin");
   mkdirSync(bin);
@@ -93,6 +99,10 @@ export function scratchHost(engine = "embedded") {
   mkdirSync(paths.configDir, { recursive: true });
   const client = new NagiClient({ socketPath: paths.socketPath, timeoutMs: 30_000 });
   const call = (method, params = {}) => client.request(method, params);
+  const ids = ADAPTERS.map(({ id }) => id);
+  const noteStart = (paneId, { pid, cwd, args }) =>
+    appendFileSync(join(home, `starts-${paneId}`), `${pid}|${cwd}||${args}\n`);
+  const machine = engine === "memory" ? memoryMachine(ids, noteStart) : undefined;
 
   const host = {
     home,
@@ -102,9 +112,16 @@ export function scratchHost(engine = "embedded") {
     call,
     server: undefined,
     configure: (text = "") =>
-      writeFileSync(paths.configFile, `${text}\n[server]\nengine = "${engine}"\n`),
+      writeFileSync(
+        paths.configFile,
+        `${text}\n[server]\nengine = "${machine ? "embedded" : engine}"\n`,
+      ),
     async start(options = {}) {
-      const server = await startServer({ adapters: ADAPTERS, version: "1.2.3", env, ...options });
+      const server = await buildServer(
+        { adapters: ADAPTERS, version: "1.2.3", env, ...options },
+        machine,
+      );
+      void machine?.runUntil(server.closed);
       onTestFinished(() => server.stop());
       host.server = server;
       return server;

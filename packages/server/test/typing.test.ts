@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { ENGINES, refusal, runningHost, scratchHost } from "./server-harness.js";
+import { ENGINES, itWithPrograms, refusal, runningHost, scratchHost } from "./server-harness.js";
 
 const guarded = (host, pane_id, text, target) =>
   host.call("pane.send_input", { pane_id, text, keys: ["enter"], guard: { target } });
@@ -56,14 +56,20 @@ describe.each(ENGINES)("guarded input under the %s engine", (engine) => {
 });
 
 describe("guarded input", () => {
-  it("reaches a shell that shows a dialog's words, and a named program that is no agent", async () => {
-    const host = await runningHost();
-    const { agent } = await host.call("agent.start", { name: "job", argv: ["echo", "Allow it?"] });
-    await host.shows(agent.pane_id, /Allow it\?.*ready>/s);
-    expect(await refusal(guarded(host, agent.pane_id, "true", "job"))).toBe("accepted");
-  });
+  itWithPrograms(
+    "reaches a shell that shows a dialog's words, and a named program that is no agent",
+    async () => {
+      const host = await runningHost();
+      const { agent } = await host.call("agent.start", {
+        name: "job",
+        argv: ["echo", "Allow it?"],
+      });
+      await host.shows(agent.pane_id, /Allow it\?.*ready>/s);
+      expect(await refusal(guarded(host, agent.pane_id, "true", "job"))).toBe("accepted");
+    },
+  );
 
-  it("is refused by the name of an agent that failed as it started", async () => {
+  itWithPrograms("is refused by the name of an agent that failed as it started", async () => {
     const host = await runningHost();
     writeFileSync(join(host.home, "fail"), "");
     const { agent } = await host.call("agent.start", { name: "blog", argv: ["drawn"] });

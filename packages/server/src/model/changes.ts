@@ -23,6 +23,7 @@ export type AgentChange =
 /** The metadata that applies while this agent is shown. */
 export function presentation(state: TrackedState, agent = state.shown.agent): VisibleMetadata {
   const { metadata, reporter, conversation } = state;
+  if (metadata.writes === 0) return {};
   const sources = [reporter?.source, conversation && officialSource(conversation.agent)];
   return visibleMetadata(metadata, agent, sources);
 }
