@@ -13,9 +13,7 @@ export function encodeRequest<M extends Method>(id: string, method: M, params: P
 
 /** A successful answer as a line. */
 export function encodeResult(id: string, result: Result<Method>): string {
-  // The answer to nearly every report, which is worth not serialising each time.
-  const bare = result.type === "ok" && Object.keys(result).length === 1;
-  return `{"id":${JSON.stringify(id)},"result":${bare ? '{"type":"ok"}' : JSON.stringify(result)}}\n`;
+  return `${JSON.stringify({ id, result })}\n`;
 }
 
 /** A refusal as a line. `id` is empty when the request could not be read. */

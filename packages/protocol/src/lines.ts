@@ -31,13 +31,6 @@ export class LineSplitter {
     for (let start = 0; start < chunk.length; ) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline === -1 ? chunk.length : newline;
-      if (newline !== -1 && this.#bytes === 0 && end - start <= this.#maxBytes) {
-        // A line that came in one piece needs no copy.
-        const line = chunk.toString("utf8", start, end).trim();
-        if (line !== "") lines.push(line);
-        start = end + 1;
-        continue;
-      }
       const wasWithinLimit = this.#bytes <= this.#maxBytes;
       this.#bytes += end - start;
       if (this.#bytes <= this.#maxBytes) {

@@ -7,7 +7,6 @@ import { type Method, methods, type Request } from "./schemas/methods.js";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const MAX_SEQ_DIGITS = /^\d{1,20}$/;
-const SEQ_FIELD = /"seq": ?(\d{1,20})[,}]/y;
 const MAX_MESSAGE_LENGTH = 300;
 
 /**
@@ -59,12 +58,6 @@ function parseObject(line: string): Record<string, unknown> {
  * with every number quoted finds the same field, whatever else in the line is called "seq".
  */
 function exactSeq(line: string): bigint | undefined {
-  // Nearly always the word stands once, and no escape can be another spelling of it.
-  SEQ_FIELD.lastIndex = line.indexOf('"seq"');
-  const digits = SEQ_FIELD.exec(line)?.[1];
-  if (digits && !line.includes('"seq"', SEQ_FIELD.lastIndex) && !line.includes("\\u00")) {
-    return BigInt(digits);
-  }
   const quoted = line.replace(STRING_OR_NUMBER, (token) =>
     token.startsWith('"') ? token : `"${token}"`,
   );
