@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json" with { type: "json" };
 import { screen } from "./screen.js";
 
@@ -26,15 +26,8 @@ export default defineAdapter({
   configDir: { default: "~/.qwen", overrides: { QWEN_HOME: "{}" } },
   changes: [
     script,
-    jsonHooks({
-      file: "settings.json",
-      label: "settings",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      // No timeout: older releases read it as milliseconds, and newer ones as seconds.
-      entry: (command) => ({ hooks: [{ type: "command", command }] }),
-    }),
+    // No timeout: older releases read it as milliseconds, and newer ones as seconds.
+    commandHooks({ file: "settings.json", script }),
   ],
   screen,
   resumeCommand: (session) => ["qwen", "--resume", session],

@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -63,13 +63,11 @@ export const claude = defineAdapter({
   configDir: { default: "~/.claude", overrides: { CLAUDE_CONFIG_DIR: "{}" } },
   changes: [
     script,
-    jsonHooks({
+    commandHooks({
       file: "settings.json",
-      label: "settings",
       script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ matcher: "*", hooks: [{ type: "command", command, timeout: 10 }] }),
+      matcher: "*",
+      timeout: 10,
       accepts: { comments: false, trailingCommas: false, bom: true },
     }),
   ],

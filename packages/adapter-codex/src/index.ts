@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks, tomlKey } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript, tomlKey } from "@nagi/core";
 import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
 import { restore } from "./restore.js";
@@ -47,14 +47,11 @@ export const codex = defineAdapter({
   configDir: { default: "~/.codex", overrides: { CODEX_HOME: "{}" } },
   changes: [
     script,
-    jsonHooks({
+    // Any change to this entry voids the user's trust in it.
+    commandHooks({
       file: "hooks.json",
-      label: "hooks",
       script,
-      at: ["hooks"],
-      events: script.eventNames,
-      // Any change to this entry voids the user's trust in it.
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      timeout: 10,
       accepts: { comments: false, trailingCommas: false, bom: false },
     }),
     tomlKey({

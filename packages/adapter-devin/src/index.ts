@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -31,15 +31,7 @@ export const devin = defineAdapter({
   configDir: { default: "~/.config/devin", overrides: { XDG_CONFIG_HOME: "{}/devin" } },
   changes: [
     script,
-    jsonHooks({
-      file: "config.json",
-      label: "config",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
-      accepts: { comments: true },
-    }),
+    commandHooks({ file: "config.json", script, timeout: 10, accepts: { comments: true } }),
   ],
   screen,
 

@@ -1,9 +1,9 @@
 import {
   type Change,
   type Check,
+  type CommandHooksOptions,
+  commandHooks,
   type HookScript,
-  type JsonHooksOptions,
-  jsonHooks,
   type Plan,
   readJson,
   valueAt,
@@ -39,17 +39,17 @@ function shadows(plan: Plan, file: string, script: HookScript): boolean {
 }
 
 export function registration(script: HookScript): Change[] {
-  const hooks = (options: Pick<JsonHooksOptions, "file" | "label" | "at" | "events">): Change =>
-    jsonHooks({
+  const hooks = (options: Pick<CommandHooksOptions, "file" | "at" | "events">): Change =>
+    commandHooks({
       ...options,
       script,
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      timeout: 10,
       accepts: { comments: true, trailingCommas: false, bom: false },
     });
 
   const whereShadowed = (file: string): Change => {
-    const absent = hooks({ file, label: "hooks", at: [], events: [] });
-    const present = hooks({ file, label: "hooks", at: [], events: [EVENT] });
+    const absent = hooks({ file, at: [], events: [] });
+    const present = hooks({ file, at: [], events: [EVENT] });
     return {
       ...absent,
       install(plan, installation): void {
@@ -58,12 +58,7 @@ export function registration(script: HookScript): Change[] {
     };
   };
 
-  const settings = hooks({
-    file: "settings.json",
-    label: "settings",
-    at: ["hooks"],
-    events: [EVENT],
-  });
+  const settings = hooks({ file: "settings.json", events: [EVENT] });
   const inSettings: Change = {
     ...settings,
     install(plan, installation): void {
@@ -78,7 +73,7 @@ export function registration(script: HookScript): Change[] {
   return [
     inSettings,
     // Older releases of Nagi wrote their entries under a "hooks" key, where Droid does not look.
-    hooks({ file: "hooks.json", label: "hooks", at: ["hooks"], events: [] }),
+    hooks({ file: "hooks.json", at: ["hooks"], events: [] }),
     ...HOOK_FILES.map(whereShadowed),
   ];
 }

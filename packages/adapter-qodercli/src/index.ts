@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -25,17 +25,7 @@ export const qodercli = defineAdapter({
     scriptPaths: ["@qoder-ai/qodercli/"],
   },
   configDir: { default: "~/.qoder", overrides: { QODER_CONFIG_DIR: "{}" } },
-  changes: [
-    script,
-    jsonHooks({
-      file: "settings.json",
-      label: "settings",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ matcher: "*", hooks: [{ type: "command", command, timeout: 10 }] }),
-    }),
-  ],
+  changes: [script, commandHooks({ file: "settings.json", script, matcher: "*", timeout: 10 })],
   screen,
 
   resumeCommand: (session) => ["qodercli", "--resume", session],

@@ -1,5 +1,6 @@
 export type * from "./adapter.js";
 export { type AgentVersionFacts, isAtLeast } from "./agent-version.js";
+export { type CommandHooksOptions, commandHooks } from "./changes/command-hooks.js";
 export { type ConfigFile, readJson, readToml, readYaml } from "./changes/config-file.js";
 export { type JsonDialect, type JsonHooksOptions, jsonHooks } from "./changes/json-hooks.js";
 export { type JsonKeyOptions, jsonKey } from "./changes/json-key.js";

@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json" with { type: "json" };
 import { screen } from "./screen.js";
 
@@ -23,14 +23,8 @@ export default defineAdapter({
   configDir: { default: "~/.acme", overrides: { ACME_HOME: "{}" } },
   changes: [
     script,
-    jsonHooks({
-      file: "settings.json",
-      label: "settings",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ hooks: [{ type: "command", command }] }),
-    }),
+    // For a config file with another layout, use `jsonHooks` or `tomlHooks`.
+    commandHooks({ file: "settings.json", script }),
   ],
   screen,
   resumeCommand: (session) => ["acme", "--resume", session],

@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import type { HookScript } from "../hook/hook-script.js";
+import type { Change } from "../install/plan.js";
+import { type JsonHooksOptions, jsonHooks } from "./json-hooks.js";
+
+export interface CommandHooksOptions extends Pick<JsonHooksOptions, "file" | "accepts"> {
+  script: HookScript;
+  /** The group's `matcher`. Default: none is written. */
+  matcher?: string;
+  /** The hook's `timeout`, in the agent's own unit. Default: none is written. */
+  timeout?: number;
+  /** The keys down to the object of events. Default: `["hooks"]`. */
+  at?: readonly string[];
+  /** The events to register. Default: all that the script handles. */
+  events?: readonly string[];
+}
+
+/**
+ * `jsonHooks` for the layout that many agents share, in which each event has groups of commands.
+ * Messages call the file by its name without `.json`.
+ *
+ * @example
+ * commandHooks({ file: "settings.json", script, matcher: "*", timeout: 10 });
+ * // { "hooks": { EVENT: [{ "matcher": "*", "hooks": [{ "type": "command", "command": LINE, "timeout": 10 }] }] } }
+ */
+export function commandHooks(options: CommandHooksOptions): Change {
+  const { file, script, matcher, timeout, accepts } = options;
+  return jsonHooks({
+    file,
+    label: basename(file, ".json"),
+    script,
+    at: options.at ?? ["hooks"],
+    events: options.events ?? script.eventNames,
+    // An agent may tie the user's trust to an entry, so its keys and their order must not change.
+    entry: (command) => ({
+      ...(matcher !== undefined && { matcher }),
+      hooks: [{ type: "command", command, ...(timeout !== undefined && { timeout }) }],
+    }),
+    accepts,
+  });
+}
