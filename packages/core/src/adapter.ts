@@ -1,11 +1,9 @@
-import type { FlagFacts } from "./flags.js";
+import type { Environment } from "./environment.js";
 import type { EventTable } from "./hook/event-table.js";
 import type { HookRunner } from "./hook/hook-runner.js";
 import type { FileOutcome } from "./install/plan.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./screen/rule.js";
 import type { StatusFileFacts } from "./status-file.js";
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Who authors a pane's state: the integration (`lifecycle`), or the screen rules (`session`). */
 export type Authority = "lifecycle" | "session";
@@ -75,17 +73,6 @@ export interface Finding {
   /** What to do about it. Every warning and error has one. */
   fix?: string;
 }
-
-export interface ProbeCommand {
-  argv: readonly [string, ...string[]];
-  /** Its standard input. */
-  input?: string;
-  /** Added to the variables of a pane. */
-  env?: Environment;
-}
-
-/** A command that runs the file installed at `path` as the agent would, and makes it report `sessionId`. */
-export type Probe = (sample: { path: string; sessionId: string }) => ProbeCommand;
 
 /** A conversation to resume. At least one field is set. */
 export interface SessionReference {

@@ -2,22 +2,13 @@ import { execFile } from "node:child_process";
 import coerce from "semver/functions/coerce.js";
 import gte from "semver/functions/gte.js";
 import which from "which";
-import type { Environment, ProcessFacts } from "./adapter.js";
-import type { Integration } from "./define-adapter.js";
+import type { ProcessFacts } from "./adapter.js";
+import type { Integration } from "./definition.js";
+import type { Environment } from "./environment.js";
 import { IntegrationError } from "./errors.js";
 import type { Place } from "./install/config-dir.js";
 
 const VERSION_TIMEOUT_MS = 15_000;
-
-export interface AgentVersionFacts {
-  /** Install refuses an older agent, and warns when `--version` does not tell. */
-  minimum: string;
-  /**
-   * Later releases for which install writes something else. Status does not start the agent,
-   * so it accepts what any of them would get.
-   */
-  milestones?: readonly string[];
-}
 
 /** Whether `version` is known, and `minimum` or newer. */
 export function isAtLeast(version: string | undefined, minimum: string): boolean {

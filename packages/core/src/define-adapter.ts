@@ -2,75 +2,23 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type {
   AdapterContext,
-  Authority,
   ChangeReport,
   IntegrationAdapter,
-  Probe,
-  ProcessFacts,
   RestoreFacts,
   SessionReference,
   UninstallContext,
 } from "./adapter.js";
-import { type AgentVersionFacts, findExecutable, requireAgentVersion } from "./agent-version.js";
-import { type Check, warnOfFaults } from "./doctor/check.js";
+import { findExecutable, requireAgentVersion } from "./agent-version.js";
+import type { AdapterDefinition, Integration } from "./definition.js";
+import { warnOfFaults } from "./doctor/check.js";
 import { IntegrationError } from "./errors.js";
 import { shortForm } from "./flags.js";
 import type { EventTable } from "./hook/event-table.js";
-import { type ConfigDir, type Place, resolvePlace, variablesOf } from "./install/config-dir.js";
-import type { OwnedFile } from "./install/owned-file.js";
-import type { Change, Installation } from "./install/plan.js";
+import { type Place, resolvePlace, variablesOf } from "./install/config-dir.js";
 import { readStatus } from "./install/status.js";
 import { type PlanOptions, type PlanResult, runPlan } from "./install/writer.js";
 import { classifyScreen } from "./screen/classify.js";
-import type { ScreenRule } from "./screen/rule.js";
 import { assertResumable } from "./session-reference.js";
-import type { StatusFileFacts } from "./status-file.js";
-
-/** The facts about one agent. Install, uninstall, status, dry run and doctor all derive from them. */
-export interface AdapterDefinition {
-  /** Lower-case letters, digits and `-`. Users type it. */
-  id: string;
-  displayName: string;
-  /** Other labels that reports may use for this agent. */
-  aliases?: readonly string[];
-  /** The `version` of the adapter's package.json. Its major is the integration version. */
-  packageVersion: string;
-  authority: Authority;
-  process: ProcessFacts;
-  configDir: ConfigDir;
-  /** Set when old releases of the agent cannot run the integration. */
-  agentVersion?: AgentVersionFacts;
-  /**
-   * Applied in order on install, and undone in reverse on uninstall.
-   * The first is the hook or plugin whose marker `status` reads.
-   */
-  changes: readonly [OwnedFile, ...Change[]];
-  screen?: readonly ScreenRule[];
-  statusFile?: StatusFileFacts;
-  /**
-   * The argument list that reopens a session. `reference` is its id or, with
-   * `restore.prefer: "path"`, its path where one is known; it never starts with `-`.
-   */
-  resumeCommand(reference: string): string[];
-  /**
-   * Defaults: the integration version as the minimum, no flags, the id preferred.
-   * The variables that move the config directory are always kept.
-   */
-  restore?: Partial<RestoreFacts>;
-  /** Traps in the agent's own settings. Install and status warn of them; doctor fails on them. */
-  checks?: readonly Check[];
-  /** What to tell the user after an install that changed something. */
-  afterInstall?: string;
-  /** What the integration cannot do. Doctor lists these. */
-  limits?: readonly string[];
-  /** How doctor fires a sample event. A `hookScript` brings its own. */
-  probe?: Probe;
-}
-
-/** A definition, with what follows from it. */
-export interface Integration extends AdapterDefinition {
-  installation: Installation;
-}
 
 function isDirectory(path: string): boolean {
   try {

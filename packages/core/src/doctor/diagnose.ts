@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Finding, IntegrationStatus } from "../adapter.js";
 import { findExecutable, isAtLeast, readAgentVersion } from "../agent-version.js";
-import type { Integration } from "../define-adapter.js";
+import type { Integration } from "../definition.js";
 import { isIntegrationError } from "../errors.js";
 import type { Place } from "../install/config-dir.js";
 import { inspect, readStatus } from "../install/status.js";

@@ -1,4 +1,4 @@
-import type { Probe } from "../adapter.js";
+import type { Probe } from "./probe.js";
 
 /**
  * A probe for a plugin that is an ES module. `script` plays the agent: it runs in Node, with the

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
-import type { ProbeCommand } from "../adapter.js";
+import type { ProbeCommand } from "../doctor/probe.js";
 
 /** How an agent runs a registered line. */
 export interface HookRunner {

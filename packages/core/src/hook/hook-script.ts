@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { quote } from "shell-quote";
-import type { ProbeCommand } from "../adapter.js";
+import type { ProbeCommand } from "../doctor/probe.js";
 import type { HookCommand } from "../install/hook-command.js";
 import { type HookSample, type OwnedFile, ownedFile } from "../install/owned-file.js";
 import { type EventTable, eventNames, tracedEvents, tracesEveryEvent } from "./event-table.js";

@@ -1,4 +1,4 @@
-import type { Environment } from "../adapter.js";
+import type { Environment } from "../environment.js";
 import type { Condition, Effect, EventTable } from "./event-table.js";
 
 const MAX_KEY_LENGTH = 512;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type ParseEntry, parse } from "shell-quote";
-import type { Environment } from "../adapter.js";
+import type { Environment } from "../environment.js";
 
 /** Words that may stand before the script in a command that runs it. */
 const LAUNCHERS = /^(?:(?:ba|da|z|k|a)?sh|env|exec|command|nohup|source|\.|then|else|\{)$/;

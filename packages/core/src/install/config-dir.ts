@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { AdapterContext, Environment } from "../adapter.js";
+import type { AdapterContext } from "../adapter.js";
+import type { Environment } from "../environment.js";
 
 /** Where an agent keeps its configuration. */
 export interface ConfigDir {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Environment } from "../adapter.js";
+import type { Environment } from "../environment.js";
 import { readText, writeRefusal } from "./disk.js";
 import type { FileOutcome, FileRole, Plan } from "./plan.js";
 

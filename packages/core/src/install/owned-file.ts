@@ -1,4 +1,4 @@
-import type { Probe, ProbeCommand } from "../adapter.js";
+import type { Probe, ProbeCommand } from "../doctor/probe.js";
 import type { EventTable } from "../hook/event-table.js";
 import type { HookRunner } from "../hook/hook-runner.js";
 import type { Change, FileRole, Installation } from "./plan.js";

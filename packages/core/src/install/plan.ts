@@ -1,4 +1,4 @@
-import type { Environment } from "../adapter.js";
+import type { Environment } from "../environment.js";
 
 /** What a file is to Nagi. */
 export interface FileRole {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { IntegrationStatus } from "../adapter.js";
-import type { Integration } from "../define-adapter.js";
+import type { Integration } from "../definition.js";
 import { warnOfFaults } from "../doctor/check.js";
 import { isIntegrationError } from "../errors.js";
 import { type Place, variablesOf } from "./config-dir.js";

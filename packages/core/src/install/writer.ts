@@ -1,6 +1,6 @@
 import { existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Environment } from "../adapter.js";
+import type { Environment } from "../environment.js";
 import { IntegrationError } from "../errors.js";
 import { commit, createFolders, filesLackingExecuteBit, rollBack, type Undo } from "./commit.js";
 import { assertWritable, diskError, errorCode, onDisk, realTarget } from "./disk.js";
