@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import coerce from "semver/functions/coerce.js";
 import gte from "semver/functions/gte.js";
 import which from "which";
-import type { ProcessFacts } from "./adapter.js";
 import type { Integration } from "./definition.js";
 import type { Environment } from "./environment.js";
 import { IntegrationError } from "./errors.js";
 import type { Place } from "./install/config-dir.js";
+import type { ProcessFacts } from "./schemas/process.js";
 
 const VERSION_TIMEOUT_MS = 15_000;
 

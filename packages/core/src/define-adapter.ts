@@ -2,9 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type {
   AdapterContext,
-  ChangeReport,
   IntegrationAdapter,
-  RestoreFacts,
   SessionReference,
   UninstallContext,
 } from "./adapter.js";
@@ -13,10 +11,12 @@ import type { AdapterDefinition, Integration } from "./definition.js";
 import { warnOfFaults } from "./doctor/check.js";
 import { IntegrationError } from "./errors.js";
 import { shortForm } from "./flags.js";
-import type { EventTable } from "./hook/event-table.js";
 import { type Place, resolvePlace, variablesOf } from "./install/config-dir.js";
 import { readStatus } from "./install/status.js";
 import { type PlanOptions, type PlanResult, runPlan } from "./install/writer.js";
+import type { EventTable } from "./schemas/events.js";
+import type { RestoreFacts } from "./schemas/restore.js";
+import type { ChangeReport } from "./schemas/results.js";
 import { classifyScreen } from "./screen/classify.js";
 import { assertResumable } from "./session-reference.js";
 

@@ -1,11 +1,13 @@
-import type { Authority, ProcessFacts, RestoreFacts } from "./adapter.js";
 import type { Check } from "./doctor/check.js";
 import type { Probe } from "./doctor/probe.js";
 import type { ConfigDir } from "./install/config-dir.js";
 import type { OwnedFile } from "./install/owned-file.js";
 import type { Change, Installation } from "./install/plan.js";
+import type { Authority } from "./schemas/facts.js";
+import type { ProcessFacts } from "./schemas/process.js";
+import type { RestoreFacts } from "./schemas/restore.js";
+import type { StatusFileFacts } from "./schemas/status-file.js";
 import type { ScreenRule } from "./screen/rule.js";
-import type { StatusFileFacts } from "./status-file.js";
 
 /** Which releases of the agent can run the integration. */
 export interface AgentVersionFacts {

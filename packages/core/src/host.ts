@@ -16,6 +16,13 @@ export {
 export { brokenLinkFault, decodeText, readText, writeRefusal } from "./install/disk.js";
 export { runPlan } from "./install/writer.js";
 export { nodeProgram } from "./node-program.js";
+export { factsSchema, ID_PATTERN, ID_RULE } from "./schemas/facts.js";
+export {
+  changeReportSchema,
+  detectionSchema,
+  findingSchema,
+  statusSchema,
+} from "./schemas/results.js";
 export { classifyScreen, usesProgress } from "./screen/classify.js";
 export { loadScreenDetector, type ScreenDetector } from "./screen/detector.js";
 export { findRuleFault } from "./screen/override.js";

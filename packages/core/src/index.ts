@@ -17,8 +17,6 @@ export { type DataPath, type JsonValue, valueAt } from "./edit/data.js";
 export type { TomlValue } from "./edit/toml.js";
 export type { Environment } from "./environment.js";
 export * from "./errors.js";
-export type { FlagFacts } from "./flags.js";
-export type { Condition, Effect, EventRule, EventTable } from "./hook/event-table.js";
 export type { HookRunner } from "./hook/hook-runner.js";
 export { type HookScript, type HookScriptOptions, hookScript } from "./hook/hook-script.js";
 export type { ConfigDir, Place } from "./install/config-dir.js";
@@ -31,5 +29,17 @@ export {
 } from "./install/owned-file.js";
 export type * from "./install/plan.js";
 export { providerVariables } from "./providers.js";
+export type { Condition, Effect, EventRule, EventTable } from "./schemas/events.js";
+export type { Authority } from "./schemas/facts.js";
+export type { ProcessFacts } from "./schemas/process.js";
+export type { FlagFacts, RestoreFacts } from "./schemas/restore.js";
+export type {
+  ChangeReport,
+  Detection,
+  FileOutcome,
+  FileRole,
+  Finding,
+  IntegrationStatus,
+} from "./schemas/results.js";
+export type { StatusFileFacts } from "./schemas/status-file.js";
 export type * from "./screen/rule.js";
-export type { StatusFileFacts } from "./status-file.js";

@@ -1,4 +1,4 @@
-import type { RestoreFacts } from "./adapter.js";
+import type { RestoreFacts } from "./schemas/restore.js";
 
 /** The usual variables of the model providers, for an agent that can use many of them. */
 export const providerVariables: Required<Pick<RestoreFacts, "endpointEnv" | "credentialEnv">> = {

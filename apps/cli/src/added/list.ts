@@ -3,8 +3,8 @@ import { isIntegrationError, type Plan, readJson } from "@nagi/core";
 import { runPlan } from "@nagi/core/host";
 import * as v from "valibot";
 import { CliError } from "../output/failure.js";
+import { checked } from "./checked.js";
 import { listFile } from "./location.js";
-import { checked } from "./shapes.js";
 
 const FORMAT_VERSION = 1;
 

@@ -6,8 +6,8 @@ import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import * as v from "valibot";
 import { version as coreVersion } from "../../../../packages/core/package.json";
+import { checked } from "./checked.js";
 import type { Entry } from "./runner/exchange.js";
-import { checked } from "./shapes.js";
 
 const ranges = v.optional(v.record(v.string(), v.string()), {});
 const schema = v.object({

@@ -1,10 +1,18 @@
 import type { Detection, Finding, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
-import { classifyScreen, findRuleFault } from "@nagi/core/host";
-import type { GenericSchema } from "valibot";
+import {
+  changeReportSchema,
+  classifyScreen,
+  detectionSchema,
+  factsSchema,
+  findingSchema,
+  findRuleFault,
+  statusSchema,
+} from "@nagi/core/host";
+import * as v from "valibot";
 import { AdapterTimeout, callAdapter, callAdapterSync } from "./call.js";
+import { checked } from "./checked.js";
 import { entryOf, type Manifest } from "./manifest.js";
 import type { Method } from "./runner/exchange.js";
-import * as shapes from "./shapes.js";
 
 /** Seconds for an import and for a call that only reads. */
 const QUICK = 10;
@@ -12,6 +20,8 @@ const QUICK = 10;
 const SLOW = 60;
 /** Seconds for `resumeCommand`, which is synchronous and so holds up its caller. */
 const BLOCKING = 5;
+
+const commandSchema = v.pipe(v.array(v.string()), v.nonEmpty("is empty"));
 
 /**
  * Gives a stand-in for a package's adapter, with its facts as checked data. As with a built-in
@@ -24,7 +34,7 @@ export async function openAdapter(
   warn: (message: string) => void,
 ): Promise<IntegrationAdapter> {
   const entry = entryOf(directory, manifest);
-  const facts = shapes.checked(shapes.facts, await callAdapter({ entry }, QUICK), "its adapter");
+  const facts = checked(factsSchema, await callAdapter({ entry }, QUICK), "its adapter");
   const rules = facts.screen ?? [];
   const ruleFault = rules.length > 0 && findRuleFault(rules);
   if (ruleFault) throw new Error(`its rules are faulty: ${ruleFault}`);
@@ -32,11 +42,11 @@ export async function openAdapter(
   async function call<T>(
     method: Method,
     argument: unknown,
-    shape: GenericSchema<unknown, T>,
+    schema: v.GenericSchema<unknown, T>,
     seconds: number,
   ): Promise<T> {
     const result = await callAdapter({ entry, method, argument }, seconds);
-    return shapes.checked(shape, result, `the result of ${method}`);
+    return checked(schema, result, `the result of ${method}`);
   }
   const failed = (method: Method, { message }: Error): string =>
     `${manifest.name} failed in ${method}: ${message}`;
@@ -46,18 +56,18 @@ export async function openAdapter(
   return {
     ...facts,
     addedFrom: manifest.name,
-    install: (context) => call("install", context, shapes.changeReport, SLOW),
-    uninstall: (context) => call("uninstall", context, shapes.changeReport, SLOW),
+    install: (context) => call("install", context, changeReportSchema, SLOW),
+    uninstall: (context) => call("uninstall", context, changeReportSchema, SLOW),
     classifyScreen: (screen) => classifyScreen(rules, screen),
 
     detect: (context) =>
-      call("detect", context, shapes.detection, QUICK).catch((error): Detection => {
+      call("detect", context, detectionSchema, QUICK).catch((error): Detection => {
         warn(`${failed("detect", error)}. ${fix}`);
         return { found: false, configDir: "", configDirExists: false };
       }),
 
     status: (context) =>
-      call("status", context, shapes.status, QUICK).catch(
+      call("status", context, statusSchema, QUICK).catch(
         (error): IntegrationStatus => ({
           state: "broken",
           path: directory,
@@ -68,7 +78,7 @@ export async function openAdapter(
       ),
 
     diagnose: (context) =>
-      call("diagnose", context, shapes.findings, SLOW).catch((error): Finding[] => [
+      call("diagnose", context, v.array(findingSchema), SLOW).catch((error): Finding[] => [
         { check: "adapter", level: "error", message: failed("diagnose", error), fix },
       ]),
 
@@ -77,7 +87,7 @@ export async function openAdapter(
       if (hang) throw hang;
       try {
         const result = callAdapterSync({ entry, method: "resumeCommand", argument }, BLOCKING);
-        return shapes.checked(shapes.command, result, "the result of resumeCommand");
+        return checked(commandSchema, result, "the result of resumeCommand");
       } catch (error) {
         if (error instanceof AdapterTimeout) hang = error;
         throw error;

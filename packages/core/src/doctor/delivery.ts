@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { listenForReports, NagiClient } from "@nagi/protocol";
 import which from "which";
-import type { Finding } from "../adapter.js";
 import type { Integration } from "../definition.js";
 import type { Environment } from "../environment.js";
 import { isIntegrationError } from "../errors.js";
 import { type Place, variablesOf } from "../install/config-dir.js";
 import { Draft } from "../install/draft.js";
+import type { Finding } from "../schemas/results.js";
 import type { ProbeCommand } from "./probe.js";
 
 const PROBE_TIMEOUT_MS = 15_000;

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Finding, IntegrationStatus } from "../adapter.js";
 import { findExecutable, isAtLeast, readAgentVersion } from "../agent-version.js";
 import type { Integration } from "../definition.js";
 import { isIntegrationError } from "../errors.js";
 import type { Place } from "../install/config-dir.js";
 import { inspect, readStatus } from "../install/status.js";
+import type { Finding, IntegrationStatus } from "../schemas/results.js";
 import { runCheck } from "./check.js";
 import { checkDelivery } from "./delivery.js";
 

@@ -1,5 +1,5 @@
 import type { AgentState, Report, ReportParams } from "@nagi/protocol";
-import type { Effect } from "./event-table.js";
+import type { Effect } from "../schemas/events.js";
 import type { HookEvent } from "./read-event.js";
 
 const KEPT_SESSIONS = 4;

@@ -1,5 +1,5 @@
 import type { Environment } from "../environment.js";
-import type { Condition, Effect, EventTable } from "./event-table.js";
+import type { Condition, Effect, EventTable } from "../schemas/events.js";
 
 const MAX_KEY_LENGTH = 512;
 

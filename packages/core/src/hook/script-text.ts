@@ -1,6 +1,7 @@
 import { quote } from "shell-quote";
+import type { EventTable } from "../schemas/events.js";
 import { DROP_FORMAT, MAX_DROP_FILES } from "./drop-file.js";
-import { type EventTable, tableVariables, tracesEveryEvent } from "./event-table.js";
+import { tableVariables, tracesEveryEvent } from "./event-table.js";
 import socketHook from "./socket-hook.ts?bundle";
 
 /** The argument that makes the script record its parent processes. */

@@ -1,7 +1,8 @@
 // The hook script's way out when the host has no drop folder. The script runs this with `node -e`.
 import { createConnection } from "node:net";
 import type { Report } from "@nagi/protocol";
-import { type EventTable, reportsState } from "./event-table.js";
+import type { EventTable } from "../schemas/events.js";
+import { reportsState } from "./event-table.js";
 import { type Recorded, record } from "./journal.js";
 import { advance, toReports } from "./memory.js";
 import { type HookEvent, readEvent } from "./read-event.js";

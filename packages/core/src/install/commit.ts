@@ -19,9 +19,9 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isIntegrationError } from "../errors.js";
+import type { FileOutcome } from "../schemas/results.js";
 import { errorCode, onDisk, readText, realTarget } from "./disk.js";
 import type { Draft } from "./draft.js";
-import type { FileOutcome } from "./plan.js";
 
 const TEMPORARY = /^\.(.+)\.\d+\.nagi-tmp$/;
 

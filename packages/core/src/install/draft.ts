@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Environment } from "../environment.js";
+import type { FileOutcome, FileRole } from "../schemas/results.js";
 import { readText, writeRefusal } from "./disk.js";
-import type { FileOutcome, FileRole, Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 
 /** A plan held in memory, with the text that each file had when it was first read. */
 export class Draft implements Plan {

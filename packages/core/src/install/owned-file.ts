@@ -1,7 +1,8 @@
 import type { Probe, ProbeCommand } from "../doctor/probe.js";
-import type { EventTable } from "../hook/event-table.js";
 import type { HookRunner } from "../hook/hook-runner.js";
-import type { Change, FileRole, Installation } from "./plan.js";
+import type { EventTable } from "../schemas/events.js";
+import type { FileRole } from "../schemas/results.js";
+import type { Change, Installation } from "./plan.js";
 
 export interface OwnedFileOptions {
   /** Relative to the config directory. */

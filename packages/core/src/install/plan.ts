@@ -1,21 +1,5 @@
 import type { Environment } from "../environment.js";
-
-/** What a file is to Nagi. */
-export interface FileRole {
-  /** Ours outright (a hook or plugin), not a config file of the user's. Only these are ever deleted. */
-  owned: boolean;
-  /** The word for it in messages: `hook`, `plugin`, `settings`, `hooks`, `config`. */
-  label: string;
-  /** Make it executable. */
-  executable?: boolean;
-}
-
-/** One file before and after. `undefined` stands for a file that does not exist. */
-export interface FileOutcome extends FileRole {
-  path: string;
-  before: string | undefined;
-  after: string | undefined;
-}
+import type { FileRole } from "../schemas/results.js";
 
 /** Files as they will be. Nothing reaches the disk until every edit has succeeded. */
 export interface Plan {

@@ -1,7 +1,7 @@
 import { IntegrationError } from "../errors.js";
+import type { FileOutcome } from "../schemas/results.js";
 import { writeRefusal } from "./disk.js";
 import type { Draft } from "./draft.js";
-import type { FileOutcome } from "./plan.js";
 
 /** The change that the user must make in the source of a generated file. */
 function changeToSource(draft: Draft, { path, owned, after }: FileOutcome): string {

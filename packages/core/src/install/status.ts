@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { IntegrationStatus } from "../adapter.js";
 import type { Integration } from "../definition.js";
 import { warnOfFaults } from "../doctor/check.js";
 import { isIntegrationError } from "../errors.js";
+import type { FileOutcome, IntegrationStatus } from "../schemas/results.js";
 import { type Place, variablesOf } from "./config-dir.js";
 import { markedVersion } from "./owned-file.js";
-import type { FileOutcome, Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 import { type PlanResult, runPlan } from "./writer.js";
 
 type Verdict = Pick<IntegrationStatus, "state" | "reason" | "warnings">;

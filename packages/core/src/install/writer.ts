@@ -2,10 +2,11 @@ import { existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment } from "../environment.js";
 import { IntegrationError } from "../errors.js";
+import type { FileOutcome } from "../schemas/results.js";
 import { commit, createFolders, filesLackingExecuteBit, rollBack, type Undo } from "./commit.js";
 import { assertWritable, diskError, errorCode, onDisk, realTarget } from "./disk.js";
 import { Draft } from "./draft.js";
-import type { FileOutcome, Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 import { refuseReadOnly } from "./read-only.js";
 
 const LOCK_NAME = ".nagi.lock";

@@ -2,8 +2,8 @@ import { dirname } from "node:path";
 import { type Plan, readJson } from "@nagi/core";
 import { runPlan } from "@nagi/core/host";
 import * as v from "valibot";
+import { checked } from "../../added/checked.js";
 import { installsFile } from "../../added/location.js";
-import { checked } from "../../added/shapes.js";
 
 const FORMAT_VERSION = 1;
 

@@ -1,0 +1,39 @@
+import * as v from "valibot";
+import type { ScreenRule } from "../screen/rule.js";
+import { type EventTable, eventTableSchema } from "./events.js";
+import { count, list, optional, type Shape, unchecked, word, words } from "./fields.js";
+import { type ProcessFacts, processSchema } from "./process.js";
+import { type RestoreFacts, restoreSchema } from "./restore.js";
+import { type StatusFileFacts, statusFileSchema } from "./status-file.js";
+
+export const ID_PATTERN = /^[a-z][a-z\d-]{0,31}$/;
+export const ID_RULE = "up to 32 lower-case letters, digits and -, starting with a letter";
+
+const id: Shape<string> = v.pipe(v.string(), v.regex(ID_PATTERN, `is not ${ID_RULE}`));
+const authoritySchema = v.picklist(["lifecycle", "session"]);
+
+/** Who authors a pane's state: the integration (`lifecycle`), or the screen rules (`session`). */
+export type Authority = v.InferOutput<typeof authoritySchema>;
+
+/** `findRuleFault` checks a rule, with better messages than a schema here would give. */
+const screenRule = unchecked<ScreenRule>();
+
+export const factsSchema = v.object({
+  id,
+  displayName: word,
+  /** Other labels that reports may use for this agent. */
+  aliases: words,
+  /** The integration version: the major version of the adapter's package. */
+  version: count,
+  authority: authoritySchema as Shape<Authority>,
+  process: processSchema as Shape<ProcessFacts>,
+  restore: restoreSchema as Shape<RestoreFacts>,
+  /** Rules that read the state from the screen, if the agent has any. */
+  screen: optional(list(screenRule)),
+  statusFile: optional(statusFileSchema as Shape<StatusFileFacts>),
+  /** How a shell hook's events become reports. Plugins have none. */
+  events: optional(eventTableSchema as Shape<EventTable>),
+});
+
+/** The part of an adapter that is plain data, and so can come from another process as JSON. */
+export interface AdapterFacts extends Readonly<v.InferOutput<typeof factsSchema>> {}

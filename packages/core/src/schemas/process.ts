@@ -1,0 +1,44 @@
+import * as v from "valibot";
+import {
+  optional,
+  type Shape,
+  table,
+  text,
+  truthy,
+  variable,
+  variables,
+  word,
+  words,
+} from "./fields.js";
+
+const executables: Shape<readonly [string, ...string[]]> = v.tupleWithRest([word], word);
+const envValue: Shape<string> = v.pipe(v.string(), v.excludes("\0"));
+
+export const processSchema = v.object({
+  /** Commands that start it; the first is the one Nagi launches. */
+  executables: executables,
+  /** Further names that its process or entry script goes by. */
+  names: optional(words),
+  /** Path fragments of its entry script, for names too common to match alone (`cli.js`). */
+  scriptPaths: optional(words),
+  /** Fragments of the text that its launcher has an interpreter run, as in `python3 -c TEXT ARGS`. */
+  inlineScripts: optional(words),
+  /** Variables that the agent's panes need. */
+  paneEnv: optional(table(variable, envValue)),
+  /** Variables that it sets for its children, which must not leak from a server into panes. */
+  childMarkers: optional(variables),
+  /** Common variables, such as `NO_COLOR`, with the values that it gives them for its tools. */
+  toolEnv: optional(table(variable, text)),
+  /** It would start as usual if given `--version`, so doctor does not run it. */
+  noVersionFlag: optional(truthy),
+  /** Its hooks may run in a daemon that has another pane's environment. */
+  sharedDaemon: optional(truthy),
+  /**
+   * The start sources with which it changes session while running. Any other start is taken for a
+   * nested run, unless the report's ancestors show otherwise. Default: any newer session is followed.
+   */
+  switchSources: optional(words),
+});
+
+/** How to recognise a running agent. */
+export interface ProcessFacts extends v.InferOutput<typeof processSchema> {}
