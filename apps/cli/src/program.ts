@@ -6,15 +6,15 @@ import { addCompletionCommand } from "./commands/completion/commands.js";
 import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
-import { addHomeAction, addScreenCommands } from "./commands/screen/commands.js";
 import { addServerCommands } from "./commands/server/commands.js";
+import { addHomeAction, addUiCommands } from "./commands/ui/commands.js";
 import { addWaitCommands } from "./commands/wait.js";
 import { addWorkspaceCommands } from "./commands/workspace.js";
 import { examples } from "./output/help.js";
 
 /** What defines each top-level command, in the order of the help. */
 const COMMANDS = new Map<string | undefined, (program: Command) => void>([
-  ...["run", "attach", "dashboard", "settings"].map((name) => [name, addScreenCommands] as const),
+  ...["run", "attach", "dashboard", "settings"].map((name) => [name, addUiCommands] as const),
   ["integration", addIntegrationCommands],
   ["agent", addAgentCommands],
   ["pane", addPaneCommands],

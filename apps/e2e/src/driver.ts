@@ -7,8 +7,8 @@ export interface NpmPackage {
   needsInstallScript?: boolean;
 }
 
-/** Where one run takes place. */
-export interface Place {
+/** What a driver is told about one run. */
+export interface RunContext {
   /** The scratch HOME. */
   home: string;
   /** The directories that the agent may be started in. */
@@ -32,8 +32,10 @@ export interface Dialog {
   keys: readonly string[];
 }
 
-/** The agent's own record of its conversations, which Nagi's session is checked against. */
-export type SessionRecords = {
+/**
+ * The agent's own record of its conversations, against which the one that Nagi holds is checked.
+ */
+export type ConversationRecords = {
   /** Under HOME. */
   directory: string;
 } & (
@@ -88,7 +90,7 @@ export interface Controls {
   };
   interrupt: readonly string[];
   /** The command that starts a new conversation. */
-  newSession: string;
+  newConversation: string;
 }
 
 /** One real agent: facts only. The steps that use them are shared. */
@@ -103,9 +105,9 @@ export interface Driver {
   packAdapter?: (directory: string) => Promise<string>;
   /** What a user types to start it. */
   command: readonly [string, ...string[]];
-  setup: (place: Place) => AgentSetup;
+  setup: (context: RunContext) => AgentSetup;
   tools: ModelTools;
-  records: SessionRecords;
+  records: ConversationRecords;
   /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
   controls: Controls | "headless";
   /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */

@@ -13,7 +13,7 @@ export interface Executables {
   path: readonly string[];
   /** Linked on its own, since its directory may also hold the user's agents. */
   tmux: string | null;
-  /** See `Place.cache`. */
+  /** See `RunContext.cache`. */
   cache: string;
 }
 

@@ -30,7 +30,7 @@ export default defineAdapter({
     commandHooks({ file: "settings.json", script }),
   ],
   screen,
-  resumeCommand: (session) => ["qwen", "--resume", session],
+  resumeCommand: (conversation) => ["qwen", "--resume", conversation],
   restore: {
     keepFlags: { "-m": "value", "--model": "value", "--approval-mode": "value" },
     keepEnv: ["QWEN_RUNTIME_DIR"],

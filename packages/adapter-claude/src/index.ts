@@ -11,7 +11,8 @@ const script = hookScript({
     sessionId: ["session_id"],
     foreign: [
       [{ field: "agent_id", present: true }],
-      // `claude -p` run by a tool, and sessions of `claude daemon`, inherit the pane's variables.
+      // `claude -p` run by a tool, and conversations of `claude daemon`, inherit the pane's
+      // variables.
       [{ env: "CLAUDE_CODE_SESSION_ATTENDED", is: ["0"] }],
       [{ env: "CLAUDE_CODE_ENTRYPOINT", is: ["sdk-cli", "sdk-ts", "sdk-py"] }],
       [{ env: "CLAUDE_JOB_DIR", present: true }],
@@ -29,7 +30,7 @@ const script = hookScript({
   },
 });
 
-/** Claude Code reports which session is open; its state is read from the screen. */
+/** Claude Code reports which conversation is open; its state is read from the screen. */
 export const claude = defineAdapter({
   id: "claude",
   displayName: "Claude Code",
@@ -87,7 +88,7 @@ export const claude = defineAdapter({
     handover: { from: "parkedJobId", to: "jobId" },
   },
 
-  resumeCommand: (session) => ["claude", "--resume", session],
+  resumeCommand: (conversation) => ["claude", "--resume", conversation],
   restore,
 
   checks: [hooksSwitch("settings.json", "disableAllHooks")],

@@ -79,7 +79,7 @@ const noTextField: ScreenMatcher = {
   not: [{ line: "^  > |^ +❯ \\d\\. Tell Claude" }, { contains: "enter to submit · ctrl+g" }],
 };
 
-/** The list of sessions that ← opens. Its prompt box starts another session. */
+/** The list of conversations that ← opens. Its prompt box starts another conversation. */
 const agentsView: ScreenMatcher = {
   any: [
     { line: `^(?:${BANNER}\\S+ +)?New sessions: ` },
@@ -166,7 +166,7 @@ export const screen: readonly ScreenRule[] = [
     line: "\\besc to \\w",
   },
   {
-    // An interrupted session is listed as needing input too, but names no request.
+    // An interrupted conversation is listed as needing input too, but names no request.
     id: "agents-view-request",
     state: "blocked",
     any: [

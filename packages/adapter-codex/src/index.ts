@@ -13,13 +13,14 @@ const script = hookScript({
       // Set only for what a tool starts, such as `codex exec`.
       [{ env: "CODEX_THREAD_ID", present: true }],
     ],
-    // Under the shared daemon a session start may fit several panes. Each prompt is another chance.
+    // Under the shared daemon a conversation start may fit several panes. Each prompt is another
+    // chance.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },
   runner: { shell: "login" },
 });
 
-/** Codex reports which session is open; its state is read from the screen. */
+/** Codex reports which conversation is open; its state is read from the screen. */
 export const codex = defineAdapter({
   id: "codex",
   displayName: "Codex",
@@ -64,7 +65,7 @@ export const codex = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["codex", "resume", session],
+  resumeCommand: (conversation) => ["codex", "resume", conversation],
   restore,
 
   checks: [hooksEnabled, trusted(script)],

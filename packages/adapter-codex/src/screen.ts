@@ -121,7 +121,7 @@ export const screen: readonly ScreenRule[] = [
   { id: "own-menu", state: "idle", hold: true, modal: noTextField, ...ownMenu },
   { id: "floating-menu", state: "idle", hold: true, modal: true, ...floatingMenu },
   {
-    // The title also spins while a session and its MCP servers start, which is no turn.
+    // The title also spins while a conversation and its MCP servers start, which is no turn.
     id: "title-spinner-at-rest",
     state: "idle",
     hold: true,
@@ -147,7 +147,7 @@ export const screen: readonly ScreenRule[] = [
     not: [{ line: "^  Worked for " }],
   },
   {
-    // Until a session has started the footer names no model, and a dialog may still open.
+    // Until a conversation has started the footer names no model, and a dialog may still open.
     id: "starting",
     state: "unknown",
     hold: true,

@@ -7,15 +7,16 @@ const script = hookScript({
   path: "hooks/nagi-agent-state.sh",
   events: {
     sessionId: ["session_id", "sessionId"],
-    // A subagent's prompt comes under a session id of its own.
+    // A subagent's prompt comes under a conversation id of its own.
     foreign: [[{ field: "parent_agent_id", present: true }]],
-    // Going back to an earlier session of the same process starts none: only a prompt shows it.
+    // Going back to an earlier conversation of the same process starts none: only a prompt shows
+    // it.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },
   runner: { shell: "bash" },
 });
 
-/** GitHub Copilot CLI reports which session is open; its state is read from the screen. */
+/** GitHub Copilot CLI reports which conversation is open; its state is read from the screen. */
 export const copilot = defineAdapter({
   id: "copilot",
   displayName: "GitHub Copilot CLI",
@@ -42,7 +43,7 @@ export const copilot = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["copilot", `--resume=${session}`],
+  resumeCommand: (conversation) => ["copilot", `--resume=${conversation}`],
   restore,
 
   checks: [hooksSwitch("settings.json", "disableAllHooks")],

@@ -15,14 +15,14 @@ const script = hookScript({
         { field: "workspaceRoot", present: true },
       ],
     ],
-    // /clear and /new start no session. `beforeSubmitPrompt` would show the new chat sooner, but it
-    // is a gate, and Cursor may take a gate's silence for a refusal.
+    // /clear and /new start no conversation. `beforeSubmitPrompt` would show the new chat sooner,
+    // but it is a gate, and Cursor may take a gate's silence for a refusal.
     rules: [{ on: ["sessionStart", "stop"], does: ["identify"] }],
   },
   runner: { shell: "login", hereDocument: true },
 });
 
-/** Cursor Agent CLI reports which session is open; its state is read from the screen. */
+/** Cursor Agent CLI reports which conversation is open; its state is read from the screen. */
 export const cursor = defineAdapter({
   id: "cursor",
   displayName: "Cursor Agent CLI",
@@ -46,7 +46,7 @@ export const cursor = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["cursor-agent", "--resume", session],
+  resumeCommand: (conversation) => ["cursor-agent", "--resume", conversation],
   restore,
 
   limits: [

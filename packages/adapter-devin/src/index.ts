@@ -20,7 +20,7 @@ const script = hookScript({
   },
 });
 
-/** Devin CLI reports which session is open; its state is read from the screen. */
+/** Devin CLI reports which conversation is open; its state is read from the screen. */
 export const devin = defineAdapter({
   id: "devin",
   displayName: "Devin CLI",
@@ -35,7 +35,7 @@ export const devin = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["devin", "--resume", session],
+  resumeCommand: (conversation) => ["devin", "--resume", conversation],
   restore,
 
   limits: [

@@ -14,7 +14,7 @@ const script = hookScript({
   },
 });
 
-/** Droid reports which session is open; its state is read from the screen. */
+/** Droid reports which conversation is open; its state is read from the screen. */
 export const droid = defineAdapter({
   id: "droid",
   displayName: "Droid",
@@ -26,7 +26,7 @@ export const droid = defineAdapter({
   changes: [script, ...registration(script)],
   screen,
 
-  resumeCommand: (session) => ["droid", "--resume", session],
+  resumeCommand: (conversation) => ["droid", "--resume", conversation],
   restore,
 
   checks: [hooksSwitch("settings.json", "hooksDisabled"), notShadowed(script)],

@@ -23,7 +23,7 @@ runpy.run_path(path)["register"](types.SimpleNamespace(register_hook=hooks.__set
 hooks["on_session_start"](session_id=session_id, platform="cli")
 `;
 
-/** Hermes Agent reports its state and session from a Python plugin. */
+/** Hermes Agent reports its state and conversation from a Python plugin. */
 export const hermes = defineAdapter({
   id: "hermes",
   displayName: "Hermes Agent",
@@ -63,7 +63,7 @@ export const hermes = defineAdapter({
   afterInstall: "Restart Hermes so that the plugin loads.",
   screen,
 
-  resumeCommand: (session) => ["hermes", "--resume", session],
+  resumeCommand: (conversation) => ["hermes", "--resume", conversation],
   restore,
 
   checks: [notDisabled, activeProfileHasPlugin],

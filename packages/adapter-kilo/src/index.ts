@@ -4,7 +4,7 @@ import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
 import { screen } from "./screen.js";
 
-/** Kilo Code CLI reports its state and session from a plugin. */
+/** Kilo Code CLI reports its state and conversation from a plugin. */
 export const kilo = defineAdapter({
   id: "kilo",
   displayName: "Kilo Code CLI",
@@ -26,7 +26,7 @@ export const kilo = defineAdapter({
   afterInstall: "Restart Kilo Code CLI where it is already open, so that the plugin loads.",
   screen,
 
-  resumeCommand: (session) => ["kilo", "--session", session],
+  resumeCommand: (conversation) => ["kilo", "--session", conversation],
   restore: restoreFacts("KILO", [
     { effect: "conversation", names: ["--cloud-fork"] },
     { effect: "conversation", takes: "name", names: ["--worktree"] },

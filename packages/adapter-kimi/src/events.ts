@@ -4,7 +4,7 @@ const prompt = "tool_call_id";
 const manual = [{ field: "trigger", is: ["manual"] }];
 
 /**
- * Subagents share their parent's session id, and end their turns with the same events. Only a
+ * Subagents share their parent's conversation id, and end their turns with the same events. Only a
  * count tells them apart: SubagentStop follows a success, and nothing but StopFailure a failure.
  */
 export const events: EventTable = {
@@ -15,7 +15,7 @@ export const events: EventTable = {
       when: [{ field: "source", is: ["resume"] }],
       does: ["identify", "abort"],
     },
-    // A fresh session starts only with its first prompt, so this is no sign of being idle.
+    // A fresh conversation starts only with its first prompt, so this is no sign of being idle.
     { on: ["SessionStart"], does: ["identify"] },
     { on: ["UserPromptSubmit"], does: ["identify", "work"] },
     // A question needs no permission: the tool call itself is the wait.

@@ -7,7 +7,7 @@ import { screen } from "./screen.js";
 
 const script = hookScript({ path: "hooks/nagi-agent-state.sh", events });
 
-/** Kimi Code CLI reports its state and session through hooks. */
+/** Kimi Code CLI reports its state and conversation through hooks. */
 export const kimi = defineAdapter({
   id: "kimi",
   displayName: "Kimi Code CLI",
@@ -36,7 +36,7 @@ export const kimi = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["kimi", "--session", session],
+  resumeCommand: (conversation) => ["kimi", "--session", conversation],
   restore,
 
   checks: [validHooks],

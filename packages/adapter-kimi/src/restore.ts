@@ -10,7 +10,7 @@ export const restore: Partial<RestoreFacts> = {
     { effect: "neutral", takes: "name", names: ["-m", "--model"] },
     { effect: "conversation", names: ["-c", "--continue"] },
     { effect: "conversation", takes: "name", optional: true, names: ["-S", "--session"] },
-    // Kimi stores its agent with the session, and refuses these two beside --session.
+    // Kimi stores its agent with the conversation, and refuses these two beside --session.
     { effect: "conversation", takes: "name", names: ["--agent"] },
     { effect: "conversation", takes: "path", names: ["--agent-file"] },
   ],

@@ -28,7 +28,7 @@ export const mastracode = defineAdapter({
   ],
   afterInstall: "Restart MastraCode, or run /hooks reload in it.",
 
-  resumeCommand: (session) => ["mastracode", "--thread", session],
+  resumeCommand: (conversation) => ["mastracode", "--thread", conversation],
   restore: {
     // Its other flags are for headless runs.
     flags: [{ effect: "conversation", takes: "name", names: ["--thread"] }],

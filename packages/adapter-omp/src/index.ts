@@ -42,7 +42,7 @@ const sameProfile: Check = {
   },
 };
 
-/** OMP (oh-my-pi) reports its state and session from an extension. */
+/** OMP (oh-my-pi) reports its state and conversation from an extension. */
 export const omp = defineAdapter({
   id: "omp",
   displayName: "OMP",
@@ -67,7 +67,7 @@ export const omp = defineAdapter({
   afterInstall: "Run /restart in OMP sessions that are already open.",
   screen,
 
-  resumeCommand: (session) => ["omp", `--resume=${session}`],
+  resumeCommand: (conversation) => ["omp", `--resume=${conversation}`],
   restore,
 
   checks: [notDisabled, sameProfile],

@@ -10,7 +10,7 @@ interface ToolEvent {
 // OMP's background compaction (18.2.3), and no event tells that a manual one has failed.
 export default function nagiAgentState(api: ExtensionApi): void {
   if (!hostIsOmp(api)) return;
-  // OMP gives no reason, and shuts the session on screen down only to quit or restart.
+  // OMP gives no reason, and shuts the conversation on screen down only to quit or restart.
   const extension = createExtension(api, { agent: "omp", quits: () => true });
   if (!extension) return;
   const { activity, on, enterSession } = extension;

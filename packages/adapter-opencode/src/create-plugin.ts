@@ -11,7 +11,7 @@ export interface Hooks {
   dispose?(): Promise<void>;
 }
 
-/** Commands whose sessions are not on this pane's screen: nested runs, servers and daemons. */
+/** Commands whose conversations are not on this pane's screen: nested runs, servers and daemons. */
 const HEADLESS_COMMANDS = new Set(["run", "serve", "web", "acp", "github", "daemon", "remote"]);
 
 /** The agent calls the result once per project directory, and again after reloading its config. */
@@ -27,7 +27,8 @@ export function createPlugin(agent: string): () => Promise<Hooks> {
 
   return async () => {
     // The full interface loads plugins in a worker. On the main thread this may be `--mini`, or a
-    // command such as `models` that a tool runs mid-turn, so nothing is said before a session acts.
+    // command such as `models` that a tool runs mid-turn, so nothing is said before a conversation
+    // acts.
     if (!isMainThread) {
       launched ??= launchedSession().catch(() => undefined);
       sessions.opened(await launched);

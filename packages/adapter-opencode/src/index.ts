@@ -4,7 +4,7 @@ import { limits, pluginsAllowed, probe, restoreFacts } from "./family.js";
 import source from "./plugin.ts?bundle";
 import { screen } from "./screen.js";
 
-/** OpenCode reports its state and session from a plugin. */
+/** OpenCode reports its state and conversation from a plugin. */
 export const opencode = defineAdapter({
   id: "opencode",
   displayName: "OpenCode",
@@ -25,7 +25,7 @@ export const opencode = defineAdapter({
   afterInstall: "Restart OpenCode where it is already open, so that the plugin loads.",
   screen,
 
-  resumeCommand: (session) => ["opencode", "--session", session],
+  resumeCommand: (conversation) => ["opencode", "--session", conversation],
   restore: restoreFacts("OPENCODE"),
 
   checks: [pluginsAllowed("OPENCODE_PURE")],

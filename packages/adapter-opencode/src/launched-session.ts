@@ -5,8 +5,9 @@ import { parseArgs } from "node:util";
 const PS_TIMEOUT_MS = 1000;
 
 /**
- * The session named by `--session`, for which no event comes until the next prompt. The worker's
- * `process.argv` lacks the user's flags, so they come from `/proc`, or without it from `ps`.
+ * The conversation named by `--session`, for which no event comes until the next prompt. The
+ * worker's `process.argv` lacks the user's flags, so they come from `/proc`, or without it from
+ * `ps`.
  */
 export async function launchedSession(): Promise<string | undefined> {
   try {

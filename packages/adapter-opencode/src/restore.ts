@@ -27,7 +27,7 @@ export function restoreFacts(
   return {
     flags: [...FLAGS, ...moreFlags],
     noBarePrompt: true,
-    // Sessions are stored under XDG_DATA_HOME. No flag denies a tool, but these variables can.
+    // Conversations are stored under XDG_DATA_HOME. No flag denies a tool, but these variables can.
     keepEnv: [
       ...own("CONFIG_DIR", "CONFIG", "PERMISSION", "DISABLE_PROJECT_CONFIG"),
       "XDG_DATA_HOME",

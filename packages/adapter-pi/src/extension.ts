@@ -27,9 +27,9 @@ export interface ExtensionApi {
 
 export interface Extension {
   activity: Activity;
-  /** Subscribes for the session on screen only: not for subagents or headless runs. */
+  /** Subscribes for the conversation on screen only: not for subagents or headless runs. */
   on<Event>(name: string, handler: (event: Event, context: ExtensionContext) => void): void;
-  /** Reports the context's session, and its state as it stands. */
+  /** Reports the context's conversation, and its state as it stands. */
   enterSession(context: ExtensionContext, start: SessionStart): void;
 }
 
@@ -70,7 +70,7 @@ export function createExtension(
   const reporter = createReporter({ agent, args });
   if (!reporter) return undefined;
   let onScreen = false;
-  // Timers and the bus can outlive this instance's session.
+  // Timers and the bus can outlive this instance's conversation.
   const activity = trackActivity({
     state: (state, message) => onScreen && reporter.state(state, message),
   });

@@ -30,7 +30,7 @@ const notExcluded: Check = {
   },
 };
 
-/** Pi reports its state and session from an extension. */
+/** Pi reports its state and conversation from an extension. */
 export const pi = defineAdapter({
   id: "pi",
   displayName: "Pi",
@@ -51,7 +51,7 @@ export const pi = defineAdapter({
   afterInstall: "Run /reload in Pi sessions that are already open.",
   screen,
 
-  resumeCommand: (session) => ["pi", "--session", session],
+  resumeCommand: (conversation) => ["pi", "--session", conversation],
   restore,
 
   checks: [notExcluded],

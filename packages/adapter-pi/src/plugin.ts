@@ -13,8 +13,9 @@ const DIALOG = "dialog";
 const IDLE_CHECK_MS = 250;
 
 /**
- * Pi says `startup` even for `pi --session`, and some servers replace Pi's session only for
- * `new`, `resume` and `fork`. A fresh session has no file yet, which tells the first two apart.
+ * Pi says `startup` even for `pi --session`, and some servers replace Pi's conversation only for
+ * `new`, `resume` and `fork`. A fresh conversation has no file yet, which tells the first two
+ * apart.
  */
 function startOf(reason: string | undefined, context: ExtensionContext): SessionStart {
   if (reason === "new" || reason === "resume" || reason === "fork") return reason;

@@ -12,7 +12,7 @@ const script = hookScript({
   },
 });
 
-/** Qoder CLI reports which session is open; its state is read from the screen. */
+/** Qoder CLI reports which conversation is open; its state is read from the screen. */
 export const qodercli = defineAdapter({
   id: "qodercli",
   displayName: "Qoder CLI",
@@ -28,7 +28,7 @@ export const qodercli = defineAdapter({
   changes: [script, commandHooks({ file: "settings.json", script, matcher: "*", timeout: 10 })],
   screen,
 
-  resumeCommand: (session) => ["qodercli", "--resume", session],
+  resumeCommand: (conversation) => ["qodercli", "--resume", conversation],
   restore,
 
   limits: [

@@ -46,10 +46,10 @@ export interface IntegrationAdapter extends AdapterFacts {
   /** Looks for reasons why reports would not arrive. It runs the agent's `--version` and the installed file. */
   diagnose(context?: AdapterContext): Promise<Finding[]>;
   /**
-   * The argument list that reopens a session. A restore appends the kept flags.
+   * The argument list that reopens a conversation. A restore appends the kept flags.
    * @throws IntegrationError for a reference that is empty or could be read as a flag.
    */
-  resumeCommand(session: SessionReference): string[];
+  resumeCommand(conversation: SessionReference): string[];
   /** Reads the state from one screen, by the rules in `screen`. With none, it is `unknown`. */
   classifyScreen(screen: Screen): ScreenVerdict;
 }

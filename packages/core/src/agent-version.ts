@@ -5,7 +5,7 @@ import which from "which";
 import type { Integration } from "./definition.js";
 import type { Environment } from "./environment.js";
 import { IntegrationError } from "./errors.js";
-import type { Place } from "./install/config-dir.js";
+import type { ConfigLocation } from "./install/config-dir.js";
 import type { ProcessFacts } from "./schemas/process.js";
 
 const VERSION_TIMEOUT_MS = 15_000;
@@ -29,13 +29,16 @@ export function findExecutable(
 }
 
 /** What `executable --version` says, if it succeeds and names a version. */
-export function readAgentVersion(executable: string, place: Place): Promise<string | undefined> {
+export function readAgentVersion(
+  executable: string,
+  location: ConfigLocation,
+): Promise<string | undefined> {
   const version = new Promise<string | undefined>((resolve) => {
     const child = execFile(
       executable,
       ["--version"],
       {
-        env: { ...place.env, HOME: place.home },
+        env: { ...location.env, HOME: location.home },
         timeout: VERSION_TIMEOUT_MS,
         killSignal: "SIGKILL",
       },
@@ -54,12 +57,12 @@ export function readAgentVersion(executable: string, place: Place): Promise<stri
 /** @throws IntegrationError if the agent is older than the integration needs. */
 export async function requireAgentVersion(
   integration: Integration,
-  place: Place,
+  location: ConfigLocation,
 ): Promise<{ agentVersion?: string; warning?: string }> {
   if (!integration.agentVersion) return {};
   const { displayName, process, agentVersion: facts } = integration;
-  const executable = findExecutable(process, place.env);
-  const agentVersion = executable && (await readAgentVersion(executable, place));
+  const executable = findExecutable(process, location.env);
+  const agentVersion = executable && (await readAgentVersion(executable, location));
   if (!agentVersion) {
     return {
       warning:

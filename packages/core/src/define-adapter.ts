@@ -7,18 +7,18 @@ import type {
   UninstallContext,
 } from "./adapter.js";
 import { findExecutable, requireAgentVersion } from "./agent-version.js";
+import { assertResumable } from "./assert-resumable.js";
 import type { AdapterDefinition, Integration } from "./definition.js";
 import { warnOfFaults } from "./doctor/check.js";
 import { IntegrationError } from "./errors.js";
 import { shortForm } from "./flags.js";
-import { type Place, resolvePlace, variablesOf } from "./install/config-dir.js";
+import { type ConfigLocation, resolveLocation, variablesOf } from "./install/config-dir.js";
 import { readStatus } from "./install/status.js";
 import { type PlanOptions, type PlanResult, runPlan } from "./install/writer.js";
 import type { EventTable } from "./schemas/events.js";
 import type { RestoreFacts } from "./schemas/restore.js";
 import type { ChangeReport } from "./schemas/results.js";
 import { classifyScreen } from "./screen/classify.js";
-import { assertResumable } from "./session-reference.js";
 
 function isDirectory(path: string): boolean {
   try {
@@ -32,15 +32,21 @@ function asReport(result: PlanResult): ChangeReport {
   return { ...result, changed: result.files.some(({ before, after }) => before !== after) };
 }
 
-function planOptions(place: Place, { dryRun, ignoreReadOnly }: UninstallContext): PlanOptions {
-  const variables = variablesOf(place);
-  return { dir: place.dir, variables, dryRun, ignoreReadOnly, showDeclarations: true };
+function planOptions(
+  location: ConfigLocation,
+  { dryRun, ignoreReadOnly }: UninstallContext,
+): PlanOptions {
+  const variables = variablesOf(location);
+  return { dir: location.dir, variables, dryRun, ignoreReadOnly, showDeclarations: true };
 }
 
-function requireDirectory({ id, displayName, configDir }: Integration, place: Place): void {
-  const required = join(place.dir, configDir.requires ?? "");
+function requireDirectory(
+  { id, displayName, configDir }: Integration,
+  location: ConfigLocation,
+): void {
+  const required = join(location.dir, configDir.requires ?? "");
   if (configDir.create || isDirectory(required)) return;
-  const first = isDirectory(place.dir) ? "" : `Install and start ${displayName} first, or `;
+  const first = isDirectory(location.dir) ? "" : `Install and start ${displayName} first, or `;
   throw new IntegrationError(`${id} directory not found at ${required}`, {
     file: required,
     fix: `${first}${first ? "pass" : "Pass"} --create-dir to create it.`,
@@ -63,7 +69,8 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     ...definition.restore,
     keepEnv: [...Object.keys(configDir.overrides ?? {}), ...(definition.restore?.keepEnv ?? [])],
   };
-  const placeOf = (context: AdapterContext = {}): Place => resolvePlace(configDir, context);
+  const locationOf = (context: AdapterContext = {}): ConfigLocation =>
+    resolveLocation(configDir, context);
   const events: EventTable | undefined = changes[0].events;
   const rules = definition.screen ?? [];
 
@@ -81,26 +88,26 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     hookRunner: changes[0].runner,
 
     async detect(context): ReturnType<IntegrationAdapter["detect"]> {
-      const place = placeOf(context);
-      const executable = findExecutable(definition.process, place.env);
+      const location = locationOf(context);
+      const executable = findExecutable(definition.process, location.env);
       return {
         found: executable !== undefined,
         executable,
-        configDir: place.dir,
-        configDirExists: isDirectory(join(place.dir, configDir.requires ?? "")),
-        configDirVariable: place.override,
+        configDir: location.dir,
+        configDirExists: isDirectory(join(location.dir, configDir.requires ?? "")),
+        configDirVariable: location.override,
       };
     },
 
     async install({ createDir, ...context } = {}): Promise<ChangeReport> {
-      const place = placeOf(context);
-      if (!createDir) requireDirectory(integration, place);
-      const { agentVersion, warning } = await requireAgentVersion(integration, place);
+      const location = locationOf(context);
+      if (!createDir) requireDirectory(integration, location);
+      const { agentVersion, warning } = await requireAgentVersion(integration, location);
       const report = asReport(
-        await runPlan({ ...planOptions(place, context), createDir: true }, (plan) => {
+        await runPlan({ ...planOptions(location, context), createDir: true }, (plan) => {
           if (warning) plan.warn(warning);
           for (const change of changes) change.install(plan, { ...installation, agentVersion });
-          warnOfFaults(definition.checks ?? [], plan, place);
+          warnOfFaults(definition.checks ?? [], plan, location);
         }),
       );
       if (report.changed && definition.afterInstall) report.notes.push(definition.afterInstall);
@@ -109,21 +116,21 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
 
     async uninstall(context = {}): Promise<ChangeReport> {
       return asReport(
-        await runPlan(planOptions(placeOf(context), context), (plan) => {
+        await runPlan(planOptions(locationOf(context), context), (plan) => {
           for (const change of changes.toReversed()) change.uninstall(plan, installation);
         }),
       );
     },
 
-    status: async (context) => readStatus(integration, placeOf(context)),
+    status: async (context) => readStatus(integration, locationOf(context)),
 
     async diagnose(context): ReturnType<IntegrationAdapter["diagnose"]> {
       const { diagnose } = await import("./doctor/diagnose.js");
-      return diagnose(integration, placeOf(context));
+      return diagnose(integration, locationOf(context));
     },
 
-    resumeCommand(session: SessionReference): string[] {
-      const reference = (restore.prefer === "path" && session.path) || session.id;
+    resumeCommand(conversation: SessionReference): string[] {
+      const reference = (restore.prefer === "path" && conversation.path) || conversation.id;
       assertResumable(reference, displayName);
       return definition.resumeCommand(reference);
     },

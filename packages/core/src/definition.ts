@@ -42,7 +42,7 @@ export interface AdapterDefinition {
   screen?: readonly ScreenRule[];
   statusFile?: StatusFileFacts;
   /**
-   * The argument list that reopens a session. `reference` is its id or, with
+   * The argument list that reopens a conversation. `reference` is its id or, with
    * `restore.prefer: "path"`, its path where one is known; it never starts with `-`.
    */
   resumeCommand(reference: string): string[];

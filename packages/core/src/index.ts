@@ -19,7 +19,7 @@ export type { Environment } from "./environment.js";
 export * from "./errors.js";
 export type { HookRunner } from "./hook/hook-runner.js";
 export { type HookScript, type HookScriptOptions, hookScript } from "./hook/hook-script.js";
-export type { ConfigDir, Place } from "./install/config-dir.js";
+export type { ConfigDir, ConfigLocation, Place } from "./install/config-dir.js";
 export type * from "./install/hook-command.js";
 export {
   type HookSample,

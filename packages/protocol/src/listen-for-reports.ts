@@ -102,7 +102,7 @@ function readReport(line: Line): ReceivedReport | ApiError {
   }
 }
 
-/** Sessions and states are ordered apart: neither makes the other out of date. */
+/** Conversations and states are ordered apart: neither makes the other out of date. */
 function orderGuard(): (report: ReceivedReport) => boolean {
   const latest = new Map<string, bigint>();
   return ({ method, params: { pane_id, source, seq } }) => {

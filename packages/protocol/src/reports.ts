@@ -34,7 +34,7 @@ export interface StateReportParams extends ReportParams, SessionParams {
 }
 
 export interface SessionReportParams extends ReportParams, SessionParams {
-  /** Why the session began: `startup`, `new`, `resume`, `clear`, `compact` or `fork`. */
+  /** Why the conversation began: `startup`, `new`, `resume`, `clear`, `compact` or `fork`. */
   session_start_source?: string;
   /** What follows the executable on its command line, from an agent that hides that from `ps`. */
   agent_args?: string[];

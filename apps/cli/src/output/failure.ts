@@ -12,7 +12,7 @@ function isPartMissing(error: unknown): boolean {
   return /^(ERR_)?MODULE_NOT_FOUND$/.test(Object(error).code);
 }
 
-/** An error in one sentence, for a screen that stays open. */
+/** An error in one sentence, for the UI, which stays open. */
 export function messageOf(error: unknown): string {
   if (isPartMissing(error)) return UPDATED;
   return error instanceof Error ? error.message : String(error);

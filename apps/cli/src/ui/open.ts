@@ -5,14 +5,15 @@ import { complain } from "../output/failure.js";
 import { alertSequence } from "./alerts.js";
 import { attach } from "./attach/attach.js";
 import { Board } from "./board.js";
+import type { Context } from "./context.js";
+import type { Destination } from "./destination.js";
 import { hasOffer } from "./first-run.js";
 import { PATIENT } from "./patience.js";
-import type { Context, Place } from "./place.js";
 import { Terminal } from "./terminal.js";
 
-const EXIT: Place = { to: "exit" };
+const EXIT: Destination = { to: "exit" };
 
-export interface ScreenOptions {
+export interface UiOptions {
   popup?: boolean;
 }
 
@@ -20,7 +21,7 @@ export interface ScreenOptions {
 export async function openHome(paths: NagiPaths): Promise<void> {
   await withServer(paths, {}, async (context) => {
     if (await hasOffer()) {
-      const { draw } = await import("./draw/screens.js");
+      const { draw } = await import("./draw/scenes.js");
       const next = await draw(context, { to: "welcome", back: { to: "dashboard" } });
       if (next.to === "exit") return;
     }
@@ -42,14 +43,14 @@ export async function openHome(paths: NagiPaths): Promise<void> {
   });
 }
 
-export function openDashboard(paths: NagiPaths, options: ScreenOptions): Promise<void> {
+export function openDashboard(paths: NagiPaths, options: UiOptions): Promise<void> {
   // The focus may be in another terminal.
   const select = process.env[VIEW_PANE_VARIABLE] || undefined;
   return withServer(paths, options, (context) => visit(context, { to: "dashboard", select }));
 }
 
 /** Needs no server, and starts none. */
-export function openSettings(paths: NagiPaths, options: ScreenOptions): Promise<void> {
+export function openSettings(paths: NagiPaths, options: UiOptions): Promise<void> {
   return withContext(paths, options, (context) => visit(context, { to: "settings", back: EXIT }));
 }
 
@@ -60,13 +61,13 @@ export function openPane(paths: NagiPaths, paneId: string): Promise<void> {
 
 type Use = (context: Context) => Promise<void>;
 
-async function withServer(paths: NagiPaths, options: ScreenOptions, use: Use): Promise<void> {
-  // This prints its warnings, for which tmux's workspace has no place.
+async function withServer(paths: NagiPaths, options: UiOptions, use: Use): Promise<void> {
+  // This prints its warnings, for which tmux's workspace has no room.
   await startOnDemand(paths);
   return withContext(paths, options, use);
 }
 
-async function withContext(paths: NagiPaths, { popup }: ScreenOptions, use: Use): Promise<void> {
+async function withContext(paths: NagiPaths, { popup }: UiOptions, use: Use): Promise<void> {
   const client = new NagiClient({ socketPath: paths.socketPath });
   const board = new Board(client);
   const terminal = new Terminal();
@@ -86,22 +87,22 @@ async function withContext(paths: NagiPaths, { popup }: ScreenOptions, use: Use)
   }
 }
 
-/** Goes from place to place until the user leaves. Only the places that draw load ink. */
+/** Goes from one destination to the next until the user leaves. Only a scene loads ink. */
 async function visit(
   context: Context,
-  first: Place,
+  first: Destination,
   afterPane: "dashboard" | "exit" = "dashboard",
 ): Promise<void> {
-  let place = first;
+  let destination = first;
   let ending = afterPane;
-  while (place.to !== "exit") {
-    if (place.to === "pane") {
-      place = await attach(context, place.paneId, ending);
+  while (destination.to !== "exit") {
+    if (destination.to === "pane") {
+      destination = await attach(context, destination.paneId, ending);
     } else {
-      if (place.to === "dashboard" && !place.reopen) ending = "dashboard";
-      place = await (await import("./draw/screens.js")).draw(context, place);
+      if (destination.to === "dashboard" && !destination.reopen) ending = "dashboard";
+      destination = await (await import("./draw/scenes.js")).draw(context, destination);
     }
   }
   context.terminal.release();
-  if (place.message) complain(place.message);
+  if (destination.message) complain(destination.message);
 }

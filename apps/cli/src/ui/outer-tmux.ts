@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describePrefix, type Prefix } from "@nagi/server/config";
-import type { Context } from "./place.js";
+import type { Context } from "./context.js";
 
 const TIMEOUT_MS = 2000;
 

@@ -27,5 +27,5 @@ export default defineAdapter({
     commandHooks({ file: "settings.json", script }),
   ],
   screen,
-  resumeCommand: (session) => ["acme", "--resume", session],
+  resumeCommand: (conversation) => ["acme", "--resume", conversation],
 });

@@ -55,6 +55,6 @@ export const claude: Driver = {
     subagent: { background: true },
     menu: { command: "/export", shows: /Copy to clipboard/ },
     interrupt: ["esc"],
-    newSession: "/clear",
+    newConversation: "/clear",
   },
 };

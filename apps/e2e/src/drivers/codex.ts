@@ -1,9 +1,9 @@
-import type { Driver, Place } from "../driver.js";
+import type { Driver, RunContext } from "../driver.js";
 import { question } from "./question.js";
 
 const SUBAGENT_TOOLS = "multi_agent_v1";
 
-function config({ projects, modelUrl }: Place): string {
+function config({ projects, modelUrl }: RunContext): string {
   const trusted = projects.map((path) => `[projects."${path}"]\ntrust_level = "trusted"\n`);
   return `model = "mock-model"
 model_provider = "mock"
@@ -25,8 +25,8 @@ export const codex: Driver = {
   displayName: "Codex",
   package: { name: "@openai/codex", version: "0.177.3" },
   command: ["codex"],
-  setup: (place) => ({
-    files: { ".codex/config.toml": config(place) },
+  setup: (context) => ({
+    files: { ".codex/config.toml": config(context) },
     env: { MOCK_API_KEY: "dummy" },
   }),
   tools: {
@@ -59,6 +59,6 @@ export const codex: Driver = {
     },
     menu: { command: "/skills", shows: /List skills/ },
     interrupt: ["esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

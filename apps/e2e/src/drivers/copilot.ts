@@ -44,6 +44,6 @@ export const copilot: Driver = {
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
     menu: { command: "/agent", shows: /Custom Agents/ },
     interrupt: ["esc", "esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

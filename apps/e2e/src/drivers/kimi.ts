@@ -47,6 +47,6 @@ max_context_size = 128000
     },
     menu: { command: "/theme", shows: /Select theme/ },
     interrupt: ["esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

@@ -61,6 +61,6 @@ export const mastracode: Driver = {
     },
     menu: { command: "/threads", shows: /Select Thread/, unguarded: true },
     interrupt: ["esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

@@ -46,6 +46,6 @@ export const omp: Driver = {
     subagent: { approval: { shows: /Allow tool: task/, keys: ["enter"] }, background: true },
     menu: { command: "/tree", shows: /Session Tree/ },
     interrupt: ["esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

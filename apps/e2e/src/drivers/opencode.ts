@@ -61,6 +61,6 @@ export const opencode = {
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
     menu: { command: "/themes", shows: /Themes +esc/ },
     interrupt: ["esc", "esc"],
-    newSession: "/new",
+    newConversation: "/new",
   } as Controls,
 } satisfies Driver;

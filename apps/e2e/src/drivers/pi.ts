@@ -60,6 +60,6 @@ export const pi: Driver = {
     question: { dialogs: [{ shows: /Postgres/, keys: ["enter"] }] },
     menu: { command: "/fork", shows: /Fork from Message/ },
     interrupt: ["esc"],
-    newSession: "/new",
+    newConversation: "/new",
   },
 };

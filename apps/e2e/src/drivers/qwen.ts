@@ -55,6 +55,6 @@ export const qwen: Driver = {
     subagent: { approval: { shows: /Do you want to proceed/, keys: ["enter"] }, background: true },
     menu: { command: "/theme", shows: /Select Theme/, unguarded: true },
     interrupt: ["esc"],
-    newSession: "/clear",
+    newConversation: "/clear",
   },
 };

@@ -22,7 +22,7 @@ export class AgentPane {
   readonly driver: Driver;
   readonly directory: string;
   /** The agent's own id for the open conversation, once that has had a prompt. */
-  sessionId: string | undefined;
+  conversationId: string | undefined;
   readonly #nagi: Nagi;
   readonly #sandbox: Sandbox;
   /** How many of the server's status changes `expectHistory` has accounted for. */
@@ -135,14 +135,16 @@ export class AgentPane {
     });
   }
 
-  /** Waits until Nagi holds the agent's real session: its id, or the transcript named after it. */
-  async expectSession(): Promise<void> {
-    const id = this.sessionId;
+  /**
+   * Waits until Nagi holds the agent's real conversation: its id, or the transcript named after it.
+   */
+  async expectStoredConversation(): Promise<void> {
+    const id = this.conversationId;
     assert(id, "The conversation has had no prompt");
     await until(`${this.id} to have the session ${id}`, async () => {
-      const session = (await this.info()).agent_session;
-      if (session?.agent !== this.driver.id) return false;
-      return session.kind === "id" ? session.value === id : session.value.endsWith(`${id}.jsonl`);
+      const stored = (await this.info()).agent_session;
+      if (stored?.agent !== this.driver.id) return false;
+      return stored.kind === "id" ? stored.value === id : stored.value.endsWith(`${id}.jsonl`);
     });
   }
 }

@@ -1,7 +1,10 @@
 import type { Driver } from "../driver.js";
 import type { Stage } from "./stage.js";
 
-/** A situation in which a session is easily given to the wrong pane, lost, or resumed as another agent. */
+/**
+ * A situation in which a conversation is easily given to the wrong pane, lost, or resumed as
+ * another agent.
+ */
 export interface HardCase {
   id: string;
   title: string;

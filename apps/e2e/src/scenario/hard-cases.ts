@@ -10,9 +10,15 @@ import { omp } from "../drivers/omp.js";
 import { pi } from "../drivers/pi.js";
 import { type Cue, childOf, promptFor } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
+import {
+  expectConversation,
+  expectReady,
+  expectRestored,
+  launch,
+  restart,
+} from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
 import { launchCases } from "./launch-cases.js";
-import { expectConversation, expectReady, expectRestored, launch, restart } from "./sessions.js";
 import type { Stage } from "./stage.js";
 import { expectHeld, finish, ONE_DIALOG, reply } from "./turns.js";
 import { until } from "./until.js";
@@ -24,12 +30,12 @@ async function start(stage: Stage, driver: Driver, directory?: string): Promise<
   return pane;
 }
 
-/** Each pane has a turn in a session of its own, and gets that one back after a restart. */
+/** Each pane has a turn in a conversation of its own, and gets that one back after a restart. */
 async function expectKeptApart(stage: Stage, panes: AgentPane[]): Promise<void> {
   const firstTurns = new Map<AgentPane, Cue>();
   // The pane that started last goes first, so that no order of arrival gives the answer away.
   for (const pane of panes.toReversed()) firstTurns.set(pane, await reply(stage, pane));
-  assert.equal(new Set(panes.map((pane) => pane.sessionId)).size, panes.length);
+  assert.equal(new Set(panes.map((pane) => pane.conversationId)).size, panes.length);
 
   await restart(stage);
   for (const [pane, turn] of firstTurns) {
@@ -55,7 +61,9 @@ function codexDaemon(id: string, title: string, secondProject: 0 | 1): HardCase 
   };
 }
 
-/** Turns that begin at once may leave a pane with no session yet, but never with the other's. */
+/**
+ * Turns that begin at once may leave a pane with no conversation yet, but never with the other's.
+ */
 async function promptTogether(stage: Stage, panes: AgentPane[]): Promise<void> {
   const turns = panes.map((pane) => ({ pane, cue: stage.cue("reply") }));
   await Promise.all(turns.map(({ pane, cue }) => pane.prompt(cue)));
@@ -65,9 +73,9 @@ async function promptTogether(stage: Stage, panes: AgentPane[]): Promise<void> {
     await pane.expectStatus("done");
     await pane.see();
     pane.expectHistory(/working done idle /);
-    pane.sessionId = await pane.conversationWith(promptFor(cue));
-    const held = (await pane.info()).agent_session?.value ?? pane.sessionId;
-    assert.equal(held, pane.sessionId, `${pane.id} has the other pane's session`);
+    pane.conversationId = await pane.conversationWith(promptFor(cue));
+    const held = (await pane.info()).agent_session?.value ?? pane.conversationId;
+    assert.equal(held, pane.conversationId, `${pane.id} has the other pane's session`);
   }
 }
 
@@ -84,14 +92,14 @@ function nestedRun(driver: Driver, command: string): HardCase {
       await pane.prompt(cue);
       await pane.answer({ shows, keys: approve });
       await expectHeld(stage, pane, childOf(cue));
-      await pane.expectSession();
+      await pane.expectStoredConversation();
       stage.model.release(childOf(cue));
       await finish(stage, pane, cue, ONE_DIALOG);
     },
   };
 }
 
-/** `refusal` is what an agent says if it cannot open a session that it has not yet saved. */
+/** `refusal` is what an agent says if it cannot open a conversation that it has not yet saved. */
 function neverPrompted(driver: Driver, refusal?: RegExp): HardCase {
   return {
     id: `${driver.id}-unused`,

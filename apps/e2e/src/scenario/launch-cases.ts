@@ -8,8 +8,8 @@ import { codex } from "../drivers/codex.js";
 import { pi } from "../drivers/pi.js";
 import { type Cue, fileMadeBy } from "../model/script.js";
 import { AgentPane } from "./agent-pane.js";
+import { expectConversation, expectReady, expectRestored, launch } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
-import { expectConversation, expectReady, expectRestored, launch } from "./sessions.js";
 import type { Stage } from "./stage.js";
 import { finish, reply } from "./turns.js";
 

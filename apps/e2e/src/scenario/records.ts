@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { promisify } from "node:util";
-import type { SessionRecords } from "../driver.js";
+import type { ConversationRecords } from "../driver.js";
 import type { Sandbox } from "../sandbox.js";
 
 const run = promisify(execFile);
@@ -16,7 +16,7 @@ console.log(JSON.stringify(database.prepare(query).all("%" + text + "%").map((ro
 /** The ids of the conversations that hold `text`, by the agent's own files. */
 export async function conversationsWith(
   text: string,
-  records: SessionRecords,
+  records: ConversationRecords,
   { home, agentNode }: Sandbox,
 ): Promise<string[]> {
   const directory = join(home, records.directory);

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import type { Driver } from "../driver.js";
 import type { Cue } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
+import * as conversations from "./conversations.js";
 import type { Engine } from "./nagi.js";
-import * as sessions from "./sessions.js";
 import type { Stage } from "./stage.js";
 import * as turns from "./turns.js";
 import * as typing from "./typing.js";
@@ -12,7 +12,7 @@ import * as typing from "./typing.js";
 interface Variant {
   driver: Driver;
   engine: Engine;
-  /** False leaves the state to the screen rules, and no session to restore. */
+  /** False leaves the state to the screen rules, and no conversation to restore. */
   integration: boolean;
   columns: number;
 }
@@ -40,8 +40,8 @@ export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Ste
 
   return [
     step("install", integration, () => stage.install(driver)),
-    step("launch", ui, sessions.launch),
-    step("prompt", true, ui === true ? turns.reply : sessions.headlessTurn),
+    step("launch", ui, conversations.launch),
+    step("prompt", true, ui === true ? turns.reply : conversations.headlessTurn),
     step("approve", ui, turns.approve),
     step("deny", ui, turns.deny),
     step("typed ahead", ui, typing.dialogOverTypedText),
@@ -53,16 +53,16 @@ export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Ste
     step("retry", ui, turns.retry),
     step("subagent", offers(driver.tools.subagent), turns.subagent),
     step("new session", ui, async () => {
-      lastTurn = await sessions.newSession(stage, pane);
+      lastTurn = await conversations.newConversation(stage, pane);
     }),
-    step("adoption", engine === "tmux" && restores, sessions.adoption),
+    step("adoption", engine === "tmux" && restores, conversations.adoption),
     step("restart", restores, async () => {
-      await sessions.restart(stage);
-      await sessions.expectRestored(pane);
+      await conversations.restart(stage);
+      await conversations.expectRestored(pane);
     }),
     step("conversation", restores, () => {
       assert(lastTurn);
-      return sessions.expectConversation(stage, pane, lastTurn);
+      return conversations.expectConversation(stage, pane, lastTurn);
     }),
   ];
 }

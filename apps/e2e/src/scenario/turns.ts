@@ -24,11 +24,11 @@ export async function expectHeld({ model }: Stage, pane: AgentPane, cue: Cue): P
   await pane.expectStatus("working");
 }
 
-/** Sees that the turn has ended once and for good, and in the session that it began in. */
+/** Sees that the turn has ended once and for good, and in the conversation that it began in. */
 export async function expectEnded(stage: Stage, pane: AgentPane, history = /done /): Promise<void> {
   await pane.expectStatus("done");
   pane.expectHistory(history);
-  if (stage.hasIntegration(pane.driver)) await pane.expectSession();
+  if (stage.hasIntegration(pane.driver)) await pane.expectStoredConversation();
   else assert.equal((await pane.info()).agent_session, undefined);
   await pane.see();
   pane.expectHistory(/idle /);
@@ -46,8 +46,8 @@ export async function finish(
   stage.model.release(cue);
   await pane.waitForText(answerTo(cue));
   const conversation = await pane.conversationWith(promptFor(cue));
-  pane.sessionId ??= conversation;
-  assert.equal(conversation, pane.sessionId, "The agent has changed conversations");
+  pane.conversationId ??= conversation;
+  assert.equal(conversation, pane.conversationId, "The agent has changed conversations");
   await expectEnded(stage, pane);
 }
 
@@ -141,7 +141,7 @@ export async function subagent(stage: Stage, pane: AgentPane): Promise<void> {
     await pane.waitForText(answerTo(cue));
   }
   await expectHeld(stage, pane, child);
-  if (stage.hasIntegration(pane.driver)) await pane.expectSession();
+  if (stage.hasIntegration(pane.driver)) await pane.expectStoredConversation();
   if (background) {
     pane.expectHistory(history);
     stage.model.release(child);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { answerTo, fileMadeBy } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
-import { NO_CHANGE } from "./sessions.js";
+import { NO_CHANGE } from "./conversations.js";
 import type { Stage } from "./stage.js";
 import { expectEnded, expectHeld, finish, ONE_DIALOG } from "./turns.js";
 import { until } from "./until.js";

@@ -1,5 +1,5 @@
 import { isIntegrationError } from "../errors.js";
-import type { Place } from "../install/config-dir.js";
+import type { ConfigLocation } from "../install/config-dir.js";
 import type { Plan } from "../install/plan.js";
 
 /** Something that keeps an installed integration from running. Both fields are sentences. */
@@ -17,22 +17,22 @@ export interface Check {
   /** What doctor says when there is no fault. */
   passed: string;
   /** Reads the agent's files through `plan`, and must not write to it. */
-  run(plan: Plan, place: Place): Fault | undefined;
+  run(plan: Plan, location: ConfigLocation): Fault | undefined;
 }
 
 /** A file that only a check reads is no reason to refuse an install, so its faults are returned. */
-export function runCheck(check: Check, plan: Plan, place: Place): Fault | undefined {
+export function runCheck(check: Check, plan: Plan, location: ConfigLocation): Fault | undefined {
   try {
-    return check.run(plan, place);
+    return check.run(plan, location);
   } catch (error) {
     if (!isIntegrationError(error)) throw error;
     return { problem: `${error.message}.`, fix: error.fix };
   }
 }
 
-export function warnOfFaults(checks: readonly Check[], plan: Plan, place: Place): void {
+export function warnOfFaults(checks: readonly Check[], plan: Plan, location: ConfigLocation): void {
   for (const check of checks) {
-    const fault = runCheck(check, plan, place);
+    const fault = runCheck(check, plan, location);
     if (fault) plan.warn(`${fault.problem} ${fault.fix}`);
   }
 }

@@ -7,7 +7,7 @@ import which from "which";
 import type { Integration } from "../definition.js";
 import type { Environment } from "../environment.js";
 import { isIntegrationError } from "../errors.js";
-import { type Place, variablesOf } from "../install/config-dir.js";
+import { type ConfigLocation, variablesOf } from "../install/config-dir.js";
 import { Draft } from "../install/draft.js";
 import type { Finding } from "../schemas/results.js";
 import type { ProbeCommand } from "./probe.js";
@@ -37,14 +37,14 @@ function run(command: ProbeCommand, env: Environment): Promise<string | undefine
 
 function probesOf(
   { probe, changes }: Integration,
-  place: Place,
+  location: ConfigLocation,
   sample: { path: string; sessionId: string },
 ): ProbeCommand[] {
   const [main] = changes;
   if (probe) return [probe(sample)];
   const registered = (event: string): string[] => {
     try {
-      return changes.flatMap((change) => change.registered?.(new Draft(place.dir), event) ?? []);
+      return changes.flatMap((change) => change.registered?.(new Draft(location.dir), event) ?? []);
     } catch (error) {
       // The `config` check names a file that cannot be read.
       if (!isIntegrationError(error)) throw error;
@@ -54,16 +54,18 @@ function probesOf(
   return main.probes?.({ ...sample, registered }) ?? (main.probe ? [main.probe(sample)] : []);
 }
 
-/** Fires a sample session through the installed file, in each way that the agent may run it. */
+/**
+ * Fires a sample conversation through the installed file, in each way that the agent may run it.
+ */
 export async function checkDelivery(
   integration: Integration,
   path: string,
-  place: Place,
+  location: ConfigLocation,
 ): Promise<Finding[]> {
   const sample = { path, sessionId: randomUUID() };
   let findings: Finding[] = [];
-  for (const command of probesOf(integration, place, sample)) {
-    findings = [await deliver(integration.id, command, sample, place)];
+  for (const command of probesOf(integration, location, sample)) {
+    findings = [await deliver(integration.id, command, sample, location)];
     if (findings[0]?.level !== "ok") break;
   }
   return findings;
@@ -74,11 +76,11 @@ async function deliver(
   id: string,
   command: ProbeCommand,
   { path, sessionId }: { path: string; sessionId: string },
-  place: Place,
+  location: ConfigLocation,
 ): Promise<Finding> {
   const check = "delivery";
   const [program] = command.argv;
-  const PATH = [place.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":");
+  const PATH = [location.env.PATH, "/usr/bin", "/bin"].filter(Boolean).join(":");
   if (!which.sync(program, { path: PATH, nothrow: true })) {
     return {
       check,
@@ -107,7 +109,7 @@ async function deliver(
     const complaint = await run(command, {
       ...host.envFor(PANE_ID),
       PATH,
-      ...variablesOf(place),
+      ...variablesOf(location),
       TMPDIR: dirname(host.socketPath),
       NAGI_NODE: process.execPath,
     });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { findExecutable, isAtLeast, readAgentVersion } from "../agent-version.js";
 import type { Integration } from "../definition.js";
 import { isIntegrationError } from "../errors.js";
-import type { Place } from "../install/config-dir.js";
+import type { ConfigLocation } from "../install/config-dir.js";
 import { inspect, readStatus } from "../install/status.js";
 import type { Finding, IntegrationStatus } from "../schemas/results.js";
 import { runCheck } from "./check.js";
@@ -45,9 +45,9 @@ function checkExecutable(
   return { check, level: "ok", message: `${executable} (${version})` };
 }
 
-function checkDirectory(integration: Integration, place: Place): Finding {
+function checkDirectory(integration: Integration, location: ConfigLocation): Finding {
   const check = "directory";
-  const { dir, defaultDir, override } = place;
+  const { dir, defaultDir, override } = location;
   const where = override ? `${dir} (from ${override})` : dir;
   const installedIn = (folder: string): boolean =>
     existsSync(join(folder, integration.changes[0].path));
@@ -71,7 +71,7 @@ function checkDirectory(integration: Integration, place: Place): Finding {
   return { check, level: "ok", message: where };
 }
 
-function checkAccount({ dir }: Place): Finding[] {
+function checkAccount({ dir }: ConfigLocation): Finding[] {
   const owner = existsSync(dir) ? statSync(dir).uid : undefined;
   const user = process.getuid?.();
   if (owner === undefined || owner === user) return [];
@@ -86,10 +86,10 @@ function checkAccount({ dir }: Place): Finding[] {
 }
 
 /** Whether we can parse the agent's files, and whether the agent itself would accept them. */
-async function checkConfig(integration: Integration, place: Place): Promise<Finding[]> {
+async function checkConfig(integration: Integration, location: ConfigLocation): Promise<Finding[]> {
   const check = "config";
   try {
-    const { files, warnings } = await inspect(place, (plan) => {
+    const { files, warnings } = await inspect(location, (plan) => {
       for (const change of integration.changes) change.install(plan, integration.installation);
     });
     const paths = files.filter((file) => !file.owned && file.before !== undefined);
@@ -116,11 +116,14 @@ function checkRegistration(integration: Integration, status: IntegrationStatus):
   return { check, level: "error", message, fix: `Run ${installCommand(integration)}.` };
 }
 
-async function checkTraps({ checks = [] }: Integration, place: Place): Promise<Finding[]> {
+async function checkTraps(
+  { checks = [] }: Integration,
+  location: ConfigLocation,
+): Promise<Finding[]> {
   let findings: Finding[] = [];
-  await inspect(place, (plan) => {
+  await inspect(location, (plan) => {
     findings = checks.map((trap) => {
-      const fault = runCheck(trap, plan, place);
+      const fault = runCheck(trap, plan, location);
       if (!fault) return { check: trap.name, level: "ok", message: trap.passed };
       const level = fault.uncertain ? "warning" : "error";
       return { check: trap.name, level, message: fault.problem, fix: fault.fix };
@@ -130,20 +133,23 @@ async function checkTraps({ checks = [] }: Integration, place: Place): Promise<F
 }
 
 /** Follows the way from the agent to a socket, and says where it breaks. */
-export async function diagnose(integration: Integration, place: Place): Promise<Finding[]> {
-  const executable = findExecutable(integration.process, place.env);
+export async function diagnose(
+  integration: Integration,
+  location: ConfigLocation,
+): Promise<Finding[]> {
+  const executable = findExecutable(integration.process, location.env);
   const asked = integration.process.noVersionFlag ? undefined : executable;
-  const version = asked && (await readAgentVersion(asked, place));
-  const status = await readStatus(integration, place, version ? [version] : undefined);
+  const version = asked && (await readAgentVersion(asked, location));
+  const status = await readStatus(integration, location, version ? [version] : undefined);
   const installed = status.state !== "not-installed";
   return [
     checkExecutable(integration, executable, version),
-    checkDirectory(integration, place),
-    ...checkAccount(place),
-    ...(await checkConfig(integration, place)),
+    checkDirectory(integration, location),
+    ...checkAccount(location),
+    ...(await checkConfig(integration, location)),
     checkRegistration(integration, status),
-    ...(installed ? await checkTraps(integration, place) : []),
-    ...(installed ? await checkDelivery(integration, status.path, place) : []),
+    ...(installed ? await checkTraps(integration, location) : []),
+    ...(installed ? await checkDelivery(integration, status.path, location) : []),
     ...(integration.limits ?? []).map(
       (message): Finding => ({ check: "limit", level: "note", message }),
     ),

@@ -4,7 +4,7 @@ import { type Source, syntaxError } from "./source.js";
 import { lineAt, type Span, skipBlanksBack } from "./text.js";
 import { parseToml } from "./toml-parse.js";
 
-/** A place that holds key-value pairs: the top of the file, a `[table]` or an inline table. */
+/** What holds key-value pairs: the top of the file, a `[table]` or an inline table. */
 export interface TomlSection {
   path: DataPath;
   pairs: TomlPair[];

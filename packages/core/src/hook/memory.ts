@@ -6,7 +6,7 @@ const KEPT_SESSIONS = 4;
 const KEPT_TURNS = 8;
 const KEPT_PROMPTS = 64;
 
-/** What one session has under way. */
+/** What one conversation has under way. */
 interface Progress {
   session: string;
   working: boolean;
@@ -18,7 +18,7 @@ interface Progress {
 }
 
 /**
- * What a pane's earlier events left behind, by session, the last heard from at the end.
+ * What a pane's earlier events left behind, by conversation, the last heard from at the end.
  * A nested run shares the pane, and must not disturb the count of the agent that started it.
  */
 export type HookMemory = readonly Progress[];

@@ -20,8 +20,8 @@ export interface ConfigDir {
   create?: boolean;
 }
 
-/** The account and directory that a call acts on. */
-export interface Place {
+/** The home, the environment and the config directory that a call acts on. */
+export interface ConfigLocation {
   home: string;
   env: Environment;
   dir: string;
@@ -31,12 +31,15 @@ export interface Place {
   defaultDir: string;
 }
 
-/** The variables by which a shell line may name a file in `place`. */
-export function variablesOf({ home, env, override }: Place): Environment {
+/** @deprecated Use `ConfigLocation`. */
+export type Place = ConfigLocation;
+
+/** The variables by which a shell line may name a file in `location`. */
+export function variablesOf({ home, env, override }: ConfigLocation): Environment {
   return { HOME: home, ...(override && { [override]: env[override] }) };
 }
 
-export function resolvePlace(configDir: ConfigDir, context: AdapterContext): Place {
+export function resolveLocation(configDir: ConfigDir, context: AdapterContext): ConfigLocation {
   // This process's overrides describe its own home, and must not lead away from another.
   const env = context.env ?? (context.home ? { PATH: process.env.PATH } : process.env);
   const home = context.home ?? (env.HOME || homedir());

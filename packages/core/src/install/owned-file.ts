@@ -15,7 +15,7 @@ export interface OwnedFileOptions {
   source: string | ((installation: Installation) => string);
 }
 
-/** The session that doctor fires through the script installed at `path`. */
+/** The conversation that doctor fires through the script installed at `path`. */
 export interface HookSample {
   path: string;
   sessionId: string;

@@ -3,7 +3,7 @@ import type { Integration } from "../definition.js";
 import { warnOfFaults } from "../doctor/check.js";
 import { isIntegrationError } from "../errors.js";
 import type { FileOutcome, IntegrationStatus } from "../schemas/results.js";
-import { type Place, variablesOf } from "./config-dir.js";
+import { type ConfigLocation, variablesOf } from "./config-dir.js";
 import { markedVersion } from "./owned-file.js";
 import type { Plan } from "./plan.js";
 import { type PlanResult, runPlan } from "./writer.js";
@@ -11,9 +11,12 @@ import { type PlanResult, runPlan } from "./writer.js";
 type Verdict = Pick<IntegrationStatus, "state" | "reason" | "warnings">;
 
 /** Runs `build` on the files as they are, and writes nothing. */
-export function inspect(place: Place, build: (plan: Plan) => void): Promise<PlanResult> {
-  const variables = variablesOf(place);
-  return runPlan({ dir: place.dir, variables, dryRun: true, ignoreReadOnly: true }, build);
+export function inspect(
+  location: ConfigLocation,
+  build: (plan: Plan) => void,
+): Promise<PlanResult> {
+  const variables = variablesOf(location);
+  return runPlan({ dir: location.dir, variables, dryRun: true, ignoreReadOnly: true }, build);
 }
 
 const differs = ({ before, after }: FileOutcome): boolean => before !== after;
@@ -21,10 +24,10 @@ const differs = ({ before, after }: FileOutcome): boolean => before !== after;
 /** An integration is current when installing it would change nothing. */
 async function compareWithInstall(
   { changes, installation }: Integration,
-  place: Place,
+  location: ConfigLocation,
   agentVersion: string | undefined,
 ): Promise<Verdict> {
-  const { files, warnings } = await inspect(place, (plan) => {
+  const { files, warnings } = await inspect(location, (plan) => {
     for (const change of changes) change.install(plan, { ...installation, agentVersion });
   });
   const changed = files.filter(differs);
@@ -38,22 +41,25 @@ async function compareWithInstall(
 
 async function compare(
   integration: Integration,
-  place: Place,
+  location: ConfigLocation,
   agentVersions: readonly (string | undefined)[],
 ): Promise<Verdict> {
   const [agentVersion, ...others] = agentVersions;
-  const verdict = await compareWithInstall(integration, place, agentVersion);
+  const verdict = await compareWithInstall(integration, location, agentVersion);
   return verdict.state === "broken" && others.length > 0
-    ? compare(integration, place, others)
+    ? compare(integration, location, others)
     : verdict;
 }
 
 /** A later release has its own files and entries, so only their total absence is worth a word. */
-async function acceptNewer({ changes, installation }: Integration, place: Place): Promise<Verdict> {
-  const { files } = await inspect(place, (plan) => {
+async function acceptNewer(
+  { changes, installation }: Integration,
+  location: ConfigLocation,
+): Promise<Verdict> {
+  const { files } = await inspect(location, (plan) => {
     for (const change of changes) change.install(plan, installation);
   });
-  const removal = await inspect(place, (plan) => {
+  const removal = await inspect(location, (plan) => {
     for (const change of changes) change.uninstall(plan, installation);
   });
   const config = files.find(({ owned }) => !owned);
@@ -67,7 +73,7 @@ async function acceptNewer({ changes, installation }: Integration, place: Place)
 /** @param agentVersions The agent's releases whose set-up counts as right. Default: any. */
 export async function readStatus(
   integration: Integration,
-  place: Place,
+  location: ConfigLocation,
   agentVersions: readonly (string | undefined)[] = [
     ...(integration.agentVersion?.milestones ?? []),
     undefined,
@@ -76,12 +82,12 @@ export async function readStatus(
   const { version } = integration.installation;
   const [main] = integration.changes;
   const facts: Pick<IntegrationStatus, "path" | "version" | "installedVersion"> = {
-    path: join(place.dir, main.path),
+    path: join(location.dir, main.path),
     version,
   };
   try {
     let text: string | undefined;
-    await inspect(place, (plan) => {
+    await inspect(location, (plan) => {
       text = plan.read(main.path);
     });
     if (text === undefined) return { ...facts, state: "not-installed", warnings: [] };
@@ -92,10 +98,10 @@ export async function readStatus(
     }
     const verdict =
       installedVersion > version
-        ? await acceptNewer(integration, place)
-        : await compare(integration, place, agentVersions);
-    const traps = await inspect(place, (plan) =>
-      warnOfFaults(integration.checks ?? [], plan, place),
+        ? await acceptNewer(integration, location)
+        : await compare(integration, location, agentVersions);
+    const traps = await inspect(location, (plan) =>
+      warnOfFaults(integration.checks ?? [], plan, location),
     );
     return { ...facts, ...verdict, warnings: [...verdict.warnings, ...traps.warnings] };
   } catch (error) {

@@ -12,7 +12,7 @@ export interface Activity {
   /** The user must answer. The prompt closes with `task`, if one is named. */
   ask(prompt: string, details?: { message?: string; task?: string }): void;
   answer(prompt: string): void;
-  /** Reports the present state: at start-up, or after a change of session. */
+  /** Reports the present state: at start-up, or after a change of conversation. */
   report(): void;
 }
 

@@ -34,7 +34,7 @@ function deliver(socketPath: string, report: Report): Promise<boolean> {
 }
 
 /**
- * What is still worth saying after a delay: the newest session and the last report. The latest
+ * What is still worth saying after a delay: the newest conversation and the last report. The latest
  * `working` stays as well, so that a turn that ran while the server was away shows as done.
  */
 function stillRelevant(queue: Report[]): Report[] {

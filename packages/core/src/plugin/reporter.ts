@@ -21,7 +21,7 @@ export interface Session {
   path?: string;
 }
 
-/** Why a session became the pane's. */
+/** Why a conversation became the pane's. */
 export type SessionStart = "startup" | "new" | "resume" | "fork" | "clear" | "compact";
 
 /**
@@ -29,7 +29,7 @@ export type SessionStart = "startup" | "new" | "resume" | "fork" | "clear" | "co
  * order; while the server is away, the newest ones are kept and retried in the background.
  */
 export interface Reporter {
-  /** Makes this the pane's session; later states carry it. An empty one is not reported. */
+  /** Makes this the pane's conversation; later states carry it. An empty one is not reported. */
   session(session: Session, start: SessionStart): void;
   /** Reports a state, unless it repeats the last. `message` is cut to 200 characters. */
   state(state: AgentState, message?: string): void;

@@ -44,7 +44,7 @@ const effectSchema = v.picklist([
 /**
  * What an event means. The pane is blocked while a prompt is open, else working while a turn is.
  *
- * - `identify`: names the pane's session. Every other effect reports a state.
+ * - `identify`: names the pane's conversation. Every other effect reports a state.
  * - `work`: a turn is under way.
  * - `finish`: the turn is over, unless a subagent is running, whose own end looks the same.
  * - `fail`: a running subagent is over, or if there is none, the turn.
@@ -52,7 +52,7 @@ const effectSchema = v.picklist([
  * - `continue`: the turn is over, but another follows at once.
  * - `ask`, `answer`: a prompt to the user opens, closes.
  * - `enter`, `leave`: a subagent starts, ends.
- * - `release`: the agent quits, unless a newer session has taken over.
+ * - `release`: the agent quits, unless a newer conversation has taken over.
  */
 export type Effect = v.InferOutput<typeof effectSchema>;
 
@@ -65,7 +65,7 @@ const eventRuleSchema = v.object({
   does: list<Effect>(effectSchema),
   /** The field that pairs an `ask` with its `answer`. Default: there is one prompt at a time. */
   prompt: optional(unchecked<string>()),
-  /** The event may carry the previous session's id, which is then not reported. */
+  /** The event may carry the previous conversation's id, which is then not reported. */
   staleSession: optional(truthy),
   /**
    * Skip what `identify` otherwise costs: recording the hook's parent processes,
@@ -77,7 +77,7 @@ const eventRuleSchema = v.object({
 export interface EventRule extends v.InferOutput<typeof eventRuleSchema> {}
 
 export const eventTableSchema = v.object({
-  /** The fields that may hold the session id; the first with a value counts. */
+  /** The fields that may hold the conversation id; the first with a value counts. */
   sessionId: words,
   /** Ids that the agent sends before it has a real one. */
   placeholders: optional(list(text)),

@@ -34,8 +34,9 @@ export const processSchema = v.object({
   /** Its hooks may run in a daemon that has another pane's environment. */
   sharedDaemon: optional(truthy),
   /**
-   * The start sources with which it changes session while running. Any other start is taken for a
-   * nested run, unless the report's ancestors show otherwise. Default: any newer session is followed.
+   * The start sources with which it changes conversation while running. Any other start is taken
+   * for a nested run, unless the report's ancestors show otherwise. Default: any newer conversation
+   * is followed.
    */
   switchSources: optional(words),
 });

@@ -44,7 +44,7 @@ const flagSchema = v.object({
 export interface FlagFacts extends v.InferOutput<typeof flagSchema> {}
 
 export const restoreSchema = v.object({
-  /** The lowest installed integration version whose sessions can be resumed. */
+  /** The lowest installed integration version whose conversations can be resumed. */
   minimumVersion: count,
   /** The flags of the agent's `--help`. One that is not listed counts as unknown. */
   flags: optional(list<FlagFacts>(flagSchema)),

@@ -26,7 +26,14 @@ const fileRoleSchema = v.object({
 /** What a file is to Nagi. */
 export interface FileRole extends v.InferOutput<typeof fileRoleSchema> {}
 
-const fileOutcomeSchema = v.pipe(
+/** One file before and after. `undefined` stands for a file that does not exist. */
+export interface FileOutcome extends FileRole {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+const fileOutcomeSchema: Shape<FileOutcome> = v.pipe(
   v.object({
     path: text,
     ...fileRoleSchema.entries,
@@ -37,13 +44,10 @@ const fileOutcomeSchema = v.pipe(
   v.transform((file) => ({ before: undefined, after: undefined, ...file })),
 );
 
-/** One file before and after. `undefined` stands for a file that does not exist. */
-export interface FileOutcome extends v.InferOutput<typeof fileOutcomeSchema> {}
-
 export const changeReportSchema = v.object({
   changed: yesOrNo,
   /** Every file concerned, changed or not. */
-  files: v.array<Shape<FileOutcome>>(fileOutcomeSchema),
+  files: v.array(fileOutcomeSchema),
   /** Reasons why the integration may not run, although it is in place. */
   warnings: v.array(text),
   /** What the user should know or do next. */

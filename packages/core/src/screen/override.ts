@@ -10,7 +10,10 @@ const MAX_PATTERN_LENGTH = 1000;
 const MAX_NESTING = 10;
 const MAX_SETTLE_SECONDS = 600;
 
-/** A user's rules, or why they cannot be used. The fault starts with the file and the place in it. */
+/**
+ * A user's rules, or why they cannot be used. The fault starts with the file and the position in
+ * it.
+ */
 export type Override = { rules: ScreenRule[] } | { fault: string };
 
 /** Reads a user's rule file; `undefined` if there is none. */
@@ -47,7 +50,7 @@ export function findRuleFault(rules: unknown): string | undefined {
 }
 
 function describeIssue(source: string, issue: v.BaseIssue<unknown>): string {
-  return [source, ...describePlace(issue)].join(", ") + describeCause(issue);
+  return [source, ...describePosition(issue)].join(", ") + describeCause(issue);
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {
@@ -56,13 +59,13 @@ function isDeeperThan(levels: number, value: unknown): boolean {
 }
 
 /** Such as `rule 2 ("busy")` and `any[1].regex`. */
-function describePlace({ path = [] as never }: v.BaseIssue<unknown>): string[] {
+function describePosition({ path = [] as never }: v.BaseIssue<unknown>): string[] {
   const [, rule, ...inside] = path;
   if (!rule) return path.map(({ key }) => `key ${String(key)}`);
   const id = v.is(v.object({ id: v.string() }), rule.value) ? ` ("${rule.value.id}")` : "";
   const keys = inside.map(({ key }) => (typeof key === "number" ? `[${key + 1}]` : `.${key}`));
-  const place = [`rule ${Number(rule.key) + 1}${id}`];
-  return keys.length === 0 ? place : [...place, `key ${keys.join("").slice(1)}`];
+  const position = [`rule ${Number(rule.key) + 1}${id}`];
+  return keys.length === 0 ? position : [...position, `key ${keys.join("").slice(1)}`];
 }
 
 function describeCause({ kind, expected, received, message }: v.BaseIssue<unknown>): string {

@@ -10,7 +10,7 @@ import {
   text,
 } from "./fields.js";
 
-const agentSessionSchema = v.object({
+const conversationSchema = v.object({
   source: text,
   agent: text,
   kind: v.picklist(["id", "path"]),
@@ -39,7 +39,7 @@ const paneFields = {
   /** Text to show in place of a status, by status. */
   state_labels: v.optional(dictionary(text)),
   tokens: v.optional(dictionary(text)),
-  agent_session: v.optional(agentSessionSchema),
+  agent_session: v.optional(conversationSchema),
   /** When `agent_status` began, in epoch milliseconds. */
   status_since_ms: v.optional(v.number()),
   /** Whether a restart would bring the conversation back. */
@@ -104,7 +104,7 @@ export const explanationSchema = v.object({
       reason: optionalText,
     }),
   ),
-  agent_session: v.optional(agentSessionSchema),
+  agent_session: v.optional(conversationSchema),
   /** The matched rule saw the state itself, not just the absence of another. */
   visible: optionalFlag,
   /** The matched rule keeps the previous state, as under a transcript viewer. */
@@ -151,7 +151,7 @@ export const serverInfoSchema = v.object({
 });
 
 /** The conversation that a pane would resume. */
-export type AgentSessionInfo = v.InferOutput<typeof agentSessionSchema>;
+export type AgentSessionInfo = v.InferOutput<typeof conversationSchema>;
 export type PaneInfo = v.InferOutput<typeof paneSchema>;
 /** A pane that has an agent or a name. */
 export type AgentInfo = v.InferOutput<typeof agentSchema>;

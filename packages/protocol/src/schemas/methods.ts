@@ -53,7 +53,7 @@ const command = { argv: v.optional(v.pipe(v.array(text), v.minLength(1))), profi
 /** A blank one is most likely a script's unset variable. */
 const source = v.pipe(text, v.regex(/\S/, "must not be blank"));
 const report = { ...pane, source, agent: text, seq, ancestors };
-const session = { agent_session_id: optionalText, agent_session_path: optionalText };
+const conversation = { agent_session_id: optionalText, agent_session_path: optionalText };
 
 /**
  * Every method, with the schemas of its params and result. They check shape only: a value that
@@ -143,13 +143,13 @@ export const methods = {
   "pane.resize": { params: v.object({ ...pane, cols: cells, rows: cells }), result: results.ok },
 
   "pane.report_agent": {
-    params: v.object({ ...report, ...session, state: agentState, message: optionalText }),
+    params: v.object({ ...report, ...conversation, state: agentState, message: optionalText }),
     result: results.ok,
   },
   "pane.report_agent_session": {
     params: v.object({
       ...report,
-      ...session,
+      ...conversation,
       session_start_source: optionalText,
       agent_args: v.optional(v.array(text)),
     }),

@@ -56,8 +56,8 @@ async function enlist(directory: string, copied: boolean): Promise<string[]> {
   const clash = findClash(adapter, [...builtInAdapters, ...working]);
   if (clash) throw new Error(clash);
 
-  const place = copied ? { copy: basename(directory) } : { path: directory };
-  const record = { id, package: manifest.name, ...place };
+  const location = copied ? { copy: basename(directory) } : { path: directory };
+  const record = { id, package: manifest.name, ...location };
   const before = await withList((records) => {
     const rival = records.find((other) => other.id === id && isOther(other));
     if (rival) throw new Error(`the id ${id} belongs to ${rival.package}`);

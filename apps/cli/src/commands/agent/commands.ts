@@ -60,9 +60,9 @@ export function addAgentCommands(program: Command): void {
     .addOption(choiceOption("--split <side>", "where, beside the focused pane", SPLIT_DIRECTIONS))
     .action(async (name: string, argv: string[], options: StartOptions, command: Command) => {
       const { cwd = process.cwd(), workspace, tab, split, focus } = options;
-      const place = { workspace_id: workspace, tab_id: tab, split };
+      const where = { workspace_id: workspace, tab_id: tab, split };
       const what = await commandParams(command, argv, options);
-      return show(command, "agent.start", { name, cwd, focus, ...what, ...place });
+      return show(command, "agent.start", { name, cwd, focus, ...what, ...where });
     });
 
   printingCommand(agent, "next", "focus the next agent that is blocked or done")

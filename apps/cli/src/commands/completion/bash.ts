@@ -2,9 +2,10 @@ import { quote } from "shell-quote";
 import type { Grammar, Offer } from "./grammar.js";
 
 /** Runs in bash 3.2, which macOS ships, and needs no bash-completion package. */
-export function bashScript({ commands, valueOptions, places }: Grammar): string {
-  const cases = places.map(
-    ({ place, andLater, offer }) => `    ${quote([place])}${andLater ? "*" : ""}) ${act(offer)} ;;`,
+export function bashScript({ commands, valueOptions, positions }: Grammar): string {
+  const cases = positions.map(
+    ({ position, andLater, offer }) =>
+      `    ${quote([position])}${andLater ? "*" : ""}) ${act(offer)} ;;`,
   );
   return `# Completion for nagi in bash. Load it with: eval "$(nagi completion bash)"
 _nagi() {

@@ -1,9 +1,9 @@
 import type { Grammar, Offer } from "./grammar.js";
 
-export function fishScript({ commands, valueOptions, places }: Grammar): string {
-  const cases = places.map(
-    ({ place, andLater, offer }) =>
-      `        case ${quote(andLater ? `${place}*` : place)}\n            ${act(offer)}`,
+export function fishScript({ commands, valueOptions, positions }: Grammar): string {
+  const cases = positions.map(
+    ({ position, andLater, offer }) =>
+      `        case ${quote(andLater ? `${position}*` : position)}\n            ${act(offer)}`,
   );
   return `# Completion for nagi in fish. Load it with: nagi completion fish | source
 function __nagi_offers

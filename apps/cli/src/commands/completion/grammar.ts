@@ -7,7 +7,7 @@ export interface Word {
   description?: string;
 }
 
-/** What can stand in one place of a command line. */
+/** What can stand in one position of a command line. */
 export type Offer =
   | { kind: "words"; words: Word[] }
   /** Listed at each Tab by `nagi completion --list <name>`. */
@@ -16,7 +16,7 @@ export type Offer =
 
 /**
  * The command tree as tables. Every shell's script walks the words typed so far with `commands`
- * and `valueOptions`, names the place of the cursor, and looks it up in `places`.
+ * and `valueOptions`, names the position of the cursor, and looks it up in `positions`.
  */
 export interface Grammar {
   /** Such as `nagi pane read`. */
@@ -24,10 +24,10 @@ export interface Grammar {
   /** Such as `nagi pane read --source`. */
   valueOptions: string[];
   /**
-   * A place is a command, then `-` for its options, an option for that option's value, or `@0` for
-   * its first argument. `andLater` makes `place` a prefix, for a repeatable argument.
+   * A position is a command, then `-` for its options, an option for that option's value, or `@0`
+   * for its first argument. `andLater` makes `position` a prefix, for a repeatable argument.
    */
-  places: { place: string; andLater?: boolean; offer: Offer }[];
+  positions: { position: string; andLater?: boolean; offer: Offer }[];
 }
 
 /** A placeholder's name says what it stands for, so a new command needs no completion code. */
@@ -45,7 +45,7 @@ const BY_PLACEHOLDER: Record<string, Offer> = {
 };
 
 export function grammarOf(program: Command): Grammar {
-  const grammar: Grammar = { commands: [], valueOptions: [], places: [] };
+  const grammar: Grammar = { commands: [], valueOptions: [], positions: [] };
   addCommand(grammar, program, program.name());
   return grammar;
 }
@@ -54,8 +54,8 @@ function addCommand(grammar: Grammar, command: Command, path: string): void {
   const help = command.createHelp();
   const options = help.visibleOptions(command);
   const subcommands = help.visibleCommands(command);
-  const add = (place: string, offer: Offer | undefined, andLater?: boolean): void => {
-    if (offer) grammar.places.push({ place: `${path} ${place}`, andLater, offer });
+  const add = (position: string, offer: Offer | undefined, andLater?: boolean): void => {
+    if (offer) grammar.positions.push({ position: `${path} ${position}`, andLater, offer });
   };
 
   add("-", {

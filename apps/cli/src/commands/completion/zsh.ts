@@ -2,9 +2,10 @@ import { quote } from "shell-quote";
 import type { Grammar, Offer } from "./grammar.js";
 
 /** Works both sourced and as a file named `_nagi` on `fpath`. */
-export function zshScript({ commands, valueOptions, places }: Grammar): string {
-  const cases = places.map(
-    ({ place, andLater, offer }) => `    ${quote([place])}${andLater ? "*" : ""}) ${act(offer)} ;;`,
+export function zshScript({ commands, valueOptions, positions }: Grammar): string {
+  const cases = positions.map(
+    ({ position, andLater, offer }) =>
+      `    ${quote([position])}${andLater ? "*" : ""}) ${act(offer)} ;;`,
   );
   return `#compdef nagi
 # Completion for nagi in zsh. After compinit, load it with: source <(nagi completion zsh)

@@ -38,7 +38,7 @@ interface MetadataOptions extends SourceOptions {
 }
 
 export function addReportCommands(pane: Command): void {
-  withSession(reportCommand(pane, "report-agent", "report an agent's state"))
+  withConversation(reportCommand(pane, "report-agent", "report an agent's state"))
     .addOption(choiceOption("--state <state>", "its state", AGENT_STATES).makeOptionMandatory())
     .option("--message <text>", "a detail, such as what it waits for")
     .addHelpText(
@@ -60,7 +60,7 @@ export function addReportCommands(pane: Command): void {
         }),
     );
 
-  withSession(reportCommand(pane, "report-agent-session", "report an agent's conversation"))
+  withConversation(reportCommand(pane, "report-agent-session", "report an agent's conversation"))
     .option("--session-start-source <why>", "startup, new, resume, clear, compact or fork")
     .action(
       (id: string, options: ReportOptions & { sessionStartSource?: string }, command: Command) =>
@@ -115,7 +115,7 @@ function reportCommand(pane: Command, name: string, description: string): Comman
     .addOption(seqOption());
 }
 
-function withSession(command: Command): Command {
+function withConversation(command: Command): Command {
   return command
     .option("--agent-session-id <text>", "the conversation's id")
     .option("--agent-session-path <file>", "the conversation's file");

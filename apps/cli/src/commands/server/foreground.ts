@@ -4,7 +4,7 @@ import { prepareFolders, readConfig, type ServerHandle, startServer } from "@nag
 import { version } from "../../../package.json";
 import { CliError, complain } from "../../output/failure.js";
 import { loadAdapters } from "../../registry.js";
-import { keyBindings } from "../screen/key-bindings.js";
+import { keyBindings } from "../ui/key-bindings.js";
 import { type StartOutcome, stopServer } from "./background.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

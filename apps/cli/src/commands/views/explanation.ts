@@ -12,7 +12,12 @@ const AUTHORS: Record<NonNullable<Explanation["authority"]>["kind"], string> = {
 };
 
 export function viewExplanation(explanation: Explanation): string {
-  const { authority, agent_session: session, matched_rule: rule, manifest_source } = explanation;
+  const {
+    authority,
+    agent_session: conversation,
+    matched_rule: rule,
+    manifest_source,
+  } = explanation;
   const summary = fields({
     Pane: explanation.pane_id,
     Agent: explanation.agent ?? "none detected",
@@ -20,7 +25,7 @@ export function viewExplanation(explanation: Explanation): string {
     Authority:
       authority && AUTHORS[authority.kind] + (authority.source ? ` (${authority.source})` : ""),
     Because: authority?.reason,
-    Session: session && `${session.value} (from ${session.source})`,
+    Session: conversation && `${conversation.value} (from ${conversation.source})`,
     Screen: screenVerdict(explanation),
     Rules: manifest_source ? shortPath(manifest_source) : undefined,
   });

@@ -2,22 +2,23 @@ import { describePrefix } from "@nagi/server/config";
 import { callerEnvironment } from "../../commands/options.js";
 import { originFor } from "../../commands/origin.js";
 import { nagiFor } from "../../output/help.js";
+import { type Context, uiSettings } from "../context.js";
+import type { Destination } from "../destination.js";
 import { isPrefixTaken } from "../outer-tmux.js";
 import { PATIENT } from "../patience.js";
-import { type Context, type Place, uiSettings } from "../place.js";
 import { streamPane } from "./stream.js";
 import { runTmuxClient } from "./tmux-client.js";
 
 const LOST = ["no_server", "closed", "no_answer", "server_stopping"];
 
-/** Puts a pane on screen, and says where to go afterwards. */
+/** Shows a pane in the terminal, and says where to go afterwards. */
 export async function attach(
   context: Context,
   paneId: string,
   afterPane: "dashboard" | "exit",
-): Promise<Place> {
+): Promise<Destination> {
   const { client, paths, terminal, within } = context;
-  const ended = (message: string): Place =>
+  const ended = (message: string): Destination =>
     afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", notice: message };
   const pane = { pane_id: paneId };
   const connection = client.connect();
@@ -60,12 +61,15 @@ export async function attach(
 }
 
 /** Under tmux the user may have moved since attaching, and the server remembers where to. */
-function lost({ board }: Context, paneId: string): Place {
+function lost({ board }: Context, paneId: string): Destination {
   return { to: "dashboard", select: board.engine === "tmux" ? undefined : paneId, reopen: true };
 }
 
-/** Attaching from inside Nagi would show the screen within itself, without end. */
-async function focusInstead({ board, client, paths }: Context, paneId: string): Promise<Place> {
+/** Attaching from inside Nagi would show Nagi within itself, without end. */
+async function focusInstead(
+  { board, client, paths }: Context,
+  paneId: string,
+): Promise<Destination> {
   if (board.engine === "tmux") {
     await client.request("pane.focus", { pane_id: paneId, origin: originFor(paths) });
     return { to: "exit" };

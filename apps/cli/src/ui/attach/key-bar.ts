@@ -43,10 +43,10 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
   const others = board.panes.filter((each) => each !== pane);
   const news = tally(others, ["blocked", "done"]);
   const room = width - widthOf(keys);
-  const place = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
+  const workspace = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
   const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
   const own = [name, gap(1), ...(pane ? stateOf(pane) : [])];
-  const forms: Line[] = pane ? [[place, ...own], own, [name]] : [];
+  const forms: Line[] = pane ? [[workspace, ...own], own, [name]] : [];
   const fitting = forms.find((form) => widthOf(form) + widthOf(news) < room) ?? [];
   const left = spread(fitting, clip(news, room), room);
   return wholeRow([...left, ...keys], width);

@@ -1,8 +1,9 @@
 import type { PaneInfo, WorkspaceInfo } from "@nagi/protocol/client";
 import { callerEnvironment } from "../../commands/options.js";
+import type { Context } from "../context.js";
+import type { Destination } from "../destination.js";
 import { directoryOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
-import type { Context, Place } from "../place.js";
 
 const DASHBOARD_KEYS = "Close a pane in the dashboard: the prefix, a, then x.";
 const ONE_PANE = "Splits need the tmux engine. Here, o goes to the next pane.";
@@ -10,13 +11,13 @@ const SCROLLING = "Scroll, copy and paste with your terminal's own keys.";
 const UNKNOWN = "That key does nothing. The prefix, then ?, lists the keys.";
 
 /** Where a key leads, or what to say instead. */
-type Answer = Place | { say: string };
+type Answer = Destination | { say: string };
 
 /** What a key after the prefix does under the embedded engine. The keys are the tmux engine's. */
 export async function answerKey(context: Context, paneId: string, key: string): Promise<Answer> {
   const { board, client } = context;
   const pane = board.pane(paneId);
-  const here: Place = { to: "pane", paneId };
+  const here: Destination = { to: "pane", paneId };
   const goTo = (next: Pick<PaneInfo, "pane_id"> | undefined, otherwise: string): Answer =>
     next && next.pane_id !== paneId ? { to: "pane", paneId: next.pane_id } : { say: otherwise };
   const currentPaneOf = async (workspace?: WorkspaceInfo): Promise<PaneInfo | undefined> => {

@@ -1,7 +1,8 @@
 import type { Connection } from "@nagi/protocol/client";
 import { type Config, describePrefix } from "@nagi/server/config";
 import { messageOf } from "../../output/failure.js";
-import type { Context, Place } from "../place.js";
+import type { Context } from "../context.js";
+import type { Destination } from "../destination.js";
 import { RESET_MODES } from "../terminal.js";
 import { drawRow, keyBar } from "./key-bar.js";
 import { answerKey } from "./pane-keys.js";
@@ -19,7 +20,7 @@ const INPUT_PIECE = /.{1,16384}/gsu;
 const NO_LIMIT = { timeoutMs: Infinity };
 const [SAVE_TITLE, RESTORE_TITLE] = ["\x1b[22;0t", "\x1b[23;0t"];
 
-type Outcome = Place | "detached" | "ended";
+type Outcome = Destination | "detached" | "ended";
 
 /** Passes bytes between the terminal and a pane of the embedded engine, until a key or its end. */
 export async function streamPane(

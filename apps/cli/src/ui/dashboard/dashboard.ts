@@ -1,9 +1,10 @@
 import { nextInNeed, type PaneInfo } from "@nagi/protocol/client";
 import { describePrefix, prefixClash } from "@nagi/server/config";
 import { ensureServer } from "../../commands/server/background.js";
-import { isBack, type Key, move, type Page, type Screen, type Stage } from "../draw/screen.js";
+import { uiSettings } from "../context.js";
+import type { DashboardDestination } from "../destination.js";
+import { isBack, type Key, move, type Page, type Scene, type Stage } from "../draw/scene.js";
 import { isPrefixTaken } from "../outer-tmux.js";
-import { type DashboardPlace, uiSettings } from "../place.js";
 import { gap, type Line, paragraph, span, spread, tilde, widthOf } from "../text.js";
 import { ALARM, type Hint, KEY, MUTED, tally, WARNING } from "../theme.js";
 import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
@@ -19,7 +20,7 @@ const REOPEN_DELAY_MS = 1000;
 const LEAST_PREVIEW = 6;
 
 /** Every pane by workspace, with a preview of the selected one. */
-export class Dashboard implements Screen {
+export class Dashboard implements Scene {
   readonly #stage: Stage;
   readonly #preview: Preview;
   readonly #from: string | undefined;
@@ -32,7 +33,7 @@ export class Dashboard implements Screen {
   #prefix = "";
   #warnings: readonly string[] = [];
 
-  constructor(stage: Stage, { select, from, help, notice, reopen }: DashboardPlace) {
+  constructor(stage: Stage, { select, from, help, notice, reopen }: DashboardDestination) {
     this.#stage = stage;
     this.#preview = new Preview(stage);
     this.#selectedId = select;
@@ -108,7 +109,7 @@ export class Dashboard implements Screen {
       return;
     }
     const pane = this.#selected();
-    const back: DashboardPlace = { to: "dashboard", select: pane?.pane_id, from: this.#from };
+    const back: DashboardDestination = { to: "dashboard", select: pane?.pane_id, from: this.#from };
     if (key.name === "escape") this.#goBack();
     else if (key.name === "q") stage.leave({ to: "exit" });
     else if (key.name === "?") this.#showHelp();

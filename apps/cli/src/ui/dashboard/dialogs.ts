@@ -1,5 +1,5 @@
 import type { PaneInfo } from "@nagi/protocol/client";
-import type { Key, Page, Stage } from "../draw/screen.js";
+import type { Key, Page, Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
 import { nameOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";

@@ -1,4 +1,4 @@
-import type { Page, Stage } from "../draw/screen.js";
+import type { Page, Stage } from "../draw/scene.js";
 import { fit, gap, type Line, span } from "../text.js";
 import { BOLD, type Hint, KEY } from "../theme.js";
 import type { Dialog } from "./dialogs.js";

@@ -1,5 +1,5 @@
 import type { PaneInfo } from "@nagi/protocol/client";
-import type { Stage } from "../draw/screen.js";
+import type { Stage } from "../draw/scene.js";
 import { directoryOf, nameOf, summaryOf } from "../pane-facts.js";
 import {
   clip,

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { PaneInfo } from "@nagi/protocol/client";
 import { callerEnvironment } from "../../commands/options.js";
-import { type Key, move, type Page, type Stage } from "../draw/screen.js";
+import { type Key, move, type Page, type Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
 import { directoryOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
@@ -33,14 +33,14 @@ export async function startDialog(stage: Stage, selected: PaneInfo | undefined):
     ...value,
   ];
   const body = (width: number, height: number): Line[] => {
-    const place = beside
+    const whichWorkspace = beside
       ? [span("with "), span(workspace?.label ?? "", ACCENT)]
       : [span("a new one")];
     const none = choices.length === 1 ? "No supported agent was found on PATH." : "";
     const below = [
       [],
       field("Directory", directory.view(width - LABEL_WIDTH - 1)),
-      field("Workspace", place),
+      field("Workspace", whichWorkspace),
       ...(none ? [[], ...paragraph(none, width, MUTED, 2)] : []),
     ];
     const room = Math.max(1, height - below.length);

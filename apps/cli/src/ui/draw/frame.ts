@@ -1,14 +1,14 @@
 import type { Size } from "../terminal.js";
 import { clip, gap, type Line, paragraph } from "../text.js";
 import { hintLine } from "../theme.js";
-import type { Notice, Page } from "./screen.js";
+import type { Notice, Page } from "./scene.js";
 
 /** Below this, the blank rows around the body are given to the body. */
 const ROOMY_ROWS = 20;
-/** The rows that a long message leaves to the rest of the screen. */
+/** The rows that a long message leaves to the rest of the scene. */
 const KEPT_ROWS = 6;
 
-/** Every row of a screen: a header, a body, and the keys on the last one. */
+/** Every row of a scene: a header, a body, and the keys on the last one. */
 export function frame(page: Page, notice: Notice | undefined, { columns, rows }: Size): Line[] {
   const space: Line[] = rows >= ROOMY_ROWS ? [[]] : [];
   const top = [page.header, ...space];

@@ -1,6 +1,6 @@
 import { emitKeypressEvents, type Interface, type Key as NodeKey } from "node:readline";
 import { PassThrough } from "node:stream";
-import type { Key } from "./screen.js";
+import type { Key } from "./scene.js";
 
 /** How long a lone Escape waits for the rest of a sequence. Node's own half second feels stuck. */
 const ESCAPE_MS = 40;

@@ -1,11 +1,12 @@
 import { messageOf } from "../../output/failure.js";
-import type { Context, Place } from "../place.js";
+import type { Context } from "../context.js";
+import type { Destination } from "../destination.js";
 import { tilde } from "../text.js";
 import { BAD } from "../theme.js";
 import { frame } from "./frame.js";
 import { Painter } from "./painter.js";
 import { readKeys } from "./read-keys.js";
-import type { Notice, Screen, Stage } from "./screen.js";
+import type { Notice, Scene, Stage } from "./scene.js";
 
 const REFRESH_MS = 250;
 /** However fast events come, frames come no faster than this. */
@@ -14,8 +15,8 @@ const FRAME_MS = 30;
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[H\x1b[2J";
 const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
-/** Runs a screen until it leaves. */
-export async function show(context: Context, open: (stage: Stage) => Screen): Promise<Place> {
+/** Runs a scene until it leaves. */
+export async function show(context: Context, open: (stage: Stage) => Scene): Promise<Destination> {
   const { board, terminal } = context;
   const painter = new Painter();
   let notice: Notice | undefined;
@@ -24,10 +25,10 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
   let unread = "";
   let keys = Promise.resolve();
   let leave: Stage["leave"] = () => {};
-  const next = new Promise<Place>((resolve) => {
-    leave = (place) => {
+  const next = new Promise<Destination>((resolve) => {
+    leave = (destination) => {
       left = true;
-      resolve(place);
+      resolve(destination);
     };
   });
 
@@ -35,7 +36,7 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
     frameTimer = undefined;
     if (left) return;
     const { size } = terminal;
-    terminal.write(painter.paint(frame(screen.view(size.columns), notice, size), size.columns));
+    terminal.write(painter.paint(frame(scene.view(size.columns), notice, size), size.columns));
   };
   const redraw = (delay = FRAME_MS): void => {
     if (delay === 0) clearTimeout(frameTimer);
@@ -45,9 +46,9 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
     notice = { text: tilde(text), style };
     redraw();
   };
-  const screen = open({ ...context, redraw: () => redraw(), say, leave });
+  const scene = open({ ...context, redraw: () => redraw(), say, leave });
   const refresh = (): void => {
-    if (!left) screen.refresh?.();
+    if (!left) scene.refresh?.();
   };
 
   terminal.take({
@@ -58,7 +59,7 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
         .then(() => {
           notice = undefined;
           if (left) unread += key.raw;
-          return left ? undefined : screen.press(key);
+          return left ? undefined : scene.press(key);
         })
         .catch((error: unknown) => say(messageOf(error), BAD))
         .then(() => redraw(0));
@@ -79,9 +80,9 @@ export async function show(context: Context, open: (stage: Stage) => Screen): Pr
   try {
     refresh();
     paint();
-    const place = await next;
-    if (place.to !== "exit") await keys;
-    return place;
+    const destination = await next;
+    if (destination.to !== "exit") await keys;
+    return destination;
   } finally {
     left = true;
     board.off("change", changed);

@@ -1,5 +1,5 @@
 import { clip, clipStart, type Line, span, withoutLastCharacter } from "../text.js";
-import type { Key } from "./screen.js";
+import type { Key } from "./scene.js";
 
 const MAX_LENGTH = 4096;
 

@@ -66,7 +66,7 @@ export async function attempt(entry: Entry, verb: Verb, dryRun: boolean): Promis
     // The fix that an adapter names is a flag of the command line.
     const flag = `run ${commandFor(entry, "install")} --create-dir`;
     const [fault = "", ...declarations] = describeFailure(verb, nameOf(entry), error).split("\n\n");
-    // An entry that is wrapped to fit the screen could not be copied.
+    // An entry that is wrapped to fit the terminal could not be copied.
     const more = declarations.length > 0 ? ` To see how: ${commandFor(entry, verb)} --dry-run` : "";
     return { verb, error: fault.replace("pass --create-dir", flag) + more };
   }

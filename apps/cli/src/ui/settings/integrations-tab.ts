@@ -1,5 +1,5 @@
 import type { Verb } from "../../commands/integration/describe.js";
-import { isBack, type Key, move, type Page, type Stage } from "../draw/screen.js";
+import { isBack, type Key, move, type Page, type Stage } from "../draw/scene.js";
 import { firstVisible, fit, type Line, span } from "../text.js";
 import { BAD, FAINT, GOOD, type Hint, listRow, MUTED } from "../theme.js";
 import { apply, type Entry, hasFailed, isRecommended } from "./entries.js";

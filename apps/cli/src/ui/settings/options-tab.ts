@@ -1,6 +1,6 @@
 import { type Config, readConfig } from "@nagi/server/config";
 import { messageOf } from "../../output/failure.js";
-import { type Key, move, type Page, type Stage } from "../draw/screen.js";
+import { type Key, move, type Page, type Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
 import { clip, fit, type Line, paragraph, span, tilde } from "../text.js";
 import { BAD, FAINT, GOOD, listRow, MUTED } from "../theme.js";
@@ -48,13 +48,13 @@ export class OptionsTab implements Tab {
         width,
       );
     });
-    const place = `${option.key.join(".")} in ${tilde(this.stage.paths.configFile)}`;
+    const origin = `${option.key.join(".")} in ${tilde(this.stage.paths.configFile)}`;
     return {
       body: () => [
         ...rows,
         [span("─".repeat(width), FAINT)],
         ...paragraph(option.help, width, {}, 2),
-        ...paragraph(place, width, MUTED, 2),
+        ...paragraph(origin, width, MUTED, 2),
       ],
       hints: this.#field
         ? [

@@ -1,7 +1,7 @@
 import type { FileOutcome } from "@nagi/core";
 import { structuredPatch } from "diff";
 import type { Verb } from "../../commands/integration/describe.js";
-import { type Key, move, type Page } from "../draw/screen.js";
+import { type Key, move, type Page } from "../draw/scene.js";
 import { gap, type Line, paragraph, type Style, span, spread, tilde } from "../text.js";
 import { BAD, BOLD, FAINT, GOOD, KEY, MUTED, WARNING } from "../theme.js";
 import { attempt, type Entry, type Outcome } from "./entries.js";

@@ -1,5 +1,5 @@
-import { isBack, type Key, type Page, type Screen, type Stage } from "../draw/screen.js";
-import type { Place } from "../place.js";
+import type { Destination } from "../destination.js";
+import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
 import { gap, span } from "../text.js";
 import { KEY, MUTED } from "../theme.js";
 import type { Entry } from "./entries.js";
@@ -10,14 +10,14 @@ import type { Tab } from "./tab.js";
 
 const STEPS = new Map(Object.entries({ tab: 1, right: 1, l: 1, "shift+tab": -1, left: -1, h: -1 }));
 
-export class Settings implements Screen {
+export class Settings implements Scene {
   readonly #tabs: readonly Tab[];
   #tab: Tab;
 
   constructor(
     private readonly stage: Stage,
     entries: readonly Entry[],
-    private readonly back: Place,
+    private readonly back: Destination,
   ) {
     this.#tab = new IntegrationsTab(stage, entries);
     this.#tabs = [

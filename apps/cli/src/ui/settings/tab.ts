@@ -1,4 +1,4 @@
-import type { Key, Page } from "../draw/screen.js";
+import type { Key, Page } from "../draw/scene.js";
 
 /** One tab of the settings. */
 export interface Tab {

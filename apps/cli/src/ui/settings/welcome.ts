@@ -1,6 +1,6 @@
-import { isBack, type Key, move, type Page, type Screen, type Stage } from "../draw/screen.js";
+import type { Destination } from "../destination.js";
+import { isBack, type Key, move, type Page, type Scene, type Stage } from "../draw/scene.js";
 import { rememberOffer } from "../first-run.js";
-import type { Place } from "../place.js";
 import { fit, gap, type Line, paragraph, span } from "../text.js";
 import { BOLD, type Hint, KEY, MUTED } from "../theme.js";
 import { apply, type Entry, hasFailed, isRecommended } from "./entries.js";
@@ -13,7 +13,7 @@ const TERMS = "Nothing is edited unless you say so. Settings can remove it again
 const TEXT_WIDTH = 76;
 
 /** The first run's offer of the recommended integrations. */
-export class Welcome implements Screen {
+export class Welcome implements Scene {
   readonly #entries: readonly Entry[];
   #review: Review | undefined;
   #installed = false;
@@ -23,7 +23,7 @@ export class Welcome implements Screen {
   constructor(
     private readonly stage: Stage,
     entries: readonly Entry[],
-    private readonly next: Place,
+    private readonly next: Destination,
   ) {
     this.#entries = entries.filter(isRecommended);
   }

@@ -1,4 +1,5 @@
-import type { Context, Place } from "../place.js";
+import type { Context } from "../context.js";
+import type { Destination } from "../destination.js";
 import type { Line, Style } from "../text.js";
 import type { Hint } from "../theme.js";
 
@@ -17,7 +18,7 @@ export interface Notice {
   style: Style;
 }
 
-/** What a screen shows. */
+/** What a scene shows. */
 export interface Page {
   header: Line;
   /** Gets the number of rows that the rest leaves. */
@@ -27,8 +28,11 @@ export interface Page {
   hints: readonly Hint[];
 }
 
-/** A screen holds its own state, and is drawn again after each key. */
-export interface Screen {
+/**
+ * A part of the UI that fills the terminal, such as the dashboard or the settings.
+ * It holds its own state, and is drawn again after each key.
+ */
+export interface Scene {
   view(width: number): Page;
   /** The next key waits for this one. What it throws is shown above the keys. */
   press(key: Key): void | Promise<void>;
@@ -36,11 +40,12 @@ export interface Screen {
   refresh?(): void;
 }
 
+/** What a scene is given to work with. */
 export interface Stage extends Context {
   redraw(): void;
   /** Shows a message above the keys, until the next key. */
   say(text: string, style: Style): void;
-  leave(place: Place): void;
+  leave(destination: Destination): void;
 }
 
 /** Where a key moves the selection in a list. Nothing if it is not such a key. */

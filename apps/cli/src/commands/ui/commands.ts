@@ -2,7 +2,7 @@ import type { NagiPaths } from "@nagi/protocol/client";
 import { type Command, Option } from "commander";
 import { CliError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
-import type { ScreenOptions } from "../../ui/open.js";
+import type { UiOptions } from "../../ui/open.js";
 import { cwdOption, envOption, serverCommand } from "../options.js";
 import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
 import { pathsFor, request, startServerFor } from "../request.js";
@@ -23,7 +23,7 @@ export function addHomeAction(program: Command): void {
     });
 }
 
-export function addScreenCommands(program: Command): void {
+export function addUiCommands(program: Command): void {
   const popup = (): Option => new Option("--popup").hideHelp();
 
   withCommand(serverCommand(program, "run", "run a command in a new pane, and go there"))
@@ -60,14 +60,14 @@ export function addScreenCommands(program: Command): void {
 
   serverCommand(program, "dashboard", "see every agent, and jump to the one that needs you")
     .addOption(popup())
-    .action(async (options: ScreenOptions, command: Command) => {
+    .action(async (options: UiOptions, command: Command) => {
       const paths = onTerminal(command, "nagi agent list");
       await (await loadUi()).openDashboard(paths, options);
     });
 
   serverCommand(program, "settings", "install integrations, and set up notifications")
     .addOption(popup())
-    .action(async (options: ScreenOptions, command: Command) => {
+    .action(async (options: UiOptions, command: Command) => {
       const paths = onTerminal(command, "nagi integration status, or edit config.toml");
       await (await loadUi()).openSettings(paths, options);
     });

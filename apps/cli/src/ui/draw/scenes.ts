@@ -1,14 +1,16 @@
+import type { Context } from "../context.js";
 import { Dashboard } from "../dashboard/dashboard.js";
-import type { Context, Place } from "../place.js";
+import type { Destination } from "../destination.js";
 import { WARNING } from "../theme.js";
 import { show } from "./show.js";
 
-/** Runs the screen of a place that draws, and says where to go next. */
+/** Shows the dashboard, the settings or the welcome, and says where to go next. */
 export async function draw(
   context: Context,
-  place: Exclude<Place, { to: "pane" | "exit" }>,
-): Promise<Place> {
-  if (place.to === "dashboard") return show(context, (stage) => new Dashboard(stage, place));
+  destination: Exclude<Destination, { to: "pane" | "exit" }>,
+): Promise<Destination> {
+  if (destination.to === "dashboard")
+    return show(context, (stage) => new Dashboard(stage, destination));
   const [{ loadEntries }, { Settings }, { Welcome }] = await Promise.all([
     import("../settings/entries.js"),
     import("../settings/settings.js"),
@@ -16,9 +18,9 @@ export async function draw(
   ]);
   const skipped: string[] = [];
   const entries = await loadEntries((message) => skipped.push(message));
-  const Kind = place.to === "welcome" ? Welcome : Settings;
+  const Kind = destination.to === "welcome" ? Welcome : Settings;
   return show(context, (stage) => {
     stage.say(skipped.join(" "), WARNING);
-    return new Kind(stage, entries, place.back);
+    return new Kind(stage, entries, destination.back);
   });
 }

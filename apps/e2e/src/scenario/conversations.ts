@@ -45,18 +45,18 @@ export async function expectReady(pane: AgentPane): Promise<void> {
 }
 
 /** Gives the first turn of the new conversation. */
-export async function newSession(stage: Stage, pane: AgentPane): Promise<Cue> {
-  const old = pane.sessionId;
-  await pane.type(pane.controls.newSession);
+export async function newConversation(stage: Stage, pane: AgentPane): Promise<Cue> {
+  const old = pane.conversationId;
+  await pane.type(pane.controls.newConversation);
   await until("an empty conversation", async () => {
     const screen = await pane.screen();
     return pane.controls.ready.test(screen) && !/answer-\w+-\d/.test(screen);
   });
   await pane.expectStatus("idle");
   pane.expectHistory(NO_CHANGE);
-  pane.sessionId = undefined;
+  pane.conversationId = undefined;
   const cue = await reply(stage, pane);
-  assert.notEqual(pane.sessionId, old, "The agent kept its conversation");
+  assert.notEqual(pane.conversationId, old, "The agent kept its conversation");
   return cue;
 }
 
@@ -67,11 +67,11 @@ export async function restart({ nagi }: Stage): Promise<void> {
   await nagi.start();
 }
 
-/** Sees a pane come back after a restart, in the session and directory that it had. */
+/** Sees a pane come back after a restart, in the conversation and directory that it had. */
 export async function expectRestored(pane: AgentPane): Promise<void> {
-  await pane.expectSession();
+  await pane.expectStoredConversation();
   await expectReady(pane);
-  await pane.expectSession();
+  await pane.expectStoredConversation();
   assert.equal((await pane.info()).cwd, pane.directory);
 }
 
@@ -103,18 +103,18 @@ export async function adoption(stage: Stage, pane: AgentPane): Promise<void> {
   await stage.nagi.start();
   await pane.waitForText(answerTo(cue));
   await pane.expectStatus("done");
-  await pane.expectSession();
+  await pane.expectStoredConversation();
   await pane.see();
   pane.expectHistory(/(done )?idle /);
 }
 
-/** One turn of an agent that is run without its terminal UI. Only the session can be known. */
+/** One turn of an agent that is run without its terminal UI. Only the conversation can be known. */
 export async function headlessTurn(stage: Stage, pane: AgentPane): Promise<void> {
   const cue = stage.cue("reply");
   await stage.nagi.run("pane", "run", pane.id, [...pane.driver.command, promptFor(cue)].join(" "));
   await until("the agent to ask the model", () => stage.model.isHolding(cue));
-  pane.sessionId = await pane.conversationWith(promptFor(cue));
-  await pane.expectSession();
+  pane.conversationId = await pane.conversationWith(promptFor(cue));
+  await pane.expectStoredConversation();
   assert.equal((await pane.info()).agent, pane.driver.id);
   stage.model.release(cue);
   await pane.waitForText(answerTo(cue));

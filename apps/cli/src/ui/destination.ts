@@ -1,0 +1,19 @@
+export interface DashboardDestination {
+  to: "dashboard";
+  /** The pane to select. Default: the focused one. */
+  select?: string;
+  /** The pane that the user came from, to which Esc returns. */
+  from?: string;
+  /** List the keys, and then return to `from`. */
+  help?: boolean;
+  notice?: string;
+  /** The selected pane was attached when the connection was lost. Attach to it again once that works. */
+  reopen?: boolean;
+}
+
+/** Where the user goes next. */
+export type Destination =
+  | DashboardDestination
+  | { to: "pane"; paneId: string }
+  | { to: "settings" | "welcome"; back: Destination }
+  | { to: "exit"; message?: string };
