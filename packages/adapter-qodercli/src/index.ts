@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -12,7 +12,7 @@ const script = hookScript({
   },
 });
 
-/** Qoder CLI reports which session is open; its state is read from the screen. */
+/** Qoder CLI reports which conversation is open; its state is read from the screen. */
 export const qodercli = defineAdapter({
   id: "qodercli",
   displayName: "Qoder CLI",
@@ -25,20 +25,10 @@ export const qodercli = defineAdapter({
     scriptPaths: ["@qoder-ai/qodercli/"],
   },
   configDir: { default: "~/.qoder", overrides: { QODER_CONFIG_DIR: "{}" } },
-  changes: [
-    script,
-    jsonHooks({
-      file: "settings.json",
-      label: "settings",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ matcher: "*", hooks: [{ type: "command", command, timeout: 10 }] }),
-    }),
-  ],
+  changes: [script, commandHooks({ file: "settings.json", script, matcher: "*", timeout: 10 })],
   screen,
 
-  resumeCommand: (session) => ["qodercli", "--resume", session],
+  resumeCommand: (conversation) => ["qodercli", "--resume", conversation],
   restore,
 
   limits: [

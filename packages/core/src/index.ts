@@ -1,5 +1,6 @@
 export type * from "./adapter.js";
-export { type AgentVersionFacts, isAtLeast } from "./agent-version.js";
+export { isAtLeast } from "./agent-version.js";
+export { type CommandHooksOptions, commandHooks } from "./changes/command-hooks.js";
 export { type ConfigFile, readJson, readToml, readYaml } from "./changes/config-file.js";
 export { type JsonDialect, type JsonHooksOptions, jsonHooks } from "./changes/json-hooks.js";
 export { type JsonKeyOptions, jsonKey } from "./changes/json-key.js";
@@ -7,17 +8,18 @@ export { hooksSwitch } from "./changes/switch-check.js";
 export { type TomlHookEntry, type TomlHooksOptions, tomlHooks } from "./changes/toml-hooks.js";
 export { type TomlKeyOptions, tomlKey } from "./changes/toml-key.js";
 export { type YamlListItemOptions, yamlListItem } from "./changes/yaml-list-item.js";
-export { type AdapterDefinition, defineAdapter } from "./define-adapter.js";
+export { defineAdapter } from "./define-adapter.js";
+export type { AdapterDefinition, AgentVersionFacts } from "./definition.js";
 export type { Check, Fault } from "./doctor/check.js";
 export { moduleProbe } from "./doctor/module-probe.js";
+export type * from "./doctor/probe.js";
 export { type DataPath, type JsonValue, valueAt } from "./edit/data.js";
 export type { TomlValue } from "./edit/toml.js";
+export type { Environment } from "./environment.js";
 export * from "./errors.js";
-export type { FlagFacts } from "./flags.js";
-export type { Condition, Effect, EventRule, EventTable } from "./hook/event-table.js";
 export type { HookRunner } from "./hook/hook-runner.js";
 export { type HookScript, type HookScriptOptions, hookScript } from "./hook/hook-script.js";
-export type { ConfigDir, Place } from "./install/config-dir.js";
+export type { ConfigDir, ConfigLocation, Place } from "./install/config-dir.js";
 export type * from "./install/hook-command.js";
 export {
   type HookSample,
@@ -27,5 +29,17 @@ export {
 } from "./install/owned-file.js";
 export type * from "./install/plan.js";
 export { providerVariables } from "./providers.js";
+export type { Condition, Effect, EventRule, EventTable } from "./schemas/events.js";
+export type { Authority } from "./schemas/facts.js";
+export type { ProcessFacts } from "./schemas/process.js";
+export type { FlagFacts, RestoreFacts } from "./schemas/restore.js";
+export type {
+  ChangeReport,
+  Detection,
+  FileOutcome,
+  FileRole,
+  Finding,
+  IntegrationStatus,
+} from "./schemas/results.js";
+export type { StatusFileFacts } from "./schemas/status-file.js";
 export type * from "./screen/rule.js";
-export type { StatusFileFacts } from "./status-file.js";
