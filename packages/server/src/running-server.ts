@@ -151,7 +151,7 @@ export class RunningServer implements ServerHandle {
       await this.#bringBack(saved);
       // Clients stayed connected, and anything may differ from what they last heard.
       for (const pane of registry.listPanes()) {
-        registry.note(pane, "replaced");
+        registry.publishTerminal(pane, "replaced");
         registry.updatePane(pane);
       }
       for (const workspace of registry.workspaces) registry.updateWorkspace(workspace);

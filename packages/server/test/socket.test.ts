@@ -71,6 +71,48 @@ it("applies the last report of a client that leaves with answers unread", async 
   await host.becomes(pane_id, { agent_status: "blocked" });
 });
 
+const reports = (pane_id, count) =>
+  Array.from({ length: count }, (_, index) =>
+    line("r", "pane.report_agent", {
+      pane_id,
+      source: "s",
+      agent: "a",
+      state: "idle",
+      message: `${index + 1}`,
+    }),
+  );
+
+it("applies every report of a client that writes a few at a time, and leaves", async () => {
+  const host = await runningHost();
+  const pane_id = await host.shell();
+  const socket = open(host).pause();
+  await once(socket, "connect");
+  for (const report of reports(pane_id, 20)) {
+    socket.write(report);
+    await new Promise(setImmediate);
+  }
+  socket.destroy();
+  await host.becomes(pane_id, { message: "20" });
+});
+
+// These two need the socket buffers of Linux, which hold some 200 kB.
+const onLinux = it.runIf(process.platform === "linux");
+
+onLinux("applies every report of a client that writes 900 at once, and leaves", async () => {
+  const host = await runningHost();
+  const pane_id = await host.shell();
+  const socket = open(host).pause();
+  socket.write(reports(pane_id, 900).join(""), () => socket.destroy());
+  await host.becomes(pane_id, { message: "900" });
+});
+
+onLinux("answers a client that reads only once it has written 4,000 reports", async () => {
+  const host = await runningHost();
+  const socket = open(host).pause();
+  await once(socket.end(reports(await host.shell(), 4000).join("")), "finish");
+  expect((await socket.toArray()).join("").match(/"ok"/g)).toHaveLength(4000);
+});
+
 it("applies the reports behind a slow request of a client that has left", async () => {
   const host = await runningHost();
   const pane_id = await host.shell({ argv: ["cat"] });

@@ -139,7 +139,11 @@ it("agent.start takes the name of an agent that has left, unless the start fails
   const first = await named(host, "blog");
   await quit(host, first);
   const start = (more) => host.call("agent.start", { name: "blog", argv: ["drawn"], ...more });
+  const updates = await host.follow({ type: "pane.updated" });
   expect(await refusal(start({ cwd: "/no/such/place" }))).toBe("invalid_cwd");
+  await expect
+    .poll(() => new Set(updates.map(({ data }) => data.pane.name)))
+    .toEqual(new Set(["blog"]));
   expect((await host.pane("blog")).pane_id).toBe(first);
 
   const outcomes = await Promise.all([refusal(start()), refusal(start())]);

@@ -52,13 +52,15 @@ export function agentMethods(panes: Panes, knowledge: Knowledge): Handlers<Metho
       const beside = chooseWorkspace(registry, params)?.activePane;
       const where = { cwd, focus, beside, direction: split };
       const request = { name, label: name, ...where, argv, profile, env, caller_env };
-      if (holder) registry.updatePane(holder, { name: undefined });
+      if (holder) registry.setName(holder, undefined);
       try {
         const pane = await createPane(panes, knowledge, request);
         return { type: "agent_started", agent: describeAgent(pane, settings), argv: argv ?? [] };
       } catch (error) {
-        if (holder && !holderOf()) registry.updatePane(holder, { name });
+        if (holder && !holderOf()) registry.setName(holder, name);
         throw error;
+      } finally {
+        if (holder && registry.has(holder)) registry.updatePane(holder);
       }
     },
     "agent.focus_next": async ({ origin }) => {

@@ -50,7 +50,8 @@ export async function createPane(
   if (registry.has(pane)) {
     registry.announce(pane);
     if (request.focus) await panes.focus(pane, { pane: request.caller_env?.NAGI_PANE_ID });
-    await panes.recordLayout(workspace);
+    // The answer names the agent and its directory, if they can be seen by now.
+    await Promise.allSettled([panes.recordLayout(workspace), pane.agent.refresh()]);
   }
   return pane;
 }

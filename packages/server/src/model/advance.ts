@@ -18,7 +18,7 @@ const REMEMBERED_IGNORED = 20;
 const CLOCK_STEP_MS = 250;
 
 /** The socket method that each kind of report comes by. */
-export const REPORT_METHODS = {
+const REPORT_METHODS = {
   state: "pane.report_agent",
   conversation: "pane.report_agent_session",
   release: "pane.release_agent",
@@ -50,7 +50,8 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
   let ignored: string | undefined;
 
   followClock(draft, wall - now);
-  expire(draft, now);
+  // Facts can come in after a stop, when what would be resumed must stay as it is.
+  if (event.type !== "facts") expire(draft, now);
   switch (event.type) {
     case "state":
     case "conversation":

@@ -19,6 +19,8 @@ import type { Clock } from "../support/clock.js";
 const IDLE_MS = 60_000;
 /** Output that a client has not read yet. */
 const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
+/** Answers that wait for a pause in the requests. */
+const MAX_HELD_LENGTH = 64 * 1024;
 /** Requests read ahead of the one being served. */
 const MAX_QUEUED_BYTES = 64 * 1024;
 
@@ -46,6 +48,7 @@ export class ClientConnection implements Client {
   readonly #holds = new Set<() => void>();
   #lines: Line[] = [];
   #queuedBytes = 0;
+  #output = "";
   #afterAnswer: (() => void) | undefined;
   #serving = false;
   #inputEnded = false;
@@ -68,13 +71,15 @@ export class ClientConnection implements Client {
       void this.#serve();
       this.#probe();
     });
-    socket.on("drain", () => {
+    const goOn = (): void => {
       this.#unreadSince = undefined;
       void this.#serve();
-    });
+    };
+    socket.on("drain", goOn);
     socket.on("error", () => socket.destroy());
     socket.on("close", () => {
       for (const cleanUp of this.#holds) cleanUp();
+      goOn();
     });
   }
 
@@ -89,7 +94,8 @@ export class ClientConnection implements Client {
   }
 
   send(event: NagiEvent): boolean {
-    this.#write(encodeEvent(event));
+    this.#output += encodeEvent(event);
+    this.#flush();
     return this.#unreadSince === undefined;
   }
 
@@ -98,6 +104,7 @@ export class ClientConnection implements Client {
   }
 
   end(): void {
+    this.#flush();
     this.#unreadSince ??= this.clock.now();
     this.socket.destroySoon();
   }
@@ -115,7 +122,7 @@ export class ClientConnection implements Client {
       this.#probe();
     } else if (overdue(this.#awaitedSince)) {
       const message = `no complete request within ${REQUEST_TIMEOUT_MS} ms; end each with a newline`;
-      this.#write(encodeError("", new ApiError("timeout", message)));
+      this.#answer(encodeError("", new ApiError("timeout", message)));
       this.#awaitedSince = undefined;
       this.end();
     } else if (this.#holds.size > 0) {
@@ -138,7 +145,8 @@ export class ClientConnection implements Client {
     this.#lines = this.#lines.concat(lines);
     this.#queuedBytes += chunk.length;
     if (this.#queuedBytes > MAX_QUEUED_BYTES) this.socket.pause();
-    void this.#serve();
+    // Not at once, or a client that never stops writing would keep all the others waiting.
+    setImmediate(() => this.#serve());
   }
 
   /** Goes on for a client that has left: it need not wait for its answers. */
@@ -164,21 +172,35 @@ export class ClientConnection implements Client {
     try {
       const request = parseRequest(line);
       id = request.id;
-      this.#write(encodeResult(id, await this.responder.respond(request, this)));
+      this.#answer(encodeResult(id, await this.responder.respond(request, this)));
       this.#afterAnswer?.();
     } catch (error) {
       const refusal = this.responder.explain(error);
-      this.#write(encodeError(id, refusal));
+      this.#answer(encodeError(id, refusal));
       // What was queued behind a wait that its client gave up must not run.
       if (this.socket.destroyed && refusal.code === "timeout") this.#lines = [];
     }
     this.#afterAnswer = undefined;
   }
 
-  #write(text: string): void {
+  #answer(text: string): void {
+    if (this.#output === "") this.#flushOnceQuiet();
+    this.#output += text;
+    if (this.#output.length > MAX_HELD_LENGTH) this.#flush();
+  }
+
+  /** A write to a client that has left ends the connection, and loses the requests not yet read. */
+  #flushOnceQuiet(): void {
+    const read = this.socket.bytesRead;
+    setImmediate(() => (this.socket.bytesRead === read ? this.#flush() : this.#flushOnceQuiet()));
+  }
+
+  #flush(): void {
     const { socket } = this;
-    if (!socket.writable) return;
-    // A write to a client that has left fails too, which is no reason to hold its requests back.
+    const text = this.#output;
+    this.#output = "";
+    if (text === "" || !socket.writable) return;
+    // A write also fails if the client has left, which is no reason to hold its requests back.
     if (!socket.write(text) && socket.writable) this.#unreadSince ??= this.clock.now();
     if (socket.writableLength > MAX_UNREAD_BYTES) socket.destroy();
   }

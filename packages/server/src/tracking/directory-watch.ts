@@ -76,7 +76,8 @@ export function watchDirectories(agents: ReadonlyMap<string, Swept>, clock: Cloc
     if (agent.state.run && inode !== expected) await agent.refresh();
     found.set(agent, inode);
     const missingDirectory = inode === undefined ? directory : undefined;
-    if (missingDirectory !== agent.state.facts.missingDirectory) agent.note({ missingDirectory });
+    if (agent.watched && missingDirectory !== agent.state.facts.missingDirectory)
+      agent.note({ missingDirectory });
   }
 
   return every(clock, SWEEP_MS, () => {

@@ -51,7 +51,7 @@ export function createEngineHost(
     // At shutdown panes may die before the server hears of it, and must come back all the same.
     const deliberate = reason === "closed" || (status === 0 && !(conversation && run));
     if (run) pane.agent.dispatch({ type: "exit" });
-    if (reason === "exited") registry.note(pane, "exited");
+    if (reason === "exited") registry.publishTerminal(pane, "exited");
     panes.remove(pane, deliberate ? undefined : "awhile");
   }
 
@@ -59,7 +59,7 @@ export function createEngineHost(
     claim: ({ workspaceId, cwd }) => {
       const workspace = registry.findWorkspace(workspaceId) ?? registry.workspaceFor(cwd);
       const pane = registry.addPane(workspace, cwd);
-      registry.note(pane, "claimed");
+      registry.publishTerminal(pane, "claimed");
       return { paneId: pane.id, workspaceId: workspace.id, env: panes.environments.of(pane) };
     },
     created: ({ paneId, pid }) =>

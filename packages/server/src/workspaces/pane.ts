@@ -38,7 +38,10 @@ export interface Workspace {
 /** How long the saved session goes on holding a pane that has gone without the user's wish. */
 export type Keep = "awhile" | "until-next-start";
 
-/** `claimed`: a tmux key asked for it. `opened`: it runs. `replaced`: it was lost, and is back. */
+/**
+ * `claimed`: the user made the pane with a tmux key, and it has been given its id. `opened`: its
+ * terminal runs. `replaced`: its terminal was lost with the engine, and a new one runs.
+ */
 export type TerminalNews = "claimed" | "opened" | "replaced" | "exited";
 
 export type WorkspaceChange =

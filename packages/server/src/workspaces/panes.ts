@@ -47,7 +47,7 @@ export class Panes {
     const defaultEnv = (): Environment => this.environments.of(pane);
     const processes = { rootPid, inspector: this.inspector, defaultEnv };
     pane.agent.watch({ screen: this.engine(), keyboard: this.engine(), processes });
-    this.registry.note(pane, "opened");
+    this.registry.publishTerminal(pane, "opened");
   }
 
   async focus(pane: Pane, origin?: Origin): Promise<void> {

@@ -87,7 +87,12 @@ export class Registry {
   ): Workspace {
     const registry = this;
     const workspace: Workspace = {
-      ...{ id, tabId: formatTabId(id, 1), label, nextPane, layout, panes: [] },
+      id,
+      tabId: formatTabId(id, 1),
+      label,
+      nextPane,
+      layout,
+      panes: [],
       get status(): Status {
         return rollUp(workspace.panes.map(({ agent }) => agent.state.shown.status));
       },
@@ -124,7 +129,7 @@ export class Registry {
   }
 
   /** Says what has become of a pane's terminal. */
-  note(pane: Pane, what: TerminalNews): void {
+  publishTerminal(pane: Pane, what: TerminalNews): void {
     if (what === "opened") this.#published.set(pane.workspace, pane.workspace.status);
     this.changes.publish({ type: `pane_${what}`, pane });
   }
@@ -168,10 +173,15 @@ export class Registry {
     this.#announceFocus();
   }
 
-  /** With no fields, it has clients look at the pane again. */
-  updatePane(pane: Pane, fields?: Pick<Pane, "name">): void {
-    edit(pane, { ...fields, revision: pane.revision + 1 });
-    if (this.has(pane)) this.changes.publish({ type: "pane_updated", pane });
+  /** Publishes that something which clients see of the pane has changed. */
+  updatePane(pane: Pane): void {
+    edit(pane, { revision: pane.revision + 1 });
+    this.changes.publish({ type: "pane_updated", pane });
+  }
+
+  /** Publishes nothing, since a start that fails gives the name back. Call `updatePane` after. */
+  setName(pane: Pane, name: string | undefined): void {
+    edit(pane, { name });
   }
 
   renamePane(pane: Pane, label: string | undefined): void {
