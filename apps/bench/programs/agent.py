@@ -4,6 +4,7 @@ It is Python because posix_spawn adds almost nothing to the time of a hook. Node
 much as the hook takes, which would hide any difference from the baseline.
 """
 
+import itertools
 import json
 import os
 import select
@@ -15,7 +16,7 @@ if "--version" in sys.argv:
     print("99.0.0")
     sys.exit()
 
-frame = b""
+frames = None
 interval = None
 
 
@@ -45,11 +46,13 @@ def hook(command, payload, without):
     return {"start": start, "end": end, "ok": status == 0 and not unread}
 
 
-def draw(text, every=None):
-    global frame, interval
-    frame, interval = b"\x1b[H\x1b[2J" + text.encode(), every and every / 1000
+def draw(text, every=None, spinner=None):
+    global frames, interval
+    screen = b"\x1b[H\x1b[2J" + text.encode()
+    frames = itertools.cycle([each.encode() for each in spinner] if spinner else [screen])
+    interval = every and every / 1000
     start = now()
-    show(frame)
+    show(screen)
     return start
 
 
@@ -62,10 +65,10 @@ def flood(ms):
     return written
 
 
-def host():
-    """The process that started the pane."""
+def pids():
+    """The pane's first process, and the process that started it."""
     with open(f"/proc/{os.getsid(0)}/stat") as stat:
-        return int(stat.read().rpartition(")")[2].split()[1])
+        return {"pane": os.getsid(0), "host": int(stat.read().rpartition(")")[2].split()[1])}
 
 
 control = socket.socket(socket.AF_UNIX)
@@ -74,10 +77,10 @@ orders = control.makefile()
 control.sendall(os.environ["NAGI_PANE_ID"].encode() + b"\n")
 while True:
     while not select.select([control], [], [], interval)[0]:
-        show(frame)
+        show(next(frames))
     line = orders.readline()
     if not line:
         break
     name, arguments = json.loads(line)
-    answer = {"hook": hook, "draw": draw, "flood": flood, "host": host}[name](**arguments)
+    answer = {"hook": hook, "draw": draw, "flood": flood, "pids": pids}[name](**arguments)
     control.sendall(json.dumps(answer).encode() + b"\n")

@@ -10,6 +10,7 @@ import { flood } from "./measures/flood.js";
 import { hook, hookElsewhere, wake } from "./measures/hook.js";
 import { install } from "./measures/install.js";
 import { reports } from "./measures/reports.js";
+import { spinners } from "./measures/spinners.js";
 import { describeMachine, formatFigures, type Row, withFigures } from "./report.js";
 import { repositoryFile } from "./repository.js";
 
@@ -21,6 +22,7 @@ const MEASURES = {
   commands: { perEngine: commands },
   status: { once: status },
   reports: { perEngine: reports },
+  spinners: { perEngine: spinners },
   crowd: { perEngine: crowd },
   flood: { perEngine: flood },
   install: { once: install },
@@ -53,7 +55,7 @@ async function run(picked: Name[], { engine, quick, writeDocs }: Options): Promi
   if (writeDocs && picked.length > 0) program.error("--write-docs needs a run of every measure.");
   const engines = engine ? [engine] : ENGINES;
   const settings: Settings = { count: (full) => (quick ? Math.ceil(full / 4) : full) };
-  const machine = describeMachine(engines, loadavg()[0] ?? 0);
+  const machine = describeMachine(loadavg()[0] ?? 0);
 
   const rows: Row[] = [];
   for (const name of picked.length > 0 ? picked : (Object.keys(MEASURES) as Name[])) {

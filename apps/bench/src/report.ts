@@ -50,13 +50,13 @@ export function formatFigures(rows: readonly Row[]): string {
 }
 
 /** @param load The load average from before the run. */
-export function describeMachine(engines: readonly Engine[], load: number): string {
+export function describeMachine(load: number): string {
   const version = (program: string): string =>
     execFileSync(program, ["-V"], { env: { PATH: SYSTEM_PATH }, encoding: "utf8" }).trim();
   const programs = [
     `${type()} ${release().split("-")[0]}`,
     `Node ${process.versions.node}`,
-    ...(engines.includes("tmux") ? [version("tmux")] : []),
+    version("tmux"),
     version("python3"),
     `${basename(realpathSync("/bin/sh"))} as \`sh\``,
   ];

@@ -1,4 +1,4 @@
-import { createConnection, type Socket } from "node:net";
+import { createConnection } from "node:net";
 import { sessionIn } from "./server.js";
 
 const ACCEPTED = '"result":{"type":"ok"}}\n';
@@ -20,28 +20,20 @@ export class Reporter {
     this.#head = `{"id":"bench","method":"pane.report_agent","params":{"pane_id":"${paneId}",${sender}`;
   }
 
-  /** Reports on one connection, each after the last one's answer, while `more` says so. */
-  send(more: () => boolean = () => false): Promise<void> {
+  /** Sends one report on a connection of its own, as hooks and plugins do. */
+  send(): Promise<void> {
     // Epoch nanoseconds, as hooks send.
     const clock = BigInt(Date.now()) * 1_000_000n;
     if (clock > this.#seq) this.#seq = clock;
+    this.state = this.state === "working" ? "blocked" : "working";
     return new Promise((resolve, reject) => {
       const socket = createConnection(this.socketPath).on("error", reject);
       socket.on("data", (chunk) => {
-        const answer = chunk.toString();
-        if (!answer.endsWith(ACCEPTED)) socket.destroy(new Error(`A report got ${answer}`));
-        else if (more()) this.#write(socket);
-        else {
-          socket.destroy();
-          resolve();
-        }
+        socket.destroy();
+        if (chunk.toString().endsWith(ACCEPTED)) resolve();
+        else reject(new Error(`A report got ${chunk}`));
       });
-      this.#write(socket);
+      socket.write(`${this.#head},"state":"${this.state}","seq":${++this.#seq}}}\n`);
     });
-  }
-
-  #write(socket: Socket): void {
-    this.state = this.state === "working" ? "blocked" : "working";
-    socket.write(`${this.#head},"state":"${this.state}","seq":${++this.#seq}}}\n`);
   }
 }

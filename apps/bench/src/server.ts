@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { NagiClient, type PaneInfo, resolvePaths } from "@nagi/protocol/client";
 import type { Engine } from "./figure.js";
 import { Home } from "./home.js";
@@ -15,20 +14,6 @@ export function sessionIn(paneId: string): string {
 /** `done` counts as `idle`: they differ only in whether the user has looked. */
 export function shows({ agent_status }: PaneInfo, wanted: Status): boolean {
   return (agent_status === "done" ? "idle" : agent_status) === wanted;
-}
-
-/** The CPU time that all threads of a process have used, in milliseconds. */
-export function cpuTime(pid: number): number {
-  const nanoseconds = readdirSync(`/proc/${pid}/task`).map((thread) =>
-    Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10),
-  );
-  return nanoseconds.reduce((sum, each) => sum + each) / 1e6;
-}
-
-/** A process's resident memory in MB: all of it, its peak, or the part that no file backs. */
-export function memory(pid: number, field: "VmRSS" | "VmHWM" | "RssAnon"): number {
-  const status = readFileSync(`/proc/${pid}/status`, "utf8");
-  return (Number.parseInt(status.split(`${field}:`)[1] ?? "", 10) * 1024) / 1e6;
 }
 
 /** A background server in a home of its own, with Kimi's and Claude's integrations installed. */
@@ -104,6 +89,6 @@ export class Server {
   /** The pid of the server, and of what holds `agent`'s terminal: tmux, or the embedded keeper. */
   async pids(agent: StandIn): Promise<[number, number]> {
     const { pid } = (await this.client.request("server.info", {})).server;
-    return [pid, await agent.host()];
+    return [pid, (await agent.pids()).host];
   }
 }

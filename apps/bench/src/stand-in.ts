@@ -42,9 +42,12 @@ export class StandIn {
     return run;
   }
 
-  /** Draws a screen, and again after each `every` ms. Resolves to when it first began to write. */
-  draw(text: string, every?: number): Promise<number> {
-    return this.order("draw", { text, every });
+  /**
+   * Draws a screen. After each `every` ms it prints the next frame of `spinner`, or else the screen
+   * again. Resolves to when it first began to write.
+   */
+  draw(text: string, every?: number, spinner?: readonly string[]): Promise<number> {
+    return this.order("draw", { text, every, spinner });
   }
 
   /** Prints as fast as the pane takes it. Resolves to the number of bytes. */
@@ -52,9 +55,9 @@ export class StandIn {
     return this.order("flood", { ms });
   }
 
-  /** The pid of the process that started its pane. */
-  host(): Promise<number> {
-    return this.order("host", {});
+  /** The pids of its pane's first process, and of the process that started that one. */
+  pids(): Promise<{ pane: number; host: number }> {
+    return this.order("pids", {});
   }
 
   private async order<Answer>(name: string, params: object): Promise<Answer> {
@@ -65,15 +68,23 @@ export class StandIn {
   }
 }
 
+export function panePids(agents: readonly StandIn[]): Promise<number[]> {
+  return Promise.all(agents.map(async (agent) => (await agent.pids()).pane));
+}
+
 /** Puts the stand-in on a home's PATH under both agents' names, and installs their integrations. */
 export class StandIns {
   readonly #arrived = new Map<string, StandIn>();
 
   constructor(private readonly home: Home) {
     const source = readFileSync(repositoryFile("apps/bench/programs/agent.py"), "utf8");
-    for (const id of ["kimi", "claude"]) {
-      home.write(`bin/${id}`, `#!/usr/bin/env python3\n${source}`, 0o755);
-    }
+    home.write("bin/kimi", `#!/usr/bin/env python3\n${source}`, 0o755);
+    // A shell script with a child, as when a launcher starts the agent.
+    home.write(
+      "bin/claude",
+      `#!/bin/sh\npython3 ${home.write("child.py", source)} "$@"\nexit\n`,
+      0o755,
+    );
     home.nagi("integration", "install", "kimi", "claude", "--create-dir");
 
     const control = createServer(async (socket) => {

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Goal, Settings, Unit } from "../figure.js";
-import { interleave, median, now, timed } from "../sampling.js";
-import { cpuTime, memory, Server } from "../server.js";
-import { SCREENS, type StandIn } from "../stand-in.js";
+import { interleave, median, timed } from "../sampling.js";
+import { Server } from "../server.js";
+import { panePids, SCREENS, type StandIn } from "../stand-in.js";
+import { cpuShare, memory } from "../usage.js";
 
 const FEW = 20;
 const MANY = 200;
@@ -35,10 +36,7 @@ class Crowd {
 
   /** The percentage of one core that the server, with its tmux or keeper, uses over the next `ms`. */
   async cpu(ms: number): Promise<number> {
-    const used = (): number => this.pids.reduce((sum, pid) => sum + cpuTime(pid), 0);
-    const [before, start] = [used(), now()];
-    await sleep(ms);
-    return (100 * (used() - before)) / (now() - start);
+    return cpuShare(this.pids, await panePids(this.agents), ms);
   }
 
   async workingCpu(ms: number): Promise<number> {

@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Settings } from "../figure.js";
 import { now, percentile, until } from "../sampling.js";
 import { Server } from "../server.js";
+import { SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
 import { SCREENS, type StandIn } from "../stand-in.js";
 
-const PANES = 4;
+const PANES = 10;
 const POLL_MS = 300;
-const SPINNER_MS = 80;
+/** The server may watch a spinner less closely once it has turned for a while. */
+const TURNING_MS = 2500;
 /** Its multiples fall evenly over any period, so dialogs meet every phase of poll and spinner. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
@@ -29,8 +31,9 @@ export async function dialog(engine: Engine, { count }: Settings): Promise<Figur
   async function drawDialogs(agent: StandIn): Promise<void> {
     while (drawn < count(100)) {
       const pause = ((++drawn * GOLDEN_RATIO) % 1) * POLL_MS;
-      await agent.draw(SCREENS.working, SPINNER_MS);
+      await agent.draw(WORKING_SCREEN, SPINNER_MS, SPINNERS["status line"]);
       await server.reaches(agent.paneId, "working");
+      await sleep(TURNING_MS);
       const { woken } = await server.awaitBlocked(agent.paneId);
       const seen = poll(server, agent);
       await sleep(pause);
@@ -47,7 +50,7 @@ export async function dialog(engine: Engine, { count }: Settings): Promise<Figur
       unit: "ms",
       value: percentile(ours, 95),
       baseline: { name: "300 ms poll", value: percentile(polled, 95) },
-      goal: { kind: "under", limit: engine === "embedded" ? 75 : 300 },
+      goal: { kind: "under", limit: 75 },
     },
   ];
 }

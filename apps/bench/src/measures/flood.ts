@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Settings } from "../figure.js";
 import { Reporter } from "../reporter.js";
 import { interleave, median, now, percentile, timed, until } from "../sampling.js";
-import { memory, Server } from "../server.js";
+import { Server } from "../server.js";
+import { memory } from "../usage.js";
 
 const REPORTING_PANES = 19;
 const PHASE_MS = 1500;

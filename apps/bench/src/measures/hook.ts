@@ -88,12 +88,11 @@ function compare(name: string, ours: number[], other: [string, number[]], goal?:
 export async function hook(engine: Engine, { count }: Settings): Promise<Figure[]> {
   const pane = await HookPane.open(new Server(engine));
   const command = pane.installed("PreToolUse");
-  const { ours, bare, python } = await interleave(
+  const { ours, bare } = await interleave(
     { rounds: count(200), warmUp: 10 },
     {
       ours: () => pane.toolCall(command, "working"),
       bare: () => pane.toolCall(pane.bare, "blocked"),
-      python: () => pane.toolCall(pane.python("working"), "working"),
     },
   );
 
@@ -110,7 +109,6 @@ export async function hook(engine: Engine, { count }: Settings): Promise<Figure[
   const near: Goal = { kind: "at most", limit: 1.5 };
   return [
     compare("Hook in a pane, tool call", ours, [BARE, bare], near),
-    compare("Hook in a pane, tool call", ours, [PYTHON, python], { kind: "faster", limit: 10 }),
     compare("Hook in a pane, prompt or session start", traced.ours, [BARE, traced.bare], near),
   ];
 }

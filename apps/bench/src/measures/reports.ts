@@ -24,20 +24,13 @@ async function startOkServer(home: Home): Promise<string> {
 /** Answered reports per second. `finish` is on the clock too. */
 async function burst(
   reporters: readonly Reporter[],
-  keepOpen: boolean,
   finish?: () => Promise<unknown>,
 ): Promise<number> {
   const start = now();
   let answered = 0;
-  const more = (): boolean => {
-    answered++;
-    return now() - start < BURST_MS;
-  };
   await Promise.all(
     reporters.map(async (reporter) => {
-      if (keepOpen) return reporter.send(more);
-      do await reporter.send();
-      while (more());
+      for (; now() - start < BURST_MS; answered++) await reporter.send();
     }),
   );
   await finish?.();
@@ -51,29 +44,24 @@ export async function reports(engine: Engine, { count }: Settings): Promise<Figu
   const toNagi = agents.map(({ paneId }) => new Reporter(server.socketPath, paneId));
   const toOk = agents.map(({ paneId }) => new Reporter(okSocket, paneId));
 
-  async function ours(keepOpen: boolean): Promise<number> {
+  async function ours(): Promise<number> {
     // A read waits behind whatever the reports have queued for tmux.
     const read = { pane_id: agents[0]?.paneId ?? "", source: "visible" } as const;
-    const rate = await burst(toNagi, keepOpen, () => server.client.request("pane.read", read));
+    const rate = await burst(toNagi, () => server.client.request("pane.read", read));
     for (const { paneId, state } of toNagi) {
       assert.equal((await server.pane(paneId)).agent_status, state);
     }
     return rate;
   }
 
-  const figures: Figure[] = [];
-  for (const keepOpen of [false, true]) {
-    const rates = await interleave(
-      { rounds: count(7), warmUp: 2 },
-      { ours: () => ours(keepOpen), ok: () => burst(toOk, keepOpen) },
-    );
-    figures.push({
-      name: `Reports from 50 clients, ${keepOpen ? "connections kept open" : "a connection each"}`,
+  const rates = await interleave({ rounds: count(7), warmUp: 2 }, { ours, ok: () => burst(toOk) });
+  return [
+    {
+      name: "Reports from 50 clients, a connection each",
       unit: "/s",
       value: median(rates.ours),
       baseline: { name: "`ok` server", value: median(rates.ok) },
       goal: { kind: "at least", limit: 0.5 },
-    });
-  }
-  return figures;
+    },
+  ];
 }
