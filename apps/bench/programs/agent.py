@@ -18,6 +18,7 @@ if "--version" in sys.argv:
 
 frames = None
 interval = None
+drawn_at = 0
 
 
 def now():
@@ -47,13 +48,17 @@ def hook(command, payload, without):
 
 
 def draw(text, every=None, spinner=None):
-    global frames, interval
+    global frames, interval, drawn_at
     screen = b"\x1b[H\x1b[2J" + text.encode()
     frames = itertools.cycle([each.encode() for each in spinner] if spinner else [screen])
-    interval = every and every / 1000
-    start = now()
+    interval, drawn_at = every, now()
     show(screen)
-    return start
+    return drawn_at
+
+
+def until_next_frame():
+    """Seconds. A late frame does not delay the next, so stand-ins keep their rate and phase."""
+    return interval and (interval - (now() - drawn_at) % interval) / 1000
 
 
 def flood(ms):
@@ -63,6 +68,13 @@ def flood(ms):
         show(lines)
         written += len(lines)
     return written
+
+
+def status(value):
+    folder = os.path.expanduser("~/.claude/sessions")
+    os.makedirs(folder, exist_ok=True)
+    with open(f"{folder}/{os.getpid()}.json", "w") as file:
+        json.dump({"status": value}, file)
 
 
 def pids():
@@ -76,11 +88,12 @@ control.connect(os.environ["BENCH_CONTROL"])
 orders = control.makefile()
 control.sendall(os.environ["NAGI_PANE_ID"].encode() + b"\n")
 while True:
-    while not select.select([control], [], [], interval)[0]:
+    while not select.select([control], [], [], until_next_frame())[0]:
         show(next(frames))
     line = orders.readline()
     if not line:
         break
     name, arguments = json.loads(line)
-    answer = {"hook": hook, "draw": draw, "flood": flood, "pids": pids}[name](**arguments)
+    actions = {"hook": hook, "draw": draw, "flood": flood, "status": status, "pids": pids}
+    answer = actions[name](**arguments)
     control.sendall(json.dumps(answer).encode() + b"\n")

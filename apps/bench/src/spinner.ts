@@ -9,10 +9,15 @@ const WORD = "Computing…";
 
 const captured = SCREENS.working.replace(/^─+$/gm, "─".repeat(COLUMNS)).split("\n");
 const rows = [...captured, ...captured].slice(-ROWS);
-const spinnerRow = rows.findLastIndex((row) => row.includes(WORD)) + 1;
+const spinnerRow = rows.findLastIndex((row) => row.includes(WORD));
+/** Counted from the bottom, because a pane's border takes one of its rows under tmux. */
+const TO_SPINNER = `\x1b[${ROWS};1H\x1b[${ROWS - 1 - spinnerRow}A`;
 
 /** A capture of Claude Code at work, with its transcript repeated so that it fills a pane. */
 export const WORKING_SCREEN = rows.join("\n");
+
+/** The end of a turn, which also stops the title's spinner. */
+export const RESTING_SCREEN = `\x1b]0;✳ Claude Code\x07${SCREENS.idle}`;
 
 /** A light moves over the word, the seconds count, and the title has a spinner of its own. */
 function statusLine(frame: number): string {
@@ -24,11 +29,11 @@ function statusLine(frame: number): string {
   const details = `${grey}(${seconds}s · ↓ ${100 + 3 * frame} tokens · esc to interrupt)`;
   const line = `${plain}${GLYPHS[frame % GLYPHS.length]} ${word.join("")} ${details}\x1b[39m`;
   const title = `\x1b]0;${"⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"[frame % 10]} Claude Code\x07`;
-  return `${title}\x1b[?2026h\x1b[${spinnerRow};1H\x1b[2K${line}\x1b[${ROWS - 2};3H\x1b[?2026l`;
+  return `${title}\x1b[?2026h${TO_SPINNER}\x1b[2K${line}\x1b[${ROWS - 2};3H\x1b[?2026l`;
 }
 
 /** Two ways to turn the spinner of `WORKING_SCREEN`, each as the output of its frames. */
 export const SPINNERS = {
-  "one cell": GLYPHS.map((glyph) => `\x1b[${spinnerRow};1H${glyph}`),
+  "one cell": GLYPHS.map((glyph) => TO_SPINNER + glyph),
   "status line": Array.from({ length: 200 }, (_, frame) => statusLine(frame)),
 };

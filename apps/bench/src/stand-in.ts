@@ -50,6 +50,11 @@ export class StandIn {
     return this.order("draw", { text, every, spinner });
   }
 
+  /** Writes the file in which Claude Code tells its own status. */
+  writeStatus(status: string): Promise<void> {
+    return this.order("status", { value: status });
+  }
+
   /** Prints as fast as the pane takes it. Resolves to the number of bytes. */
   flood(ms: number): Promise<number> {
     return this.order("flood", { ms });

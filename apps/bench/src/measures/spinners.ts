@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -5,12 +6,13 @@ import type { Engine, Figure, Goal, Settings } from "../figure.js";
 import { Home } from "../home.js";
 import { interleave, median } from "../sampling.js";
 import { Server } from "../server.js";
-import { SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
-import { panePids, SCREENS, type StandIn, StandIns } from "../stand-in.js";
+import { RESTING_SCREEN, SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
+import { panePids, type StandIn, StandIns } from "../stand-in.js";
 import { cpuShare } from "../usage.js";
 
 const PANES = 20;
-const SAMPLE_MS = 4000;
+/** Long enough to hold one of the reads that even a turning spinner gets. */
+const SAMPLE_MS = 5000;
 /** Lets the start of a turn pass. For the floor, tmux stops sending output to the stopped server. */
 const SETTLE_MS = 4000;
 const GOAL: Goal = { kind: "at most", limit: 2 };
@@ -53,7 +55,7 @@ async function cpuWhileTurning(
   await sleep(SETTLE_MS);
   const share = await cpuShare(pids, await panePids(agents), SAMPLE_MS);
   await check?.();
-  await Promise.all(agents.map((agent) => agent.draw(SCREENS.idle)));
+  await Promise.all(agents.map((agent) => agent.draw(RESTING_SCREEN)));
   return share;
 }
 
@@ -63,9 +65,24 @@ export async function spinners(engine: Engine, { count }: Settings): Promise<Fig
   const pids = await server.pids(agents[0] as StandIn);
   const bareTmux = await startBareTmux();
 
+  async function checkWorking(): Promise<void> {
+    for (const { paneId } of agents) {
+      const { explain } = await server.client.request("agent.explain", { target: paneId });
+      assert.equal(explain.matched_rule?.id, "spinner");
+      assert.equal((await server.pane(paneId)).agent_status, "working");
+    }
+  }
+
   async function watched(frames: readonly string[]): Promise<number> {
     await server.allReach(PANES, "idle");
-    return cpuWhileTurning({ agents, pids }, frames, () => server.allReach(PANES, "working"));
+    const tell = (status: string): Promise<unknown> =>
+      Promise.all(
+        agents.map((agent) => frames === SPINNERS["status line"] && agent.writeStatus(status)),
+      );
+    await tell("busy");
+    const share = await cpuWhileTurning({ agents, pids }, frames, checkWorking);
+    await tell("idle");
+    return share;
   }
 
   /** The panes run on while the server is stopped, and nothing watches them. */
@@ -79,7 +96,7 @@ export async function spinners(engine: Engine, { count }: Settings): Promise<Fig
   const figures: Figure[] = [];
   for (const [kind, frames] of Object.entries(SPINNERS)) {
     const { ours, floor, bare } = await interleave(
-      { rounds: count(3), warmUp: 0 },
+      { rounds: count(3), warmUp: 1 },
       {
         floor: () => unwatched(frames),
         bare: () => cpuWhileTurning(bareTmux, frames),

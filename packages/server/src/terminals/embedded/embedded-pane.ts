@@ -3,6 +3,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type Terminal } from "@xterm/headless";
 import type { LiveScreen, ReadRequest, TerminalSize } from "../engine.js";
 import { encodeKey, type Key } from "../keys.js";
+import { SpinnerFilter } from "../spinner-filter.js";
 import { MAX_READ_LINES, PASTE_END, PASTE_START, pasteable, printable } from "../terminal-text.js";
 import { boundCounts } from "./bounded-counts.js";
 import { readBuffer } from "./buffer-text.js";
@@ -11,6 +12,7 @@ import { Pty, type PtyOptions } from "./pty.js";
 
 /** A program waits once this much of its output is unparsed, which bounds memory and stalls. */
 const MAX_UNPARSED_BYTES = 32 * 1024;
+const SMALL_OUTPUT_BYTES = 1024;
 const MAX_TERMINAL_SIDE = 1000;
 const MAX_OSC_TEXT = 1024;
 
@@ -33,6 +35,7 @@ export interface Viewer {
 
 /** One pty, the screen that its output draws, and the user's terminal if one is attached. */
 export class EmbeddedPane {
+  readonly spinner = new SpinnerFilter(() => this.options.onOutput());
   private readonly terminal: Terminal;
   private readonly serializer = new SerializeAddon();
   private readonly modes: ExtraModes;
@@ -158,15 +161,16 @@ export class EmbeddedPane {
   private parse(data: Buffer): void {
     this.unparsed += data.length;
     if (this.unparsed > MAX_UNPARSED_BYTES) this.pty.pause();
+    // After input xterm parses at once, where it would otherwise wake this process a second time.
+    if (data.length < SMALL_OUTPUT_BYTES) this.terminal.input("");
     this.terminal.write(data, () => {
       this.unparsed -= data.length;
       // Passing output on only once it is parsed keeps it in step with repaints. A real terminal
       // that gets a query answers it, and knows its colours and key protocols better than xterm.
       if (!this.passOn(data) && this.answers) this.pty.write(this.answers);
       this.answers = "";
-      if (this.unparsed > 0) return;
-      this.pty.resume();
-      this.options.onOutput();
+      if (this.unparsed === 0) this.pty.resume();
+      this.spinner.output(data.toString("latin1"));
     });
   }
 

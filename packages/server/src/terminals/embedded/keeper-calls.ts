@@ -24,6 +24,7 @@ export interface KeeperCalls {
   read(paneId: string, request: ReadRequest): string;
   screen(paneId: string): LiveScreen;
   onAlternateScreen(paneId: string): boolean;
+  setWorking(paneId: string, working: boolean): void;
 
   /** Starts to `draw` the pane for this viewer, in place of any other. */
   attach(paneId: string, viewerId: number, size: TerminalSize): void;

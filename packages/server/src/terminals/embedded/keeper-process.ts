@@ -44,7 +44,7 @@ export function startKeeper(
     post: (message) => void child.send(message, () => undefined),
     // A turn each, so that whoever awaits an answer has acted on it before the next message.
     on: (receive) => void child.on("message", (message) => setImmediate(receive, message)),
-    eventNames: ["close", "attach", "input", "resize", "drained", "detach"],
+    eventNames: ["close", "setWorking", "attach", "input", "resize", "drained", "detach"],
     timeout: REPLY_TIMEOUT_MS,
     onTimeoutError: () => {
       throw new EngineError(

@@ -73,6 +73,7 @@ const calls: KeeperCalls = {
   read: (paneId, request) => pane(paneId).read(request),
   screen: (paneId) => pane(paneId).screen(),
   onAlternateScreen: (paneId) => pane(paneId).onAlternateScreen(),
+  setWorking: (paneId, working) => panes.get(paneId)?.spinner.setWorking(working),
   attach,
   input: (paneId, data) => pane(paneId).input(data),
   resize: (paneId, size) => pane(paneId).resize(size),

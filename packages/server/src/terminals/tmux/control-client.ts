@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { Readable } from "node:stream";
 import { EngineError } from "../engine-error.js";
 import { type ControlMessage, ControlParser } from "./control-parser.js";
 import { type Command, commandLine } from "./syntax.js";
@@ -107,6 +108,14 @@ export class ControlClient {
     });
     guard.on("error", () => {}).stdin?.on("error", () => {});
     this.child.on("exit", () => guard.stdin?.end("\n"));
+  }
+
+  /** Reads nothing for a moment. A stream's own `pause` would go on reading into its buffer. */
+  rest(ms: number): void {
+    const stdout: Readable & { _handle?: { readStop(): void; readStart(): void } | null } =
+      this.child.stdout;
+    stdout._handle?.readStop();
+    setTimeout(() => stdout._handle?.readStart(), ms);
   }
 
   /** Keeps reading to the end: tmux waits for a client until its output has been taken. */

@@ -1,3 +1,4 @@
+import { SpinnerFilter } from "../spinner-filter.js";
 import { ControlClient, type Unsolicited } from "./control-client.js";
 import { CONTROL_SESSION } from "./syntax.js";
 import type { TmuxProgram } from "./tmux-program.js";
@@ -11,12 +12,18 @@ const WINDOW_MS = 100;
  */
 const NUDGE_MS = 1000;
 
+/** While only spinners turn, their frames are read in batches, since each waking costs CPU time. */
+const REST_MS = 35;
+
+/** How tmux writes a control character. */
+const OCTAL = /\\[0-7]{3}/g;
 /** OSC 9;4 as tmux escapes it. */
 const PROGRESS = /\\033\]9;(4;[\d;]{0,16})\\(?:007|033)/g;
 /** Enough of the previous output to complete a sequence that was cut in two. */
 const CARRY_LENGTH = 32;
 
 interface PaneFeed {
+  spinner: SpinnerFilter;
   progress: string;
   carry: string;
   windowStart: number;
@@ -40,6 +47,7 @@ interface FeedListener {
 export class OutputFeed {
   readonly client: ControlClient;
   private readonly panes = new Map<string, PaneFeed>();
+  private announced = false;
 
   constructor(
     tmux: TmuxProgram,
@@ -56,6 +64,10 @@ export class OutputFeed {
     return this.panes.get(id)?.progress ?? "";
   }
 
+  setWorking(id: string, working: boolean): void {
+    this.feedOf(id).spinner.setWorking(working);
+  }
+
   /** Forgets every other pane. */
   retain(ids: ReadonlySet<string>): void {
     for (const [id, feed] of this.panes) {
@@ -66,22 +78,24 @@ export class OutputFeed {
   }
 
   private receive(messages: readonly Unsolicited[]): void {
-    const printed = new Set<string>();
     for (const message of messages) {
-      if (message.type === "output") {
-        printed.add(message.pane);
-        this.scan(message.pane, message.data);
-      } else if (message.name === "pause") this.resumeLater(message.argument);
+      if (message.type === "output") this.scan(message.pane, message.data);
+      else if (message.name === "pause") this.resumeLater(message.argument);
       else this.listener.notification(message.name);
     }
-    for (const id of printed) this.listener.output(id);
+    if (!this.announced) this.client.rest(REST_MS);
+    this.announced = false;
   }
 
   private scan(id: string, data: string): void {
     const feed = this.feedOf(id);
+    feed.spinner.output(
+      data.replace(OCTAL, (code) => String.fromCharCode(Number.parseInt(code.slice(1), 8))),
+    );
     if (feed.paused) return;
     const text = feed.carry + data;
-    for (const [, payload = ""] of text.matchAll(PROGRESS)) feed.progress = payload;
+    for (const [, payload = ""] of text.includes("]9;4;") ? text.matchAll(PROGRESS) : [])
+      feed.progress = payload;
     feed.carry = text.slice(-CARRY_LENGTH);
 
     const now = performance.now();
@@ -104,7 +118,16 @@ export class OutputFeed {
   }
 
   private feedOf(id: string): PaneFeed {
-    const feed = this.panes.get(id) ?? { progress: "", carry: "", windowStart: 0, bytes: 0 };
+    const feed = this.panes.get(id) ?? {
+      spinner: new SpinnerFilter(() => {
+        this.announced = true;
+        this.listener.output(id);
+      }),
+      progress: "",
+      carry: "",
+      windowStart: 0,
+      bytes: 0,
+    };
     this.panes.set(id, feed);
     return feed;
   }
