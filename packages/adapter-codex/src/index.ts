@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks, tomlKey } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript, tomlKey } from "@nagi/core";
 import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
 import { restore } from "./restore.js";
@@ -13,13 +13,14 @@ const script = hookScript({
       // Set only for what a tool starts, such as `codex exec`.
       [{ env: "CODEX_THREAD_ID", present: true }],
     ],
-    // Under the shared daemon a session start may fit several panes. Each prompt is another chance.
+    // Under the shared daemon a conversation start may fit several panes. Each prompt is another
+    // chance.
     rules: [{ on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] }],
   },
   runner: { shell: "login" },
 });
 
-/** Codex reports which session is open; its state is read from the screen. */
+/** Codex reports which conversation is open; its state is read from the screen. */
 export const codex = defineAdapter({
   id: "codex",
   displayName: "Codex",
@@ -47,14 +48,11 @@ export const codex = defineAdapter({
   configDir: { default: "~/.codex", overrides: { CODEX_HOME: "{}" } },
   changes: [
     script,
-    jsonHooks({
+    // Any change to this entry voids the user's trust in it.
+    commandHooks({
       file: "hooks.json",
-      label: "hooks",
       script,
-      at: ["hooks"],
-      events: script.eventNames,
-      // Any change to this entry voids the user's trust in it.
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      timeout: 10,
       accepts: { comments: false, trailingCommas: false, bom: false },
     }),
     tomlKey({
@@ -67,7 +65,7 @@ export const codex = defineAdapter({
   ],
   screen,
 
-  resumeCommand: (session) => ["codex", "resume", session],
+  resumeCommand: (conversation) => ["codex", "resume", conversation],
   restore,
 
   checks: [hooksEnabled, trusted(script)],

@@ -1,4 +1,4 @@
-import { defineAdapter, hookScript, jsonHooks } from "@nagi/core";
+import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -20,7 +20,7 @@ const script = hookScript({
   },
 });
 
-/** Devin CLI reports which session is open; its state is read from the screen. */
+/** Devin CLI reports which conversation is open; its state is read from the screen. */
 export const devin = defineAdapter({
   id: "devin",
   displayName: "Devin CLI",
@@ -31,19 +31,11 @@ export const devin = defineAdapter({
   configDir: { default: "~/.config/devin", overrides: { XDG_CONFIG_HOME: "{}/devin" } },
   changes: [
     script,
-    jsonHooks({
-      file: "config.json",
-      label: "config",
-      script,
-      at: ["hooks"],
-      events: script.eventNames,
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
-      accepts: { comments: true },
-    }),
+    commandHooks({ file: "config.json", script, timeout: 10, accepts: { comments: true } }),
   ],
   screen,
 
-  resumeCommand: (session) => ["devin", "--resume", session],
+  resumeCommand: (conversation) => ["devin", "--resume", conversation],
   restore,
 
   limits: [

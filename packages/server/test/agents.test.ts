@@ -7,6 +7,7 @@ import { findDaemonClient } from "../src/tracking/shared-daemon.js";
 import {
   ADAPTERS,
   ENGINES,
+  itWithPrograms,
   refusal,
   runningHost,
   scratchHost,
@@ -40,7 +41,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await host.call("agent.list")).agents).toEqual([]);
   });
 
-  it("does not take an agent that is still loading for an idle one", async () => {
+  itWithPrograms("does not take an agent that is still loading for an idle one", async () => {
     const host = scratchHost(engine);
     await host.start();
     const loading = "for (const end = Date.now() + 2500; Date.now() < end; );";
@@ -121,12 +122,14 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
 });
 
 it("does not give a daemon's late report to a pane that is only being typed in", async () => {
-  const pane = (status, watcher) => ({
+  const pane = (status, { turnBeganAt = -Infinity, lastOutputAt = 0 } = {}) => ({
     state: { run: { agent: "shared" }, shown: { status } },
-    watcher: { turnBeganAt: -Infinity, lastOutputAt: 0, ...watcher },
+    screenWatch: { turnBeganAt },
+    processWatch: { last: { output: lastOutputAt } },
   });
-  const report = { agent: "shared", sessionId: "s1" };
-  const find = (...panes) => findDaemonClient({ listPanes: () => panes }, report, -1000);
+  const report = { agent: "shared", conversationId: "s1" };
+  const clock = { now: () => 0, after: (_, action) => action() };
+  const find = (...panes) => findDaemonClient({ clock, running: () => panes }, report, -1000);
   const slow = pane("working", { turnBeganAt: -10_000 });
   expect(await find(slow, pane("idle"))).toBeUndefined();
   expect(await find(slow, pane("idle", { lastOutputAt: -10_000 }))).toBe(slow);
@@ -142,7 +145,7 @@ it("stays working while an answer grows with no other sign", async () => {
   expect(await host.text(paneId)).toContain("answer2");
 });
 
-it("ends the state of an unrecognised agent when its job ends", async () => {
+itWithPrograms("ends the state of an unrecognised agent when its job ends", async () => {
   const host = await runningHost();
   const pane = await host.shell();
   await host.run(pane, "sh -c 'echo $((6 * 7)); read line; sleep 1.1'");

@@ -1,7 +1,8 @@
-import type { Probe, ProbeCommand } from "../adapter.js";
-import type { EventTable } from "../hook/event-table.js";
+import type { Probe, ProbeCommand } from "../doctor/probe.js";
 import type { HookRunner } from "../hook/hook-runner.js";
-import type { Change, FileRole, Installation } from "./plan.js";
+import type { EventTable } from "../schemas/events.js";
+import type { FileRole } from "../schemas/results.js";
+import type { Change, Installation } from "./plan.js";
 
 export interface OwnedFileOptions {
   /** Relative to the config directory. */
@@ -14,7 +15,7 @@ export interface OwnedFileOptions {
   source: string | ((installation: Installation) => string);
 }
 
-/** The session that doctor fires through the script installed at `path`. */
+/** The conversation that doctor fires through the script installed at `path`. */
 export interface HookSample {
   path: string;
   sessionId: string;

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
-import type { Profile } from "../config/index.js";
-import type { Launch } from "../model/launch.js";
+import type { Launch, Profile } from "../model/launch.js";
 import { UNNAMED, UNSEEN, withoutWidening } from "./kept-flags.js";
 import { UNNAMED_PROGRAM } from "./launchers.js";
 
@@ -59,14 +58,8 @@ export interface HeldResume {
 }
 
 /** The lines that tell the user how to go on from a held pane. */
-export function adviceFor({
-  adapter,
-  launch,
-  uncovered,
-  secrets,
-  configFile,
-  typed,
-}: HeldResume): string[] {
+export function adviceFor(held: HeldResume): string[] {
+  const { adapter, launch, uncovered, secrets, configFile, typed } = held;
   const lines: string[] = [];
   if (uncovered !== undefined) {
     const name = launch.profile ?? basename(uncovered).replace(/\W+/g, "-").slice(0, 32);

@@ -1,9 +1,10 @@
 import { realpath } from "node:fs/promises";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
-import type { Profile } from "../config/index.js";
-import type { Launch } from "../model/launch.js";
+import type { Arguments, Cover, Launch, Profile, StartedCommand } from "../model/launch.js";
+import { saveVariables, variableNames } from "../model/variables.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
-import type { ProcessInfo, ProcessInspector } from "../process/process-info.js";
+import type { ProcessInspector } from "../process/inspector.js";
+import type { ProcessInfo } from "../process/process-table.js";
 import { assigns, readScript } from "./agent-script.js";
 import { keptFlags, UNSEEN } from "./kept-flags.js";
 import {
@@ -16,15 +17,7 @@ import {
   relaysShell,
 } from "./launchers.js";
 import { namedKeys } from "./named-keys.js";
-import { type Cover, findCover, partsOf } from "./profile-command.js";
-import type { StartedCommand } from "./started-command.js";
-import { saveVariables, variableNames } from "./variables.js";
-
-export interface Arguments {
-  args: readonly string[];
-  /** They come from `ps`, which splits them at every space. */
-  split: boolean;
-}
+import { findCover, partsOf } from "./profile-command.js";
 
 /** All that is known of how one running agent was started. */
 export interface Sighting {
@@ -88,7 +81,7 @@ export async function readLaunch(inspector: ProcessInspector, sighting: Sighting
   return {
     ...flags,
     ...(await saveEnvironment(variables, flags.flags, route, sighting)),
-    cwd: await inspector.cwd(route.pid),
+    cwd: await inspector.source.cwd(route.pid),
     script: script?.file,
     launcher: cover ? launcherOf(cover.profile, adapter) : launcher && programName(launcher.args),
     profile: cover?.profile.name,
@@ -107,7 +100,7 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     (names) =>
       inspector.environment(each, names);
   const { PWD = "", PATH, NAGI_ENV } = await of(pid)(["PWD", "PATH", "NAGI_ENV"]);
-  const directory = await realpath(PWD).catch(async () => (await inspector.cwd(pid)) ?? "/");
+  const directory = await realpath(PWD).catch(async () => (await inspector.source.cwd(pid)) ?? "/");
   const direct = started?.agent?.id === adapter.id ? started.agent : undefined;
   // macOS shows no environment of an agent that has renamed itself, or of a script in its own `sh`.
   const variables = started && direct?.program && !NAGI_ENV ? fixed(started.env) : of(pid);
@@ -123,7 +116,7 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     // The environment of a program such as `sudo` cannot be read.
     const readable = (await of(outer.pid)(["NAGI_ENV"])).NAGI_ENV !== undefined;
     const variables = of(readable ? outer.pid : pid);
-    route.launcher = { args: outer.argv, split: inspector.splitsArguments, variables };
+    route.launcher = { args: outer.argv, split: inspector.source.splitsArguments, variables };
   } else {
     // A script that has replaced itself with the agent can only be looked up again.
     const running = findProgram(commandOf(first?.argv ?? [])[0] ?? "", directory, PATH);

@@ -1,17 +1,4 @@
-import {
-  chmodSync,
-  closeSync,
-  type FSWatcher,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  rmSync,
-  watch,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { join } from "node:path";
 import type { IntegrationAdapter } from "@nagi/core";
 import {
@@ -21,6 +8,7 @@ import {
   parseDropFile,
 } from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
+import { Alarm, type Clock, every } from "../support/clock.js";
 import { messageOf } from "../support/server-error.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -35,6 +23,7 @@ const MEMORY_FILE = ".unfinished.json";
 
 export interface DropFolderOptions {
   dir: string;
+  clock: Clock;
   adapters(): readonly Pick<IntegrationAdapter, "id" | "events">[];
   /** An event's file is kept until the result resolves, so a crash before then repeats it. */
   onReport(report: Report, facts: { cwd?: string }): unknown;
@@ -51,7 +40,13 @@ export interface DropFolder {
  * Turns the files that hook scripts drop into reports, in the order in which they were created.
  * What an earlier server left is handed over before this returns.
  */
-export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptions): DropFolder {
+export function openDropFolder({
+  dir,
+  clock,
+  adapters,
+  onReport,
+  log,
+}: DropFolderOptions): DropFolder {
   /** By pane, then by file in order of creation: when it was first seen. */
   const waiting = new Map<string, Map<string, number>>();
   /** Handed over, but not yet removed. */
@@ -59,9 +54,9 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
   const memoryPath = join(dir, MEMORY_FILE);
   let savedMemory = "{}";
   const interpreter = createHookInterpreter(adapters, loadMemory());
-  let watcher: FSWatcher | undefined;
+  let watcher: fs.FSWatcher | undefined;
   let watched: string | undefined;
-  let holdTimer: NodeJS.Timeout | undefined;
+  const retry = new Alarm(clock, takeAll);
   let batchEnd: NodeJS.Immediate | undefined;
 
   function guarded(action: () => void): void {
@@ -74,7 +69,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
 
   function loadMemory(): Record<string, HookMemory> {
     try {
-      savedMemory = readFileSync(memoryPath, "utf8");
+      savedMemory = fs.readFileSync(memoryPath, "utf8");
       const memories: Record<string, HookMemory> = JSON.parse(savedMemory);
       return Object.fromEntries(Object.entries(memories).filter(([, each]) => Array.isArray(each)));
     } catch {
@@ -86,20 +81,20 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     const memory = JSON.stringify(interpreter.unfinished());
     if (memory === savedMemory) return;
     savedMemory = memory;
-    if (memory === "{}") rmSync(memoryPath, { force: true });
+    if (memory === "{}") fs.rmSync(memoryPath, { force: true });
     // A torn copy is read as empty, which costs one turn's count at most.
-    else writeFileSync(memoryPath, memory, { mode: 0o600 });
+    else fs.writeFileSync(memoryPath, memory, { mode: 0o600 });
   }
 
   function remove(name: string): void {
-    guarded(() => rmSync(join(dir, name), { force: true, recursive: true }));
+    guarded(() => fs.rmSync(join(dir, name), { force: true, recursive: true }));
     taken.delete(name);
   }
 
   /** Returns whether the file is dealt with. */
   function take(paneId: string, name: string, age: number): boolean {
     const path = join(dir, name);
-    const stat = lstatSync(path, { throwIfNoEntry: false });
+    const stat = fs.lstatSync(path, { throwIfNoEntry: false });
     if (!stat) return true;
     const usable = stat.isFile() && stat.size <= MAX_FILE_BYTES;
     const { events, complete } = parseDropFile(
@@ -123,14 +118,14 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
   function takeInOrder(paneId: string): void {
     const files = waiting.get(paneId) ?? new Map<string, number>();
     for (const [name, seenAt] of files) {
-      const age = performance.now() - seenAt;
+      const age = clock.now() - seenAt;
       let done = true;
       guarded(() => {
         done = take(paneId, name, age);
       });
       if (done) files.delete(name);
       else if (age < HOLD_MS) {
-        holdTimer ??= setTimeout(retryHeld, HOLD_MS).unref();
+        retry.setBy(clock.now() + HOLD_MS);
         break;
       }
     }
@@ -138,8 +133,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     guarded(saveMemory);
   }
 
-  function retryHeld(): void {
-    holdTimer = undefined;
+  function takeAll(): void {
     for (const paneId of [...waiting.keys()]) takeInOrder(paneId);
   }
 
@@ -154,7 +148,7 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
 
   function changed(name: string | null): void {
     if (process.platform === "linux") {
-      const paneId = name && notice(name, performance.now());
+      const paneId = name && notice(name, clock.now());
       if (paneId) takeInOrder(paneId);
     } else {
       // macOS tells of changes in batches and in any order, so only the files' ages give theirs.
@@ -167,32 +161,35 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
 
   function ensureWatched(): void {
     // Payloads hold prompts.
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    const stat = lstatSync(dir);
+    fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
+    const stat = fs.lstatSync(dir);
     if (!stat.isDirectory() || stat.uid !== process.getuid?.()) {
       throw new Error("it is not a folder of this user's");
     }
     // A new folder may get the old one's inode number.
     const identity = `${stat.ino} ${stat.birthtimeMs}`;
     if (identity === watched) return;
-    chmodSync(dir, 0o700);
+    fs.chmodSync(dir, 0o700);
     watcher?.close();
-    watcher = watch(dir, { persistent: false }, (_, name) => changed(name)).on("error", () => {
-      watched = undefined;
-    });
+    watcher = fs
+      .watch(dir, { persistent: false }, (_, name) => changed(name))
+      .on("error", () => {
+        watched = undefined;
+      });
     watched = identity;
   }
 
   /** File times are as coarse as a clock tick, so pids settle a tie. */
   function listByAge(): { name: string; time: number }[] {
-    const files = readdirSync(dir)
+    const files = fs
+      .readdirSync(dir)
       .flatMap((name) => {
-        const stat = lstatSync(join(dir, name), { throwIfNoEntry: false });
+        const stat = fs.lstatSync(join(dir, name), { throwIfNoEntry: false });
         return stat ? [{ name, time: stat.birthtimeMs || stat.mtimeMs }] : [];
       })
       .sort((a, b) => a.time - b.time || a.name.localeCompare(b.name, "en", { numeric: true }));
     // A file from the future was written before the clock was set back, and so before the others.
-    const future = Date.now() + 1000;
+    const future = clock.wall() + 1000;
     return files.sort((a, b) => Number(b.time > future) - Number(a.time > future));
   }
 
@@ -200,19 +197,19 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
     guarded(ensureWatched);
     guarded(() => {
       for (const { name, time } of listByAge()) {
-        notice(name, performance.now() - Math.max(0, Date.now() - time));
+        notice(name, clock.now() - Math.max(0, clock.wall() - time));
       }
     });
-    for (const paneId of [...waiting.keys()]) takeInOrder(paneId);
+    takeAll();
   }
 
   drain();
-  const sweeper = setInterval(drain, SWEEP_MS).unref();
+  const endSweeps = every(clock, SWEEP_MS, drain);
   return {
     drain,
     close(): void {
-      clearInterval(sweeper);
-      clearTimeout(holdTimer);
+      endSweeps();
+      retry.stop();
       clearImmediate(batchEnd);
       watcher?.close();
     },
@@ -224,14 +221,14 @@ export function openDropFolder({ dir, adapters, onReport, log }: DropFolderOptio
  * it is read only once it ends in a NUL as a whole event does, and not each time that it grows.
  */
 function readEvents(path: string, size: number, abandoned: boolean): string {
-  const descriptor = openSync(path, "r");
+  const descriptor = fs.openSync(path, "r");
   const from = (start: number): string => {
     const bytes = Buffer.allocUnsafe(size - start);
-    return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, bytes.length, start));
+    return bytes.toString("utf8", 0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
   };
   try {
     return size > 0 && (abandoned || from(size - 1) === "\0") ? from(0) : "";
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }

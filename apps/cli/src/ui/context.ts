@@ -1,0 +1,20 @@
+import type { NagiClient, NagiPaths } from "@nagi/protocol/client";
+import { type Config, parseConfig, readConfig } from "@nagi/server/config";
+import type { Board } from "./board.js";
+import type { Terminal } from "./terminal.js";
+
+/** What every part of the UI works with. */
+export interface Context {
+  paths: NagiPaths;
+  client: NagiClient;
+  board: Board;
+  terminal: Terminal;
+  /** `popup`: over the tmux engine's panes. `pane`: in one of this server's own panes. */
+  within: "terminal" | "popup" | "pane";
+}
+
+/** A file that went bad while the server ran must not keep the user from their panes. */
+export async function uiSettings({ configFile }: NagiPaths): Promise<Config["ui"]> {
+  const { config } = await readConfig(configFile).catch(() => parseConfig("", configFile));
+  return config.ui;
+}
