@@ -16,9 +16,6 @@ const TO_SPINNER = `\x1b[${ROWS};1H\x1b[${ROWS - 1 - spinnerRow}A`;
 /** A capture of Claude Code at work, with its transcript repeated so that it fills a pane. */
 export const WORKING_SCREEN = rows.join("\n");
 
-/** The end of a turn, which also stops the title's spinner. */
-export const RESTING_SCREEN = `\x1b]0;✳ Claude Code\x07${SCREENS.idle}`;
-
 /** A light moves over the word, the seconds count, and the title has a spinner of its own. */
 function statusLine(frame: number): string {
   const [plain, light, grey] = ["215;119;87", "235;159;127", "153;153;153"].map(

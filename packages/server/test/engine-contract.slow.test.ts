@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { inspector, startEngine } from "./engine-harness.js";
 
@@ -61,6 +62,28 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       for (const pane of panes) await shows(pane, "ready>");
       expect(new Set(panes.map((pane) => pane.pid)).size).toBe(12);
     });
+  });
+
+  test("holds back a spinner's frames while the agent works, and tells of new output", async () => {
+    const { engine, events, spawn, shows } = await startEngine(kind);
+    const script = 'stty -echo; echo up; while read -r text; do printf "\\033[H%s" "$text"; done';
+    const pane = await spawn({ argv: ["sh", "-c", script] });
+    await shows(pane, "up");
+    engine.setWorking(pane.paneId, true);
+    let count = 0;
+    async function isAnnounced(text) {
+      events.output.length = 0;
+      await engine.sendText(pane.paneId, `${text}\r`);
+      await shows(pane, text);
+      // Long enough for tmux's batch, and far shorter than the wait for a spinner that stops.
+      await delay(60);
+      return events.output.length > 0;
+    }
+    const frame = () => isAnnounced(`frame ${++count}`);
+    await expect.poll(async () => [await frame(), await frame()]).toEqual([false, false]);
+    events.output.length = 0;
+    await engine.sendText(pane.paneId, "dialog\r");
+    await expect.poll(() => events.output).toContain(pane.paneId);
   });
 
   describe("ending panes", () => {

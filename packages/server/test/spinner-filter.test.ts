@@ -21,13 +21,13 @@ function turning(frame = SPINNERS["one cell"]) {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const announce = vi.fn();
-  const filter = new SpinnerFilter(announce);
+  const filter = new SpinnerFilter(announce, (data) => data.toString("latin1"));
   let drawn = 0;
   /** Prints after a pause, and says whether that was announced at once. */
   function print(text, pause = 100) {
     vi.advanceTimersByTime(pause);
     const before = announce.mock.calls.length;
-    filter.output(Buffer.from(text).toString("latin1"));
+    filter.output(Buffer.from(text));
     return announce.mock.calls.length > before;
   }
   const turn = (frames) => Array.from({ length: frames }, () => print(frame(drawn++)));

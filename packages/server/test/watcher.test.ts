@@ -1,4 +1,8 @@
-import { expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { MemoryEngine } from "../src/terminals/memory/memory-engine.js";
+import { ADAPTERS, standInAdapter } from "./server-harness.js";
 import { trackingAlone } from "./tracking-harness.js";
 
 /** A watched agent whose engine answers each request for the screen only when told to. */
@@ -50,4 +54,83 @@ test.each([
   end(slow);
   await slow.clock.advance(0);
   expect(slow.log.warnings).toEqual([]);
+});
+
+/** An agent under the screen rules, with a status file, and an engine that notes what it is told. */
+async function onScreen() {
+  const statusFile = {
+    path: "{pid}.json",
+    rules: ["working", "blocked"].map((state) => ({ when: { is: state }, state })),
+  };
+  const adapters = [standInAdapter("drawn", { statusFile }), ...ADAPTERS.slice(1)];
+  const { tracker, intake, clock, knowledge } = await trackingAlone(adapters);
+  const engine = new MemoryEngine();
+  const agent = tracker.add("w1:p1", "/");
+  await engine.start({ output: () => agent.output() });
+  const { pid } = await engine.spawn({ paneId: agent.id });
+  const reads = vi.spyOn(engine, "screen");
+  const told = [];
+  engine.setWorking = (_, working) => told.push(working);
+  agent.watch({ screen: engine });
+  onTestFinished(() => agent.stop());
+  /** Moves the clock in small steps, since the status file is read from a real disk. */
+  const until = (probe) =>
+    vi.waitUntil(() => clock.advance(10).then(probe), { interval: 1, timeout: 20_000 });
+  const becomes = (status) => until(() => agent.state.shown.status === status);
+  return {
+    agent,
+    clock,
+    reads,
+    told,
+    until,
+    becomes,
+    start: (id) => agent.dispatch({ type: "foreground", job: { pid, agent: id } }),
+    draw: (text) => engine.draw(agent.id, { text }),
+    says: (is) => writeFileSync(join(knowledge.env.HOME, `${pid}.json`), JSON.stringify({ is })),
+    report: (state) =>
+      intake.receive({
+        method: "pane.report_agent",
+        params: { pane_id: agent.id, source: "nagi:hooked", agent: "hooked", state },
+      }),
+  };
+}
+
+test.each([
+  ["a dialog", ({ draw }) => draw("allow it?")],
+  ["a screen that hides the state", ({ draw }) => draw("transcript")],
+  ["an answer that may still be growing", ({ draw }) => draw("answer")],
+  ["the agent's exit", ({ agent }) => agent.dispatch({ type: "exit" })],
+])("an engine may hold frames back from the start of work until %s", async (_, end) => {
+  const pane = await onScreen();
+  pane.draw("thinking");
+  pane.start("drawn");
+  await pane.becomes("working");
+  expect(pane.told).toEqual([true]);
+  end(pane);
+  await pane.until(() => pane.told.length > 1);
+  expect(pane.told).toEqual([true, false]);
+});
+
+test("an engine may hold frames back while an agent's hooks say that it works", async () => {
+  const { start, report, told } = await onScreen();
+  start("hooked");
+  await report("working");
+  expect(told).toEqual([true]);
+  await report("blocked");
+  expect(told).toEqual([true, false]);
+});
+
+test("behind a spinner, the status file is read when it is written and not polled", async () => {
+  const { start, draw, says, becomes, until, clock, reads } = await onScreen();
+  says("working");
+  draw("thinking");
+  start("drawn");
+  await becomes("working");
+  // The second read covers the time before the watch began.
+  await until(() => reads.mock.calls.length === 2);
+  const end = clock.now() + 2000;
+  await until(() => clock.now() >= end);
+  expect(reads).toHaveBeenCalledTimes(2);
+  says("blocked");
+  await becomes("blocked");
 });

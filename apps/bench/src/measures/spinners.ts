@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine, Figure, Goal, Settings } from "../figure.js";
 import { Home } from "../home.js";
-import { interleave, median } from "../sampling.js";
+import { median } from "../sampling.js";
 import { Server } from "../server.js";
-import { RESTING_SCREEN, SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
+import { SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
 import { panePids, type StandIn, StandIns } from "../stand-in.js";
 import { cpuShare } from "../usage.js";
 
@@ -14,7 +14,7 @@ const PANES = 20;
 /** Long enough to hold one of the reads that even a turning spinner gets. */
 const SAMPLE_MS = 5000;
 /** Lets the start of a turn pass. For the floor, tmux stops sending output to the stopped server. */
-const SETTLE_MS = 4000;
+const SETTLE_MS = 5000;
 const GOAL: Goal = { kind: "at most", limit: 2 };
 
 /** Stand-ins, and the processes that host them. */
@@ -42,73 +42,53 @@ async function startBareTmux(): Promise<Host> {
   return { agents, pids: [Number(tmux("display", "-p", "#{pid}"))] };
 }
 
-/** Turns the spinners of one host for one sample, out of step with each other, as real agents' are. */
-async function cpuWhileTurning(
-  { agents, pids }: Host,
-  frames: readonly string[],
-  check?: () => Promise<void>,
-): Promise<number> {
+/** Starts the spinners out of step with each other, as those of real agents are. */
+async function turn({ agents }: Host, frames: readonly string[]): Promise<void> {
   for (const agent of agents) {
     await agent.draw(WORKING_SCREEN, SPINNER_MS, frames);
     await sleep(SPINNER_MS / PANES);
   }
+}
+
+/** The median share of a core over some samples in a row. */
+async function cpu({ agents, pids }: Host, samples: number): Promise<number> {
+  const panes = await panePids(agents);
+  const shares: number[] = [];
   await sleep(SETTLE_MS);
-  const share = await cpuShare(pids, await panePids(agents), SAMPLE_MS);
-  await check?.();
-  await Promise.all(agents.map((agent) => agent.draw(RESTING_SCREEN)));
-  return share;
+  while (shares.length < samples) shares.push(await cpuShare(pids, panes, SAMPLE_MS));
+  return median(shares);
 }
 
 export async function spinners(engine: Engine, { count }: Settings): Promise<Figure[]> {
   const server = new Server(engine);
   const agents = await server.startAgents("claude", PANES);
-  const pids = await server.pids(agents[0] as StandIn);
+  const nagi = { agents, pids: await server.pids(agents[0] as StandIn) };
   const bareTmux = await startBareTmux();
+  const resume = (): boolean => process.kill(nagi.pids[0], "SIGCONT");
+  server.home.onClose(resume);
 
-  async function checkWorking(): Promise<void> {
+  /** Both are measured at the same time, so a busy moment falls on both. */
+  async function compare(name: string, samples: number, goal?: Goal): Promise<Figure> {
+    const [value, bare] = await Promise.all([cpu(nagi, samples), cpu(bareTmux, samples)]);
+    return { name, unit: "%", value, baseline: { name: "bare tmux", value: bare }, goal };
+  }
+
+  const figures: Figure[] = [];
+  for (const [kind, frames] of Object.entries(SPINNERS)) {
+    if (kind === "status line") await Promise.all(agents.map((agent) => agent.writeStatus("busy")));
+    for (const host of [nagi, bareTmux]) await turn(host, frames);
+    await server.allReach(PANES, "working");
+    figures.push(await compare(`20 spinners, ${kind}: CPU`, count(9), GOAL));
     for (const { paneId } of agents) {
       const { explain } = await server.client.request("agent.explain", { target: paneId });
       assert.equal(explain.matched_rule?.id, "spinner");
       assert.equal((await server.pane(paneId)).agent_status, "working");
     }
-  }
 
-  async function watched(frames: readonly string[]): Promise<number> {
-    await server.allReach(PANES, "idle");
-    const tell = (status: string): Promise<unknown> =>
-      Promise.all(
-        agents.map((agent) => frames === SPINNERS["status line"] && agent.writeStatus(status)),
-      );
-    await tell("busy");
-    const share = await cpuWhileTurning({ agents, pids }, frames, checkWorking);
-    await tell("idle");
-    return share;
-  }
-
-  /** The panes run on while the server is stopped, and nothing watches them. */
-  async function unwatched(frames: readonly string[]): Promise<number> {
-    process.kill(pids[0], "SIGSTOP");
-    return cpuWhileTurning({ agents, pids }, frames).finally(resume);
-  }
-  const resume = (): boolean => process.kill(pids[0], "SIGCONT");
-  server.home.onClose(resume);
-
-  const figures: Figure[] = [];
-  for (const [kind, frames] of Object.entries(SPINNERS)) {
-    const { ours, floor, bare } = await interleave(
-      { rounds: count(3), warmUp: 1 },
-      {
-        floor: () => unwatched(frames),
-        bare: () => cpuWhileTurning(bareTmux, frames),
-        ours: () => watched(frames),
-      },
-    );
-    const name = `20 spinners, ${kind}: CPU`;
-    const baseline = { name: "bare tmux", value: median(bare) };
-    figures.push(
-      { name, unit: "%", value: median(ours), baseline, goal: GOAL },
-      { name: `${name} with no watching`, unit: "%", value: median(floor), baseline },
-    );
+    // The panes run on while the server is stopped, and nothing watches them.
+    process.kill(nagi.pids[0], "SIGSTOP");
+    figures.push(await compare(`20 spinners, ${kind}: CPU with no watching`, count(3)));
+    resume();
   }
   return figures;
 }

@@ -72,7 +72,7 @@ export interface EngineHost {
   claim(claim: PaneClaim): PaneIdentity;
   /** The pane just claimed is running. Not called for `spawn`. */
   created(pane: EnginePane): void;
-  /** The screen, title or progress may have changed. May come often; a change is never missed. */
+  /** The screen, title or progress may have changed. Only a spinner's change is ever told late. */
   output(paneId: string): void;
   /** The program of a `thenShell` pane ended (127: not found). Its shell is about to start. */
   commandEnded(paneId: string, status: number): void;
@@ -176,6 +176,8 @@ export interface TerminalReader {
   /** Lines joined by `\n`, without trailing blanks. */
   read(paneId: string, request: ReadRequest): Promise<string>;
   screen(paneId: string): Promise<LiveScreen>;
+  /** While a pane's agent works, {@link EngineHost.output} may leave out its spinner's frames. */
+  setWorking?(paneId: string, working: boolean): void;
   /** Whether the program is on the alternate screen, from which nothing enters the scrollback. */
   onAlternateScreen(paneId: string): Promise<boolean>;
 }

@@ -21,21 +21,24 @@ const PLACED = /^[\x1b\r\b]/;
  * Announces a pane's output, but holds back the frames of a spinner. A frame is output that has
  * come before while the agent was at work, apart from its colours and counts.
  */
-export class SpinnerFilter {
+export class SpinnerFilter<Output extends { length: number }> {
   private frames: Set<string> | undefined;
   private stopped: NodeJS.Timeout | undefined;
   private newAt = -Infinity;
   private recheckAt = -Infinity;
 
-  constructor(private readonly announce: () => void) {}
+  /** @param decode Gives a character for each byte that the pane printed. */
+  constructor(
+    private readonly announce: () => void,
+    private readonly decode: (data: Output) => string,
+  ) {}
 
   /** Frames are held back only while this is true, and forgotten when it ends. */
   setWorking(working: boolean): void {
     this.frames = working ? (this.frames ?? new Set()) : undefined;
   }
 
-  /** @param data What the pane printed, a character for each byte. */
-  output(data: string): void {
+  output(data: Output): void {
     const now = performance.now();
     if (!this.remember(data)) this.newAt = now;
     if (now < this.newAt + DRAWING_MS || now >= this.recheckAt) this.flush();
@@ -52,10 +55,14 @@ export class SpinnerFilter {
   }
 
   /** @returns Whether all of it was known. */
-  private remember(data: string): boolean {
+  private remember(data: Output): boolean {
     const { frames } = this;
     if (!frames || data.length > MAX_FRAME_LENGTH) return false;
-    const parts = data.replace(STYLE, "").replace(COUNT, "1").split(TITLE).filter(Boolean);
+    const parts = this.decode(data)
+      .replace(STYLE, "")
+      .replace(COUNT, "1")
+      .split(TITLE)
+      .filter(Boolean);
     if (parts.every((part) => frames.has(part) && PLACED.test(part))) return true;
     if (frames.size > MAX_FRAMES) frames.clear();
     for (const part of parts) frames.add(part);

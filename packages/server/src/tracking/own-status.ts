@@ -1,3 +1,4 @@
+import { type FSWatcher, watch } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { ScreenVerdict, StatusFileFacts } from "@nagi/core";
@@ -31,6 +32,9 @@ export class OwnStatus {
   #directory: { pid: number; path: Promise<string | undefined> } | undefined;
   /** The last state that was read. The agent rewrites its file in place, so a read may find it empty. */
   #last: AgentState | undefined;
+  /** The file that gave that state, unless it handed over to another. */
+  #file: string | undefined;
+  #watcher: FSWatcher | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -67,10 +71,36 @@ export class OwnStatus {
       return last;
     }
     const current = fields && (await this.#followHandover(fields, dirname(file), facts));
+    if (file !== this.#file || current !== fields) this.unwatch();
+    this.#file = current === fields ? file : undefined;
     const holds = ([name, value]: [string, string]): boolean => current?.[name] === value;
     this.#last =
       current && facts.rules.find(({ when }) => Object.entries(when).every(holds))?.state;
     return this.#last;
+  }
+
+  /**
+   * Calls `written` once, at the next change of the file.
+   * @returns Whether the watch is older than the last read, so that no change can have been missed.
+   */
+  watch(written: () => void): boolean {
+    if (this.#watcher) return true;
+    const end = (): void => {
+      this.unwatch();
+      written();
+    };
+    try {
+      if (this.#file)
+        this.#watcher = watch(this.#file, { persistent: false }, end).on("error", end);
+    } catch {
+      // The system has run out of watches, or the file has gone. The caller goes on polling.
+    }
+    return false;
+  }
+
+  unwatch(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
   }
 
   async #followHandover(

@@ -12,7 +12,7 @@ const SCAN_GAP_MS = 40;
 /** For a screen that is read only for its title. */
 const TITLE_GAP_MS = 1000;
 /** An agent may change its own status without drawing anything. */
-const OWN_STATUS_MS = 250;
+const OWN_STATUS_MS = { poll: 250, afterWrite: 100 };
 /**
  * A new agent's screen that matches no rule has not been drawn yet, until its processes have been
  * at rest for a while: on a busy machine a start takes many seconds.
@@ -30,6 +30,7 @@ export class ScreenWatch {
   readonly #ownStatus: OwnStatus;
   #turnBeganAt = -Infinity;
   #settledByAgent = false;
+  #working = false;
   #pidOnScreen: number | undefined;
   #lastScanAt = -Infinity;
   #lastBusyAt = -Infinity;
@@ -38,7 +39,7 @@ export class ScreenWatch {
 
   constructor(
     private readonly agent: StateHolder,
-    private readonly terminal: Pick<TerminalReader, "screen">,
+    private readonly terminal: Pick<TerminalReader, "screen" | "setWorking">,
     private readonly processes: Processes | undefined,
     private readonly knowledge: Knowledge,
   ) {
@@ -69,15 +70,23 @@ export class ScreenWatch {
   stateChanged(): void {
     const pid = runOnScreen(this.agent.state)?.pid;
     if (pid !== undefined && pid !== this.#pidOnScreen) this.#reading.dueBy(this.#now);
+    const { run, shown } = this.agent.state;
+    if (pid === undefined) this.#setWorking(!!run && !run.suspended && shown.status === "working");
     this.#pidOnScreen = pid;
   }
 
   stop(): void {
     this.#reading.stop();
+    this.#ownStatus.unwatch();
   }
 
   get #now(): number {
     return this.agent.clock.now();
+  }
+
+  #setWorking(working: boolean): void {
+    if (working !== this.#working) this.terminal.setWorking?.(this.agent.id, working);
+    this.#working = working;
   }
 
   async #scan(): Promise<void> {
@@ -99,9 +108,12 @@ export class ScreenWatch {
       ? { ...seen, state: settled, visible: false, hold: false, settleMs: 0 }
       : seen;
     this.#settledByAgent = settled !== undefined && (settled !== seen.state || seen.hold);
+    this.#setWorking(seen.state === "working" && verdict.state === "working" && !seen.hold);
     const dialogShows = seen.state === "blocked" && seen.visible;
+    const written = (): void => this.#reading.dueBy(this.#now + OWN_STATUS_MS.afterWrite);
     if (own && !dialogShows && (isBusy(shown.status) || isBusy(verdict.state))) {
-      this.#reading.dueBy(this.#now + OWN_STATUS_MS);
+      const watched = this.#working && this.#ownStatus.watch(written);
+      if (!watched) this.#reading.dueBy(this.#now + OWN_STATUS_MS.poll);
     }
     const { state, visible, hold, matchedRule } = verdict;
     if (this.#tooEarlyForWork(verdict) || this.#stillMoving(verdict)) return;

@@ -120,6 +120,10 @@ export class EmbeddedEngine implements Engine {
     return this.keeperOf(paneId).screen(paneId);
   }
 
+  setWorking(paneId: string, working: boolean): void {
+    if (this.pids.has(paneId)) void this.child.keeper.setWorking(paneId, working);
+  }
+
   async onAlternateScreen(paneId: string): Promise<boolean> {
     return this.keeperOf(paneId).onAlternateScreen(paneId);
   }

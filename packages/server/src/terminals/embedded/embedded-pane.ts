@@ -35,7 +35,10 @@ export interface Viewer {
 
 /** One pty, the screen that its output draws, and the user's terminal if one is attached. */
 export class EmbeddedPane {
-  readonly spinner = new SpinnerFilter(() => this.options.onOutput());
+  readonly spinner = new SpinnerFilter(
+    () => this.options.onOutput(),
+    (data: Buffer) => data.toString("latin1"),
+  );
   private readonly terminal: Terminal;
   private readonly serializer = new SerializeAddon();
   private readonly modes: ExtraModes;
@@ -170,7 +173,7 @@ export class EmbeddedPane {
       if (!this.passOn(data) && this.answers) this.pty.write(this.answers);
       this.answers = "";
       if (this.unparsed === 0) this.pty.resume();
-      this.spinner.output(data.toString("latin1"));
+      this.spinner.output(data);
     });
   }
 

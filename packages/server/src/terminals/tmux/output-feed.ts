@@ -15,15 +15,16 @@ const NUDGE_MS = 1000;
 /** While only spinners turn, their frames are read in batches, since each waking costs CPU time. */
 const REST_MS = 35;
 
-/** How tmux writes a control character. */
-const OCTAL = /\\[0-7]{3}/g;
+const unescaped = (data: string): string =>
+  data.replace(/\\[0-7]{3}/g, (code) => String.fromCharCode(Number.parseInt(code.slice(1), 8)));
+
 /** OSC 9;4 as tmux escapes it. */
 const PROGRESS = /\\033\]9;(4;[\d;]{0,16})\\(?:007|033)/g;
 /** Enough of the previous output to complete a sequence that was cut in two. */
 const CARRY_LENGTH = 32;
 
 interface PaneFeed {
-  spinner: SpinnerFilter;
+  spinner: SpinnerFilter<string>;
   progress: string;
   carry: string;
   windowStart: number;
@@ -64,10 +65,6 @@ export class OutputFeed {
     return this.panes.get(id)?.progress ?? "";
   }
 
-  setWorking(id: string, working: boolean): void {
-    this.feedOf(id).spinner.setWorking(working);
-  }
-
   /** Forgets every other pane. */
   retain(ids: ReadonlySet<string>): void {
     for (const [id, feed] of this.panes) {
@@ -78,20 +75,21 @@ export class OutputFeed {
   }
 
   private receive(messages: readonly Unsolicited[]): void {
+    let bytes = 0;
     for (const message of messages) {
-      if (message.type === "output") this.scan(message.pane, message.data);
-      else if (message.name === "pause") this.resumeLater(message.argument);
+      if (message.type === "output") {
+        bytes += message.data.length;
+        this.scan(message.pane, message.data);
+      } else if (message.name === "pause") this.resumeLater(message.argument);
       else this.listener.notification(message.name);
     }
-    if (!this.announced) this.client.rest(REST_MS);
+    if (!this.announced && bytes < FLOOD_BYTES / 4) this.client.rest(REST_MS);
     this.announced = false;
   }
 
   private scan(id: string, data: string): void {
     const feed = this.feedOf(id);
-    feed.spinner.output(
-      data.replace(OCTAL, (code) => String.fromCharCode(Number.parseInt(code.slice(1), 8))),
-    );
+    feed.spinner.output(data);
     if (feed.paused) return;
     const text = feed.carry + data;
     for (const [, payload = ""] of text.includes("]9;4;") ? text.matchAll(PROGRESS) : [])
@@ -117,12 +115,12 @@ export class OutputFeed {
     }, WINDOW_MS);
   }
 
-  private feedOf(id: string): PaneFeed {
+  feedOf(id: string): PaneFeed {
     const feed = this.panes.get(id) ?? {
       spinner: new SpinnerFilter(() => {
         this.announced = true;
         this.listener.output(id);
-      }),
+      }, unescaped),
       progress: "",
       carry: "",
       windowStart: 0,

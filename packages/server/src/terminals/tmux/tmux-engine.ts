@@ -121,6 +121,11 @@ export class TmuxEngine implements Engine {
     }));
   }
 
+  setWorking(paneId: string, working: boolean): void {
+    const pane = this.link.roster.get(paneId);
+    if (pane) this.link.feed.feedOf(pane.id).spinner.setWorking(working);
+  }
+
   onAlternateScreen(paneId: string): Promise<boolean> {
     return this.on(paneId, ({ id }) => io.onAlternateScreen(this.link.server, id));
   }
