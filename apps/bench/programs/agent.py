@@ -4,6 +4,7 @@ It is Python because posix_spawn adds almost nothing to the time of a hook. Node
 much as the hook takes, which would hide any difference from the baseline.
 """
 
+import itertools
 import json
 import os
 import select
@@ -15,8 +16,9 @@ if "--version" in sys.argv:
     print("99.0.0")
     sys.exit()
 
-frame = b""
+frames = None
 interval = None
+drawn_at = 0
 
 
 def now():
@@ -45,12 +47,18 @@ def hook(command, payload, without):
     return {"start": start, "end": end, "ok": status == 0 and not unread}
 
 
-def draw(text, every=None):
-    global frame, interval
-    frame, interval = b"\x1b[H\x1b[2J" + text.encode(), every and every / 1000
-    start = now()
-    show(frame)
-    return start
+def draw(text, every=None, spinner=None):
+    global frames, interval, drawn_at
+    screen = b"\x1b[H\x1b[2J" + text.encode()
+    frames = itertools.cycle([each.encode() for each in spinner] if spinner else [screen])
+    interval, drawn_at = every, now()
+    show(screen)
+    return drawn_at
+
+
+def until_next_frame():
+    """Seconds. A late frame does not delay the next, so stand-ins keep their rate and phase."""
+    return interval and (interval - (now() - drawn_at) % interval) / 1000
 
 
 def flood(ms):
@@ -62,10 +70,17 @@ def flood(ms):
     return written
 
 
-def host():
-    """The process that started the pane."""
+def status(value):
+    folder = os.path.expanduser("~/.claude/sessions")
+    os.makedirs(folder, exist_ok=True)
+    with open(f"{folder}/{os.getpid()}.json", "w") as file:
+        json.dump({"status": value}, file)
+
+
+def pids():
+    """The pane's first process, and the process that started it."""
     with open(f"/proc/{os.getsid(0)}/stat") as stat:
-        return int(stat.read().rpartition(")")[2].split()[1])
+        return {"pane": os.getsid(0), "host": int(stat.read().rpartition(")")[2].split()[1])}
 
 
 control = socket.socket(socket.AF_UNIX)
@@ -73,11 +88,12 @@ control.connect(os.environ["BENCH_CONTROL"])
 orders = control.makefile()
 control.sendall(os.environ["NAGI_PANE_ID"].encode() + b"\n")
 while True:
-    while not select.select([control], [], [], interval)[0]:
-        show(frame)
+    while not select.select([control], [], [], until_next_frame())[0]:
+        show(next(frames))
     line = orders.readline()
     if not line:
         break
     name, arguments = json.loads(line)
-    answer = {"hook": hook, "draw": draw, "flood": flood, "host": host}[name](**arguments)
+    actions = {"hook": hook, "draw": draw, "flood": flood, "status": status, "pids": pids}
+    answer = actions[name](**arguments)
     control.sendall(json.dumps(answer).encode() + b"\n")
