@@ -17,10 +17,9 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const env = { NOTE: AWKWARD, TMUX: "/outer,1,0", TERM_PROGRAM: "Outer" };
       const pane = await spawn({ cwd, env });
       await shows(pane, "ready>");
-      await engine.sendText(
-        pane.paneId,
-        'printf "<%s>\\n" "$NAGI_PANE_ID $$" "$NOTE" "$TMUX$COLORTERM"\r',
-      );
+      await engine
+        .terminal(pane.paneId)
+        .sendText('printf "<%s>\\n" "$NAGI_PANE_ID $$" "$NOTE" "$TMUX$COLORTERM"\r');
       await shows(pane, `<w1:p1 ${pane.pid}>\n<${AWKWARD}>\n<truecolor>`);
       expect(await inspector.source.cwd(pane.pid)).toBe(cwd);
       expect(adopted).toEqual([]);
@@ -40,7 +39,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const pane = await spawn({ notice: `${AWKWARD} %s \x1b]2;owned\x07` });
       await shows(pane, `${AWKWARD} %s  ]2;owned`);
       await shows(pane, "ready>");
-      expect((await engine.screen(pane.paneId)).title).toBe("");
+      expect((await engine.terminal(pane.paneId).screen()).title).toBe("");
     });
 
     test("falls back to sh when the user's shell is gone", async () => {
@@ -69,11 +68,11 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
     const script = 'stty -echo; echo up; while read -r text; do printf "\\033[H%s" "$text"; done';
     const pane = await spawn({ argv: ["sh", "-c", script] });
     await shows(pane, "up");
-    engine.setWorking(pane.paneId, true);
+    engine.terminal(pane.paneId).setWorking(true);
     let count = 0;
     async function isAnnounced(text) {
       events.output.length = 0;
-      await engine.sendText(pane.paneId, `${text}\r`);
+      await engine.terminal(pane.paneId).sendText(`${text}\r`);
       await shows(pane, text);
       // Long enough for tmux's batch, and far shorter than the wait for a spinner that stops.
       await delay(60);
@@ -82,7 +81,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
     const frame = () => isAnnounced(`frame ${++count}`);
     await expect.poll(async () => [await frame(), await frame()]).toEqual([false, false]);
     events.output.length = 0;
-    await engine.sendText(pane.paneId, "dialog\r");
+    await engine.terminal(pane.paneId).sendText("dialog\r");
     await expect.poll(() => events.output).toContain(pane.paneId);
   });
 
@@ -95,7 +94,9 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const { engine, events, spawn } = await startEngine(kind);
       const { paneId } = await spawn({ argv });
       await expect.poll(() => events.exited).toEqual([{ paneId, reason: "exited", status }]);
-      await expect(engine.screen(paneId)).rejects.toMatchObject({ code: "pane_not_found" });
+      await expect(engine.terminal(paneId).screen()).rejects.toMatchObject({
+        code: "pane_not_found",
+      });
       expect(events.lost).toEqual([]);
     });
 
@@ -138,7 +139,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const { engine, events, spawn, shows } = await startEngine(kind);
       const pane = await spawn({ argv: ["sleep", "600"], thenShell: true });
       await expect.poll(() => leaderOf(pane)).toMatchObject({ argv: ["sleep", "600"] });
-      await engine.sendKeys(pane.paneId, ["ctrl+c"]);
+      await engine.terminal(pane.paneId).sendKeys(["ctrl+c"]);
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 130 }]);
       await shows(pane, "ready>");
       expect(await leaderOf(pane)).toMatchObject({ pid: pane.pid });
@@ -151,15 +152,15 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await expect.poll(() => leaderOf(pane)).toMatchObject({ argv: ["cat"] });
       const { pid } = await leaderOf(pane);
       for (const times of [1, 2, 3]) {
-        await engine.sendKeys(pane.paneId, ["ctrl+z"]);
+        await engine.terminal(pane.paneId).sendKeys(["ctrl+z"]);
         await shows(pane, new RegExp(`(Press Enter to continue[^P]*){${times}}`));
         expect(await inspector.state(pid)).toBe("stopped");
-        await engine.sendKeys(pane.paneId, ["enter"]);
+        await engine.terminal(pane.paneId).sendKeys(["enter"]);
         await expect.poll(() => leaderOf(pane)).toMatchObject({ pid });
         await expect.poll(() => inspector.state(pid)).toBe("running");
       }
       expect(events.commandEnded).toEqual([]);
-      await engine.sendKeys(pane.paneId, ["ctrl+d"]);
+      await engine.terminal(pane.paneId).sendKeys(["ctrl+d"]);
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 0 }]);
     });
 
@@ -189,9 +190,9 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const script = 'stty raw -echo; printf "\\033[?1049h\\033]2;busy\\007"; kill -9 $$';
       const pane = await spawn({ argv: ["sh", "-c", script], thenShell: true });
       await shows(pane, "ready>");
-      await engine.sendText(pane.paneId, "echo $((6 * 7))\r");
+      await engine.terminal(pane.paneId).sendText("echo $((6 * 7))\r");
       await shows(pane, "echo $((6 * 7))\n42");
-      expect((await engine.screen(pane.paneId)).title).toBe("");
+      expect((await engine.terminal(pane.paneId).screen()).title).toBe("");
     });
   });
 
@@ -200,11 +201,13 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder();
       await Promise.all([
-        engine.sendKeys(pane.paneId, ["up", "ctrl+space", "shift+enter", "shift+tab", "f1", "é"]),
-        engine.sendText(pane.paneId, `-${AWKWARD}\n\x1b[A\0`),
-        engine.sendText(pane.paneId, ""),
-        engine.paste(pane.paneId, "a\nb"),
-        engine.sendKeys(pane.paneId, ["enter"]),
+        engine
+          .terminal(pane.paneId)
+          .sendKeys(["up", "ctrl+space", "shift+enter", "shift+tab", "f1", "é"]),
+        engine.terminal(pane.paneId).sendText(`-${AWKWARD}\n\x1b[A\0`),
+        engine.terminal(pane.paneId).sendText(""),
+        engine.terminal(pane.paneId).paste("a\nb"),
+        engine.terminal(pane.paneId).sendKeys(["enter"]),
       ]);
       await received(pane).toBe(`\x1b[A\0\x1b[13;2u\x1b[Z\x1bOPé-${AWKWARD}\n\x1b[A\0a\nb\r`);
     });
@@ -212,17 +215,17 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
     test("follows the modes that the program asked for", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder("\x1b[?2004h\x1b[?1h");
-      await engine.paste(pane.paneId, "one\x1b[201~\ntwo\x1b\0\x1b[201~");
-      await engine.sendKeys(pane.paneId, ["up"]);
+      await engine.terminal(pane.paneId).paste("one\x1b[201~\ntwo\x1b\0\x1b[201~");
+      await engine.terminal(pane.paneId).sendKeys(["up"]);
       await received(pane).toBe("\x1b[200~one[201~\ntwo[201~\x1b[201~\x1bOA");
     });
 
     test("sends no key if one is unknown", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder();
-      const sending = engine.sendKeys(pane.paneId, ["a", "hyper+q"]);
+      const sending = engine.terminal(pane.paneId).sendKeys(["a", "hyper+q"]);
       await expect(sending).rejects.toMatchObject({ code: "invalid_key" });
-      await engine.sendKeys(pane.paneId, ["b"]);
+      await engine.terminal(pane.paneId).sendKeys(["b"]);
       await received(pane).toBe("b");
     });
 
@@ -232,15 +235,15 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await shows(deaf, "deaf");
       const pane = await recorder();
       const large = "0123456é\n".repeat(30_000);
-      await engine.paste(deaf.paneId, large);
-      await engine.paste(pane.paneId, large);
+      await engine.terminal(deaf.paneId).paste(large);
+      await engine.terminal(pane.paneId).paste(large);
       await expect.poll(() => readFileSync(pane.file, "utf8") === large).toBe(true);
     });
 
     test("answers a terminal query once", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder("\x1b[3;5H\x1b[6n");
-      await engine.sendText(pane.paneId, ".");
+      await engine.terminal(pane.paneId).sendText(".");
       await received(pane).toBe("\x1b[3;5R.");
     });
   });
@@ -254,7 +257,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const long = `${"x".repeat(39)} ${"y".repeat(10)}`;
       const pane = await printer(`${numbers.join("\n")}\n${long}\nend\n`);
       await shows(pane, "end");
-      const read = (request) => engine.read(pane.paneId, request);
+      const read = (request) => engine.terminal(pane.paneId).read(request);
       expect(await read({ source: "recent", lines: 3 })).toBe(
         `${"x".repeat(39)}\n${"y".repeat(10)}\nend`,
       );
@@ -263,14 +266,16 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       expect(await read({ source: "recent", lines: 5000 })).toMatch(/^line 0\n/);
       expect(await read({ source: "recent", lines: 0 })).toBe("");
       expect(await read({ source: "visible" })).toMatch(/^line 9\d\n[\s\S]*\nend$/);
-      expect(await read({ source: "detection" })).toBe((await engine.screen(pane.paneId)).text);
+      expect(await read({ source: "detection" })).toBe(
+        (await engine.terminal(pane.paneId).screen()).text,
+      );
     });
 
     test("keeps colours only when asked", async () => {
       const { engine, printer, shows } = await startEngine(kind);
       const pane = await printer("\x1b[31mred\x1b[0m \x1b[38;2;1;2;3m日本🙂\x1b[0m end");
       await shows(pane, "red 日本🙂 end");
-      const styled = await engine.read(pane.paneId, { source: "visible", format: "ansi" });
+      const styled = await engine.terminal(pane.paneId).read({ source: "visible", format: "ansi" });
       expect(styled).toContain("\x1b[31mred");
       expect(styled).toContain("\x1b[38;2;1;2;3m日本🙂");
     });
@@ -282,10 +287,10 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const pane = await spawn({ argv: ["sh", "-c", script, osc] });
       await shows(pane, "%end");
       events.output.length = 0;
-      await engine.sendKeys(pane.paneId, ["enter"]);
+      await engine.terminal(pane.paneId).sendKeys(["enter"]);
       await expect.poll(() => events.output).toContain(pane.paneId);
       await expect
-        .poll(() => engine.screen(pane.paneId))
+        .poll(() => engine.terminal(pane.paneId).screen())
         .toEqual({ text: "%end 1 1 1", title: "✳ busy #1", progress: "4;3" });
     });
 
@@ -305,7 +310,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await shows(flood, "y\ny");
       await shows(pane, "ready>");
       events.output.length = 0;
-      await engine.sendText(pane.paneId, "echo $((6 * 7))\r");
+      await engine.terminal(pane.paneId).sendText("echo $((6 * 7))\r");
       await shows(pane, "42");
       await expect.poll(() => events.output).toContain(pane.paneId);
       await expect.poll(() => events.output).toContain(flood.paneId);

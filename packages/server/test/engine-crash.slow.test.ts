@@ -22,7 +22,7 @@ for (const argv of commands) {
   panes.push(await engine.spawn({ ...identity, cwd: home, argv, thenShell: true }));
 }
 process.send(panes);
-process.on("message", async (id) => process.send(await engine.read(id, { source: "recent" })));
+process.on("message", async (id) => process.send(await engine.terminal(id).read({ source: "recent" })));
 `;
 
 /** Runs an engine in a process of its own, which a test can kill or stop. */

@@ -37,7 +37,9 @@ describe("the embedded engine", () => {
     const { engine, spawn, shows } = await startEngine("embedded");
     const pane = await spawn({ argv: ["sh", "-c", "seq 5000; cat"] });
     await shows(pane, "5000");
-    expect(await engine.read(pane.paneId, { source: "recent", lines: 5000 })).toMatch(/^4001\n/);
+    expect(await engine.terminal(pane.paneId).read({ source: "recent", lines: 5000 })).toMatch(
+      /^4001\n/,
+    );
   });
 
   test("says that all is lost when the terminals' process is killed, and not that a pane exited", async () => {

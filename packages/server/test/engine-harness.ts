@@ -50,7 +50,7 @@ export async function startEngine(
     output: (paneId) => events.output.push(paneId),
     commandEnded: (paneId, status) => events.commandEnded.push({ paneId, status }),
     exited: (paneId, exit) => {
-      lastWords.set(paneId, engine.read(paneId, { source: "recent" }).catch(String));
+      lastWords.set(paneId, engine.terminal(paneId).read({ source: "recent" }).catch(String));
       events.exited.push({ paneId, ...exit });
     },
     focused: (paneId) => events.focused.push(paneId),
@@ -67,7 +67,7 @@ export async function startEngine(
     spawned.push(base.paneId);
     return engine.spawn({ ...base, cwd: home, env: { ...base.env, ...extra }, ...request });
   };
-  const text = (pane) => engine.read(pane.paneId, { source: "recent_unwrapped" });
+  const text = (pane) => engine.terminal(pane.paneId).read({ source: "recent_unwrapped" });
   const shows = (pane, expected) => expect.poll(() => text(pane)).toMatch(expected);
 
   /** A pane that prints `setup`, then saves every byte it is sent to the returned file. */

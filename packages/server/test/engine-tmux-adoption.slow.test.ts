@@ -20,7 +20,7 @@ describe("outliving the server", () => {
     // More than what was on its way.
     for (let round = 0; round < 5; round++) {
       events.output.length = 0;
-      await Promise.all(ids.map((id) => engine.sendText(id, "x")));
+      await Promise.all(ids.map((id) => engine.terminal(id).sendText("x")));
       await expect.poll(() => new Set(events.output)).toEqual(new Set(ids));
     }
   });
@@ -87,7 +87,7 @@ describe("outliving the server", () => {
       process.kill(Number(tmuxOf(first.home, "display", "-p", "#{pid}")), signal);
       await expect.poll(() => first.events.lost).toHaveLength(1);
       expect(first.events.exited).toEqual([]);
-      await expect(first.engine.screen(pane.paneId)).rejects.toMatchObject({
+      await expect(first.engine.terminal(pane.paneId).screen()).rejects.toMatchObject({
         code: "engine_unavailable",
       });
 

@@ -72,7 +72,7 @@ test("a pane's end is noticed even when tmux does not announce it", async () => 
   const pane = await nagi.spawn();
   await nagi.shows(pane, "ready>");
   tmuxOf(nagi.home, "set-hook", "-gu", "pane-died");
-  await nagi.engine.sendText(pane.paneId, "sleep 0.2; exit 3\r");
+  await nagi.engine.terminal(pane.paneId).sendText("sleep 0.2; exit 3\r");
   await expect.poll(() => nagi.events.exited).toMatchObject([{ paneId: pane.paneId, status: 3 }]);
 });
 
@@ -135,9 +135,9 @@ describe("keys", () => {
     const user = await attach(nagi);
     user.type(`${PREFIX}[`);
     await user.shows("[0/");
-    await nagi.engine.sendKeys(pane.paneId, ["q", "enter"]);
+    await nagi.engine.terminal(pane.paneId).sendKeys(["q", "enter"]);
     await received(pane.file).toBe("q\r");
-    expect((await nagi.engine.screen(pane.paneId)).text).toBe("recording");
+    expect((await nagi.engine.terminal(pane.paneId).screen()).text).toBe("recording");
   });
 
   test("bindings run their commands as given, in a popup or unseen", async () => {
@@ -209,7 +209,7 @@ describe("what the user sees", () => {
   test("a query for graphics is not taken for a title", async () => {
     const nagi = await startEngine("tmux");
     const pane = await nagi.recorder("\x1b_Gi=31,s=1,a=q;AAAA\x1b\\");
-    expect((await nagi.engine.screen(pane.paneId)).title).toBe("");
+    expect((await nagi.engine.terminal(pane.paneId).screen()).title).toBe("");
   });
 
   test("the main keys fit 60 columns, and the rest are one key away", async () => {

@@ -25,14 +25,13 @@ export function memoryMachine(agents, onStart) {
     return rows.get(pid);
   }
 
-  /** Returns the function that takes what is typed into the pane. */
   function play(engine, pane) {
-    const { paneId, request } = pane;
+    const { paneId } = pane;
     const shell = addProcess(pane, pane.pid, 1, ["sh"]);
     const show = (text) => engine.draw(paneId, { text });
     const print = (line) => show(`${pane.screen.text}\n${line}`.trim());
     let job: { pid: number; comm: string };
-    let isCommand = request.argv !== undefined;
+    let isCommand = pane.argv !== undefined;
 
     function start(argv) {
       job = addProcess(pane, nextPid++, pane.pid, argv);
@@ -67,32 +66,28 @@ export function memoryMachine(agents, onStart) {
       else if (command && command !== "true") print(`${command}: not found`);
     }
 
-    if (request.argv) start(request.argv);
+    if (pane.argv) start(pane.argv);
     else print("ready>");
-    return async () => {
-      if (pane.typed.endsWith("\x1a")) backToShell("Stopped");
-      else if (!pane.typed.endsWith("\r")) return;
-      const line = pane.typed.slice(0, -1).replace("$((6 * 7))", "42");
-      pane.typed = "";
+    let typed = "";
+    async function take(text) {
+      typed += text;
+      if (typed.endsWith("\x1a")) backToShell("Stopped");
+      else if (!typed.endsWith("\r")) return;
+      const line = typed.slice(0, -1).replace("$((6 * 7))", "42");
+      typed = "";
       for (const command of line.split(/[;\r]/)) await run(parse(command));
-    };
+    }
+    // A pane may be closed in the middle of a line.
+    pane.onInput = (text) => void take(text).catch(() => undefined);
   }
 
   async function open() {
     const engine = new MemoryEngine();
-    const { spawn, sendText } = MemoryEngine.prototype;
-    const keyboards = new Map();
+    const spawn = engine.spawn.bind(engine);
     engine.spawn = async (request) => {
-      const pane = await spawn.call(engine, request);
-      keyboards.set(pane.paneId, play(engine, pane));
+      const pane = await spawn(request);
+      play(engine, pane);
       return pane;
-    };
-    engine.sendText = async (paneId, text) => {
-      await sendText.call(engine, paneId, text);
-      // A pane may be closed in the middle of a line.
-      keyboards
-        .get(paneId)()
-        .catch(() => undefined);
     };
     return engine;
   }

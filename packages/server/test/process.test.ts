@@ -113,7 +113,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
     await shows(pane, "ready>");
     expect(await agent()).toBeUndefined();
 
-    await engine.sendText(pane.paneId, `OWL_HOME='/a b' ${home}/bin/agent --fast\r`);
+    await engine.terminal(pane.paneId).sendText(`OWL_HOME='/a b' ${home}/bin/agent --fast\r`);
     await shows(pane, "started");
     const { pid, ...found } = await agent();
     expect(found).toMatchObject({ agent: "owl", args: ["--fast"] });
@@ -125,7 +125,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
       expect.arrayContaining([pane.pid, pid]),
     );
 
-    await engine.sendKeys(pane.paneId, ["ctrl+z"]);
+    await engine.terminal(pane.paneId).sendKeys(["ctrl+z"]);
     await expect.poll(agent).toBeUndefined();
     expect(await inspector.state(pid)).toBe("stopped");
     expect(await inspector.inForeground(pane.pid, pid)).toBe(false);

@@ -60,7 +60,8 @@ test.each([
 async function onScreen() {
   const statusFile = {
     path: "{pid}.json",
-    rules: ["working", "blocked"].map((state) => ({ when: { is: state }, state })),
+    rules: ["working", "blocked", "idle"].map((state) => ({ when: { is: state }, state })),
+    handover: { from: "movedTo", to: "job" },
   };
   const adapters = [standInAdapter("drawn", { statusFile }), ...ADAPTERS.slice(1)];
   const { tracker, intake, clock, knowledge } = await trackingAlone(adapters);
@@ -68,10 +69,11 @@ async function onScreen() {
   const agent = tracker.add("w1:p1", "/");
   await engine.start({ output: () => agent.output() });
   const { pid } = await engine.spawn({ paneId: agent.id });
-  const reads = vi.spyOn(engine, "screen");
+  const terminal = engine.terminal(agent.id);
+  const reads = vi.spyOn(terminal, "screen");
   const told = [];
-  engine.setWorking = (_, working) => told.push(working);
-  agent.watch({ screen: engine });
+  terminal.setWorking = (working) => told.push(working);
+  agent.watch({ screen: terminal });
   onTestFinished(() => agent.stop());
   /** Moves the clock in small steps, since the status file is read from a real disk. */
   const until = (probe) =>
@@ -86,7 +88,8 @@ async function onScreen() {
     becomes,
     start: (id) => agent.dispatch({ type: "foreground", job: { pid, agent: id } }),
     draw: (text) => engine.draw(agent.id, { text }),
-    says: (is) => writeFileSync(join(knowledge.env.HOME, `${pid}.json`), JSON.stringify({ is })),
+    says: (is, more = {}, owner = pid) =>
+      writeFileSync(join(knowledge.env.HOME, `${owner}.json`), JSON.stringify({ is, ...more })),
     report: (state) =>
       intake.receive({
         method: "pane.report_agent",
@@ -133,4 +136,26 @@ test("behind a spinner, the status file is read when it is written and not polle
   expect(reads).toHaveBeenCalledTimes(2);
   says("blocked");
   await becomes("blocked");
+});
+
+test.each([
+  ["then works", ["idle", "working", "idle"], 0],
+  ["never works", ["idle"], 10_000],
+])("a turn lasts while a process that takes it over starts, and %s", async (_, states, least) => {
+  const { agent, clock, reads, start, draw, says, until, becomes } = await onScreen();
+  const readAgain = (count = reads.mock.calls.length + 4) =>
+    until(() => reads.mock.calls.length > count);
+  draw("thinking");
+  start("drawn");
+  await becomes("working");
+  const movedAt = clock.now();
+  says("working", { movedTo: "a" });
+  draw("at home, with no rule to match");
+  for (const state of states) {
+    await readAgain();
+    expect(agent.state.shown.status).toBe("working");
+    says(state, { job: "a" }, 7);
+  }
+  await becomes("done");
+  expect(clock.now() - movedAt).toBeGreaterThan(least);
 });

@@ -32,7 +32,8 @@ export function agentMethods(panes: Panes, knowledge: Knowledge): Handlers<Metho
       return { type: "agent_info", agent: describeAgent(pane, settings) };
     },
     "agent.explain": async ({ target }) => {
-      const explain = await explainPane(findAgent(target), panes.engine(), knowledge);
+      const pane = findAgent(target);
+      const explain = await explainPane(pane, panes.engine().terminal(pane.id), knowledge);
       return { type: "agent_explain", explain };
     },
     "agent.start": async (params) => {

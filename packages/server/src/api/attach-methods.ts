@@ -46,7 +46,7 @@ export function attachMethods(
       const { id } = registry.pane(pane_id);
       const current = attached.get(client);
       if (current?.paneId === id) current.terminal.input(text);
-      else await engine().sendText(id, text);
+      else await engine().terminal(id).sendText(text);
       return OK;
     },
     "pane.resize": ({ pane_id, cols, rows }, client) => {

@@ -4,7 +4,7 @@ import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import { canEnter, labelForDirectory, usableDirectory } from "../support/directories.js";
 import { plainText } from "../support/plain-text.js";
-import type { SplitDirection } from "../terminals/engine.js";
+import type { Split } from "../terminals/engine.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { Pane } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
@@ -19,7 +19,7 @@ export interface NewPane extends CommandRequest {
   /** The pane to split. Without one, the pane starts a workspace. */
   beside?: Pane;
   /** Default: wherever there is most room. */
-  direction?: SplitDirection;
+  direction?: Split["direction"];
   ratio?: number;
 }
 

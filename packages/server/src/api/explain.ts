@@ -15,7 +15,7 @@ export async function explainPane(
   knowledge: Knowledge,
 ): Promise<Explanation> {
   await pane.agent.refresh();
-  const live = await reader.screen(pane.id);
+  const live = await reader.screen();
   const { state, screenWatch } = pane.agent;
   const { run, reporter, conversation, shown, ignored } = state;
   const current = authorship(state);

@@ -62,7 +62,7 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
       return OK;
     },
     "pane.send_keys": async ({ pane_id, keys }) => {
-      await engine().sendKeys(registry.pane(pane_id).id, keys);
+      await engine().terminal(registry.pane(pane_id).id).sendKeys(keys);
       return OK;
     },
     "pane.send_input": async ({ pane_id, text = "", keys = [], guard }) => {
@@ -77,9 +77,10 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
     },
     "pane.read": async ({ pane_id, source, lines, format = "text" }) => {
       const pane = registry.pane(pane_id);
+      const terminal = engine().terminal(pane_id);
       const [text, alternate] = await Promise.all([
-        engine().read(pane_id, { source, lines, format }),
-        lacksScrollback(engine(), pane_id, linesWanted({ source, lines })),
+        terminal.read({ source, lines, format }),
+        lacksScrollback(terminal, linesWanted({ source, lines })),
       ]);
       const limits = { truncated: false, alternate_screen: alternate || undefined };
       const ids = { ...idsOf(pane), tab_id: pane.workspace.tabId };
@@ -102,11 +103,7 @@ function checkAgentIsThere(catalog: Catalog, pane: Pane, target: string): void {
 }
 
 /** Whether the last `count` lines reach above the screen of a program that keeps no scrollback. */
-async function lacksScrollback(
-  reader: TerminalReader,
-  paneId: string,
-  count = 0,
-): Promise<boolean> {
-  if (count === 0 || !(await reader.onAlternateScreen(paneId))) return false;
-  return count > (await reader.read(paneId, { source: "visible" })).split("\n").length;
+async function lacksScrollback(reader: TerminalReader, count = 0): Promise<boolean> {
+  if (count === 0 || !(await reader.onAlternateScreen())) return false;
+  return count > (await reader.read({ source: "visible" })).split("\n").length;
 }

@@ -1,3 +1,4 @@
+import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ProcessInspector } from "./inspector.js";
 
@@ -46,6 +47,17 @@ export async function survivors(
     if (alive.length === 0 || performance.now() > deadline) return alive;
     await delay(CHECK_MS);
   }
+}
+
+/** Has a child killed when this process ends, however that ends, by a shell that waits on a pipe. */
+export function endWithThisProcess(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  const script = ["-c", 'read -r _; kill -9 "$1"', "nagi-guard", String(child.pid)];
+  const options = { cwd: "/", env: {}, detached: true };
+  const guard = spawn("/bin/sh", script, { ...options, stdio: ["pipe", "ignore", "ignore"] });
+  guard.on("error", () => undefined);
+  // From then on the pid may be another process's.
+  child.on("exit", () => guard.kill("SIGKILL"));
 }
 
 export function signal(pids: readonly number[], name: NodeJS.Signals): void {

@@ -1,9 +1,8 @@
+import type { Screen } from "@nagi/core";
 import type { Status } from "../model/tracked-state.js";
 
 /** `embedded` runs panes in a process that ends with the server; `tmux` runs them in a private tmux server. */
 export type EngineKind = "embedded" | "tmux";
-
-export type SplitDirection = "right" | "down";
 
 export interface TerminalSize {
   columns: number;
@@ -34,12 +33,14 @@ export interface SpawnRequest extends PaneIdentity {
   /** With `thenShell`: text to print before the shell if the program fails or cannot be found. */
   failureNotice?: string;
   /** Where to put the pane in an existing workspace. Default: wherever there is most room. */
-  split?: {
-    targetPaneId: string;
-    direction: SplitDirection;
-    /** The share that the target keeps, between 0 and 1. Default: 0.5. */
-    ratio?: number;
-  };
+  split?: Split;
+}
+
+export interface Split {
+  targetPaneId: string;
+  direction: "right" | "down";
+  /** The share that the target keeps, between 0 and 1. Default: 0.5. */
+  ratio?: number;
 }
 
 /** A running pane. */
@@ -105,15 +106,8 @@ export interface ReadRequest {
   format?: "text" | "ansi";
 }
 
-/** What screen rules look at. */
-export interface LiveScreen {
-  /** The bottom screenful, wherever the user has scrolled, without trailing blanks. */
-  text: string;
-  /** The last OSC 0 or 2 title, or "". */
-  title: string;
-  /** The last OSC 9;4 payload without its `9;`, such as `4;3`, or "". */
-  progress: string;
-}
+/** The bottom screenful wherever the user has scrolled, with the last title and progress, or "". */
+export type LiveScreen = Required<Screen>;
 
 /** What a pane's border says. All of it is shown as plain text. */
 export interface PaneDecoration {
@@ -137,7 +131,7 @@ export interface WorkspaceDecoration {
 }
 
 /** Where a request came from. With neither field, it is meant for the terminal used last. */
-export interface Origin {
+export interface Asker {
   /** The terminal in which a key was pressed, as {@link KeyBinding} commands are told it. */
   view?: string;
   /** The id of the pane that the caller runs in. */
@@ -169,34 +163,33 @@ export type Attachment =
   /** The client runs this in the user's terminal. */
   | { kind: "command"; argv: string[] };
 
-// Methods that take a pane id reject with an `EngineError` (`pane_not_found`) once the pane is gone,
-// except `close` and the decorations, which then do nothing.
-
 export interface TerminalReader {
   /** Lines joined by `\n`, without trailing blanks. */
-  read(paneId: string, request: ReadRequest): Promise<string>;
-  screen(paneId: string): Promise<LiveScreen>;
-  /** While a pane's agent works, {@link EngineHost.output} may leave out its spinner's frames. */
-  setWorking?(paneId: string, working: boolean): void;
+  read(request: ReadRequest): Promise<string>;
+  screen(): Promise<LiveScreen>;
+  /** While its agent works, {@link EngineHost.output} may leave out its spinner's frames. */
+  setWorking(working: boolean): void;
   /** Whether the program is on the alternate screen, from which nothing enters the scrollback. */
-  onAlternateScreen(paneId: string): Promise<boolean>;
+  onAlternateScreen(): Promise<boolean>;
 }
 
 /** Input keeps the order of the calls. */
 export interface Keyboard {
   /** Sends text as it is. */
-  sendText(paneId: string, text: string): Promise<void>;
+  sendText(text: string): Promise<void>;
   /** Sends text as a paste: bracketed if the program asked for that. */
-  paste(paneId: string, text: string): Promise<void>;
+  paste(text: string): Promise<void>;
   /** Sends keys such as `enter`, `ctrl+c` or `f1`. With an `invalid_key`, none is sent. */
-  sendKeys(paneId: string, keys: readonly string[]): Promise<void>;
+  sendKeys(keys: readonly string[]): Promise<void>;
 }
+
+export type Terminal = TerminalReader & Keyboard;
 
 export interface TerminalFocus {
   /** Makes the pane current, and shows it in the one terminal that asked. */
-  focus(paneId: string, origin?: Origin): Promise<void>;
+  focus(paneId: string, origin?: Asker): Promise<void>;
   /** The pane that the asking terminal is at, for an engine that moves terminals itself. */
-  paneInFront?(origin?: Origin): Promise<string | undefined>;
+  paneInFront?(origin?: Asker): Promise<string | undefined>;
   /** Makes the pane current for a new terminal. `prefixTaken`: the prefix will not reach it. */
   attach(paneId: string, options?: { prefixTaken?: boolean }): Promise<Attachment>;
 }
@@ -225,8 +218,10 @@ export interface Decorator {
 }
 
 /** Runs the terminals of Nagi's own panes. It knows nothing of agents or the saved session. */
-export interface Engine extends TerminalReader, Keyboard, TerminalFocus, TerminalOwner, Decorator {
+export interface Engine extends TerminalFocus, TerminalOwner, Decorator {
   readonly kind: EngineKind;
+  /** Once the pane is gone, reading and typing reject with `pane_not_found`, as focusing does. */
+  terminal(paneId: string): Terminal;
 }
 
 /** A key, pressed after the prefix, that runs a command. `NAGI_VIEW` names the terminal to it. */

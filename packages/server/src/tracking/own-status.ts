@@ -12,6 +12,8 @@ import type { Knowledge } from "./senses.js";
 const MAX_FILE_BYTES = 64 * 1024;
 /** How long before it was noticed an agent may have last written its file. */
 const NOTICE_MS = 5000;
+/** The process that takes a conversation over is missing at first, and then idle while it loads. */
+const HANDOVER_MS = 10_000;
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -35,6 +37,8 @@ export class OwnStatus {
   /** The file that gave that state, unless it handed over to another. */
   #file: string | undefined;
   #watcher: FSWatcher | undefined;
+  /** Until when the agent's last word stands against that of the process it has handed over to. */
+  #handoverEnds: number | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -73,9 +77,11 @@ export class OwnStatus {
     const current = fields && (await this.#followHandover(fields, dirname(file), facts));
     if (file !== this.#file || current !== fields) this.unwatch();
     this.#file = current === fields ? file : undefined;
-    const holds = ([name, value]: [string, string]): boolean => current?.[name] === value;
-    this.#last =
-      current && facts.rules.find(({ when }) => Object.entries(when).every(holds))?.state;
+    const [own, theirs] = [fields, current].map((each) => each && stateIn(each, facts));
+    if (current === fields) this.#handoverEnds = undefined;
+    else if (own !== "working" || (theirs && theirs !== "idle")) this.#handoverEnds = -Infinity;
+    else this.#handoverEnds ??= this.clock.now() + HANDOVER_MS;
+    this.#last = this.clock.now() < (this.#handoverEnds ?? -Infinity) ? own : theirs;
     return this.#last;
   }
 
@@ -118,6 +124,11 @@ export class OwnStatus {
     }
     return undefined;
   }
+}
+
+function stateIn(fields: Fields, { rules }: StatusFileFacts): AgentState | undefined {
+  const holds = ([name, value]: [string, string]): boolean => fields[name] === value;
+  return rules.find(({ when }) => Object.entries(when).every(holds))?.state;
 }
 
 async function readFields(

@@ -39,7 +39,7 @@ export class ScreenWatch {
 
   constructor(
     private readonly agent: StateHolder,
-    private readonly terminal: Pick<TerminalReader, "screen" | "setWorking">,
+    private readonly terminal: TerminalReader,
     private readonly processes: Processes | undefined,
     private readonly knowledge: Knowledge,
   ) {
@@ -85,14 +85,14 @@ export class ScreenWatch {
   }
 
   #setWorking(working: boolean): void {
-    if (working !== this.#working) this.terminal.setWorking?.(this.agent.id, working);
+    if (working !== this.#working) this.terminal.setWorking(working);
     this.#working = working;
   }
 
   async #scan(): Promise<void> {
     const { agent } = this;
     this.#lastScanAt = this.#now;
-    const screen = await this.terminal.screen(agent.id);
+    const screen = await this.terminal.screen();
     const terminalTitle = optionalLabel(screen.title);
     if (terminalTitle !== agent.state.facts.terminalTitle) agent.note({ terminalTitle });
 

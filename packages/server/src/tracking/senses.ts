@@ -15,7 +15,7 @@ export interface Processes {
 
 /** What can be reached in the place where an agent runs. With none of it, reports still work. */
 export interface Senses {
-  screen?: Pick<TerminalReader, "screen" | "setWorking">;
+  screen?: TerminalReader;
   keyboard?: Keyboard;
   processes?: Processes;
 }

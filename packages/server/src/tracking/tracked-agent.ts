@@ -83,7 +83,7 @@ export class TrackedAgent extends StateHolder {
     const { keyboard } = this.#senses;
     if (!keyboard) throw new ApiError("pane_not_found", `pane ${this.id} not found`);
     const send = (): Promise<unknown> =>
-      Promise.all([text && keyboard.paste(this.id, text), keyboard.sendKeys(this.id, keys)]);
+      Promise.all([text && keyboard.paste(text), keyboard.sendKeys(keys)]);
     if (!guard) return send();
     // The turn ends with the handing over: an agent that reads slowly must not hold up its reports.
     const { sent } = await this.inTurn(async () => {
@@ -99,7 +99,7 @@ export class TrackedAgent extends StateHolder {
     const { run } = this.state;
     const entry = this.knowledge.settings.catalog.find(run?.agent);
     if (!entry || run?.suspended) return;
-    const screen = await this.#senses.screen?.screen(this.id);
+    const screen = await this.#senses.screen?.screen();
     const verdict = screen && entry.detector.classify(screen);
     const { reporter } = this.state;
     // Where no rule knows the screen, the agent's own word is all there is.

@@ -3,7 +3,7 @@ import type { Settings } from "../config/settings.js";
 import { readStartedCommand } from "../conversations/started-command.js";
 import type { Cover } from "../model/launch.js";
 import type { ProcessInspector } from "../process/inspector.js";
-import type { Engine, Origin, SpawnRequest } from "../terminals/engine.js";
+import type { Asker, Engine, SpawnRequest } from "../terminals/engine.js";
 import type { PaneEnvironments } from "./environment.js";
 import type { Keep, Pane, Workspace } from "./pane.js";
 import type { Registry } from "./registry.js";
@@ -46,11 +46,12 @@ export class Panes {
   watch(pane: Pane, rootPid: number): void {
     const defaultEnv = (): Environment => this.environments.of(pane);
     const processes = { rootPid, inspector: this.inspector, defaultEnv };
-    pane.agent.watch({ screen: this.engine(), keyboard: this.engine(), processes });
+    const terminal = this.engine().terminal(pane.id);
+    pane.agent.watch({ screen: terminal, keyboard: terminal, processes });
     this.registry.publishTerminal(pane, "opened");
   }
 
-  async focus(pane: Pane, origin?: Origin): Promise<void> {
+  async focus(pane: Pane, origin?: Asker): Promise<void> {
     await this.engine().focus(pane.id, origin);
     if (this.registry.has(pane)) this.registry.focus(pane);
   }

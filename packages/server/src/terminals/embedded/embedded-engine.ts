@@ -9,15 +9,14 @@ import {
   type EngineHost,
   type EngineOptions,
   type EnginePane,
-  type LiveScreen,
-  type ReadRequest,
   type SpawnRequest,
+  type Terminal,
 } from "../engine.js";
 import { EngineError, paneNotFound } from "../engine-error.js";
 import { parseKey } from "../keys.js";
 import { checkSpawnRequest, launchCommand, withoutOuterTerminal } from "../launcher.js";
 import { StatusFiles } from "../status-files.js";
-import type { ServerCalls } from "./keeper-calls.js";
+import type { PaneMethod, ServerCalls } from "./keeper-calls.js";
 import { type Keeper, type KeeperProcess, startKeeper } from "./keeper-process.js";
 import { Viewers } from "./viewers.js";
 
@@ -100,32 +99,18 @@ export class EmbeddedEngine implements Engine {
     await this.end(new Map([[paneId, pid]]));
   }
 
-  async sendText(paneId: string, text: string): Promise<void> {
-    await this.keeperOf(paneId).sendText(paneId, text);
-  }
-
-  async paste(paneId: string, text: string): Promise<void> {
-    await this.keeperOf(paneId).paste(paneId, text);
-  }
-
-  async sendKeys(paneId: string, keys: readonly string[]): Promise<void> {
-    await this.keeperOf(paneId).sendKeys(paneId, keys.map(parseKey));
-  }
-
-  async read(paneId: string, request: ReadRequest): Promise<string> {
-    return this.keeperOf(paneId).read(paneId, request);
-  }
-
-  async screen(paneId: string): Promise<LiveScreen> {
-    return this.keeperOf(paneId).screen(paneId);
-  }
-
-  setWorking(paneId: string, working: boolean): void {
-    if (this.pids.has(paneId)) void this.child.keeper.setWorking(paneId, working);
-  }
-
-  async onAlternateScreen(paneId: string): Promise<boolean> {
-    return this.keeperOf(paneId).onAlternateScreen(paneId);
+  terminal(paneId: string): Terminal {
+    const ask = async <Result>(method: PaneMethod, ...args: unknown[]): Promise<Result> =>
+      (await this.keeperOf(paneId).ask(paneId, method, ...args)) as Result;
+    return {
+      read: (request) => ask("read", request),
+      screen: () => ask("screen"),
+      onAlternateScreen: () => ask("onAlternateScreen"),
+      setWorking: (working) => void this.child.keeper.tell(paneId, "setWorking", working),
+      sendText: (text) => ask("sendText", text),
+      paste: (text) => ask("paste", text),
+      sendKeys: async (keys) => ask("sendKeys", keys.map(parseKey)),
+    };
   }
 
   async focus(paneId: string): Promise<void> {

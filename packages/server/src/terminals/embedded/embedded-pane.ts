@@ -35,7 +35,7 @@ export interface Viewer {
 
 /** One pty, the screen that its output draws, and the user's terminal if one is attached. */
 export class EmbeddedPane {
-  readonly spinner = new SpinnerFilter(
+  private readonly spinner = new SpinnerFilter(
     () => this.options.onOutput(),
     (data: Buffer) => data.toString("latin1"),
   );
@@ -106,6 +106,10 @@ export class EmbeddedPane {
 
   screen(): LiveScreen {
     return { text: this.read({ source: "detection" }), title: this.title, progress: this.progress };
+  }
+
+  setWorking(working: boolean): void {
+    this.spinner.setWorking(working);
   }
 
   onAlternateScreen(): boolean {

@@ -1,12 +1,8 @@
-import type { LiveScreen, ReadRequest, TerminalSize } from "../engine.js";
-import type { Key } from "../keys.js";
+import type { TerminalSize } from "../engine.js";
+import type { EmbeddedPane } from "./embedded-pane.js";
+import type { TerminalRequest } from "./pty.js";
 
-export interface TerminalRequest {
-  command: readonly [string, ...string[]];
-  cwd: string;
-  env: Record<string, string>;
-  size: TerminalSize;
-}
+export type PaneMethod = Exclude<keyof EmbeddedPane, "pid" | "attach" | "hangUp">;
 
 /** What the server asks of the keeper. Calls run in the order in which they were made. */
 export interface KeeperCalls {
@@ -18,20 +14,12 @@ export interface KeeperCalls {
   open(paneId: string, request: TerminalRequest): number;
   /** Hangs up and forgets the pane. One that has exited can be read until then. */
   close(paneId: string): void;
-  sendText(paneId: string, text: string): void;
-  paste(paneId: string, text: string): void;
-  sendKeys(paneId: string, keys: readonly Key[]): void;
-  read(paneId: string, request: ReadRequest): string;
-  screen(paneId: string): LiveScreen;
-  onAlternateScreen(paneId: string): boolean;
-  setWorking(paneId: string, working: boolean): void;
-
+  /** Calls a method of a pane, and answers with its result. */
+  ask(paneId: string, method: PaneMethod, ...args: unknown[]): unknown;
+  /** The same with no answer. It does nothing if the pane has gone. */
+  tell(paneId: string, method: PaneMethod, ...args: unknown[]): void;
   /** Starts to `draw` the pane for this viewer, in place of any other. */
   attach(paneId: string, viewerId: number, size: TerminalSize): void;
-  input(paneId: string, data: string): void;
-  resize(paneId: string, size: TerminalSize): void;
-  drained(paneId: string): void;
-  detach(paneId: string): void;
 }
 
 /** What the keeper tells the server. No program ever waits for one of these to be answered. */

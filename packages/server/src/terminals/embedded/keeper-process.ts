@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { nodeProgram } from "@nagi/core/host";
 import { type BirpcReturn, createBirpc } from "birpc";
+import { endWithThisProcess } from "../../process/end-processes.js";
 import { EngineError } from "../engine-error.js";
 import program from "./keeper.ts?bundle";
 import type { KeeperCalls, ServerCalls } from "./keeper-calls.js";
@@ -38,13 +39,14 @@ export function startKeeper(
     serialization: "advanced",
   });
   child.stdin?.on("error", () => undefined).end(program);
+  // A keeper that is stuck cannot notice the server's end.
   endWithThisProcess(child);
 
   const keeper = createBirpc<KeeperCalls, ServerCalls>(calls, {
     post: (message) => void child.send(message, () => undefined),
     // A turn each, so that whoever awaits an answer has acted on it before the next message.
     on: (receive) => void child.on("message", (message) => setImmediate(receive, message)),
-    eventNames: ["close", "setWorking", "attach", "input", "resize", "drained", "detach"],
+    eventNames: ["close", "attach", "tell"],
     timeout: REPLY_TIMEOUT_MS,
     onTimeoutError: () => {
       throw new EngineError(
@@ -65,20 +67,6 @@ export function startKeeper(
   });
   void ended.then(watchForStalls(keeper, child, onStall));
   return { keeper, ended, kill: () => void child.kill("SIGKILL") };
-}
-
-/** A keeper that is stuck cannot notice the server's end. A shell that waits on a pipe can. */
-function endWithThisProcess(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  const script = 'read -r _; kill -9 "$1"';
-  const guard = spawn("/bin/sh", ["-c", script, "nagi-guard", String(child.pid)], {
-    cwd: "/",
-    env: {},
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  }).on("error", () => undefined);
-  // From then on the pid may be another process's.
-  child.on("exit", () => guard.kill("SIGKILL"));
 }
 
 /** @returns A function that ends the watch. */

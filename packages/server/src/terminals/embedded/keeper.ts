@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { createBirpc } from "birpc";
 import type { TerminalSize } from "../engine.js";
 import { EmbeddedPane } from "./embedded-pane.js";
-import type { KeeperCalls, ServerCalls } from "./keeper-calls.js";
+import type { KeeperCalls, PaneMethod, ServerCalls } from "./keeper-calls.js";
 import type { PtyOptions } from "./pty.js";
 
 /** Output sent for an attached terminal and not yet taken. Beyond it, a repaint follows instead. */
@@ -32,6 +32,10 @@ async function announce(paneId: string): Promise<void> {
     await server.output(paneIds).catch(console.error);
   }
   announcing = false;
+}
+
+function ask(paneId: string, method: PaneMethod, ...args: unknown[]): unknown {
+  return Reflect.apply(pane(paneId)[method], pane(paneId), args);
 }
 
 function attach(paneId: string, viewerId: number, size: TerminalSize): void {
@@ -67,18 +71,9 @@ const calls: KeeperCalls = {
     panes.get(paneId)?.hangUp();
     panes.delete(paneId);
   },
-  sendText: (paneId, text) => pane(paneId).sendText(text),
-  paste: (paneId, text) => pane(paneId).paste(text),
-  sendKeys: (paneId, keys) => pane(paneId).sendKeys(keys),
-  read: (paneId, request) => pane(paneId).read(request),
-  screen: (paneId) => pane(paneId).screen(),
-  onAlternateScreen: (paneId) => pane(paneId).onAlternateScreen(),
-  setWorking: (paneId, working) => panes.get(paneId)?.spinner.setWorking(working),
+  ask,
+  tell: (paneId, ...call) => void (panes.has(paneId) && ask(paneId, ...call)),
   attach,
-  input: (paneId, data) => pane(paneId).input(data),
-  resize: (paneId, size) => pane(paneId).resize(size),
-  drained: (paneId) => pane(paneId).drained(),
-  detach: (paneId) => pane(paneId).detach(),
 };
 
 const server = createBirpc<ServerCalls, KeeperCalls>(calls, {

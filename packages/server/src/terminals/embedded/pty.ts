@@ -2,13 +2,19 @@ import { readSync, writeSync } from "node:fs";
 import type { ReadStream } from "node:tty";
 import type { IPty, spawn } from "@lydell/node-pty";
 import type { TerminalSize } from "../engine.js";
-import type { TerminalRequest } from "./keeper-calls.js";
 
 /** Input beyond this, waiting for a program that does not read, is dropped. */
 const MAX_PENDING_INPUT = 8 * 1024 * 1024;
 const MAX_RETRY_MS = 250;
 /** More than a kernel holds for a pty, so only a background job that still prints is cut off. */
 const MAX_TAIL_BYTES = 1024 * 1024;
+
+export interface TerminalRequest {
+  command: readonly [string, ...string[]];
+  cwd: string;
+  env: Record<string, string>;
+  size: TerminalSize;
+}
 
 export interface PtyOptions extends TerminalRequest {
   spawn: typeof spawn;

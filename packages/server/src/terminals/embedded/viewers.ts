@@ -1,4 +1,5 @@
 import type { AttachedTerminal, TerminalSink, TerminalSize } from "../engine.js";
+import type { PaneMethod } from "./keeper-calls.js";
 import type { Keeper } from "./keeper-process.js";
 
 interface Viewer {
@@ -22,25 +23,24 @@ export class Viewers {
     previous?.sink.end();
     void keeper.attach(paneId, viewer.id, size);
     this.report();
+    const tell = (method: PaneMethod, ...args: unknown[]): void => {
+      if (isCurrent()) void keeper.tell(paneId, method, ...args);
+    };
     return {
       input: (data) => {
         if (!isCurrent()) return;
-        void keeper.input(paneId, data);
+        tell("input", data);
         const focused = hasFocusAfter(data, viewer.focused);
         if (focused === viewer.focused) return;
         viewer.focused = focused;
         this.report();
       },
-      resize: (next) => {
-        if (isCurrent()) void keeper.resize(paneId, next);
-      },
-      drained: () => {
-        if (isCurrent()) void keeper.drained(paneId);
-      },
+      resize: (next) => tell("resize", next),
+      drained: () => tell("drained"),
       detach: () => {
         if (!isCurrent()) return;
+        tell("detach");
         this.byPane.delete(paneId);
-        void keeper.detach(paneId);
         this.report();
       },
     };

@@ -5,6 +5,7 @@ import type {
   EnginePane,
   LiveScreen,
   SpawnRequest,
+  Terminal,
 } from "../engine.js";
 import { paneNotFound } from "../engine-error.js";
 import { encodeKey, parseKey } from "../keys.js";
@@ -13,9 +14,8 @@ import { encodeKey, parseKey } from "../keys.js";
 const FIRST_PID = 5_000_000;
 
 export interface MemoryPane extends EnginePane {
-  request: SpawnRequest;
   screen: LiveScreen;
-  typed: string;
+  onInput?(text: string): void;
 }
 
 /** Terminals with no program in them. A test plays the program: it draws, and reads what was typed. */
@@ -43,25 +43,26 @@ export class MemoryEngine implements Engine {
 
   async spawn(request: SpawnRequest): Promise<EnginePane> {
     const screen = { text: request.notice ?? "", title: "", progress: "" };
-    const pane = { ...request, pid: this.#nextPid++, request, screen, typed: "" };
+    const pane = { ...request, pid: this.#nextPid++, screen };
     this.panes.set(request.paneId, pane);
     return pane;
   }
 
   close = async (paneId: string): Promise<void> => void this.panes.delete(paneId);
   stop = async (): Promise<void> => this.panes.clear();
-  read = async (paneId: string): Promise<string> => this.pane(paneId).screen.text;
-  screen = async (paneId: string): Promise<LiveScreen> => ({ ...this.pane(paneId).screen });
-  onAlternateScreen = async (): Promise<boolean> => false;
   focus = async (paneId: string): Promise<void> => void this.pane(paneId);
   attach = async (): Promise<Attachment> => ({ kind: "command", argv: [] });
-  paste = (paneId: string, text: string): Promise<void> => this.sendText(paneId, text);
 
-  async sendText(paneId: string, text: string): Promise<void> {
-    this.pane(paneId).typed += text;
-  }
-
-  async sendKeys(paneId: string, keys: readonly string[]): Promise<void> {
-    await this.sendText(paneId, keys.map((key) => encodeKey(parseKey(key), false)).join(""));
+  terminal(paneId: string): Terminal {
+    const sendText = async (text: string): Promise<void> => this.pane(paneId).onInput?.(text);
+    return {
+      read: async () => this.pane(paneId).screen.text,
+      screen: async () => ({ ...this.pane(paneId).screen }),
+      onAlternateScreen: async () => false,
+      setWorking: () => undefined,
+      sendText,
+      paste: sendText,
+      sendKeys: (keys) => sendText(keys.map((key) => encodeKey(parseKey(key), false)).join("")),
+    };
   }
 }

@@ -24,7 +24,7 @@ export class ControlClient {
   /** Settles when the client has attached, or could not. */
   readonly ready: Promise<unknown>;
   readonly closed: Promise<void>;
-  private readonly child: ChildProcessWithoutNullStreams;
+  readonly child: ChildProcessWithoutNullStreams;
   private readonly pending: Pending[] = [];
   private attaching: Pending | undefined;
   private failure: EngineError | undefined;
@@ -90,24 +90,6 @@ export class ControlClient {
   /** For commands whose failure changes nothing, such as those on a pane that has just gone. */
   async attempt(command: Command): Promise<void> {
     await this.run(command).catch(() => {});
-  }
-
-  /**
-   * Has the connection cut if this process is killed. tmux would keep it for the sake of its unread
-   * output, and stop reading the panes meanwhile, which freezes every agent that prints.
-   */
-  endWithThisProcess(): void {
-    const { pid } = this.child;
-    if (pid === undefined) return;
-    // The pipe closes without a line only when this process has died.
-    const guard = spawn("/bin/sh", ["-c", 'read -r line || kill -9 "$0"', String(pid)], {
-      cwd: "/",
-      env: {},
-      detached: true,
-      stdio: ["pipe", "ignore", "ignore"],
-    });
-    guard.on("error", () => {}).stdin?.on("error", () => {});
-    this.child.on("exit", () => guard.stdin?.end("\n"));
   }
 
   /** Reads nothing for a moment. A stream's own `pause` would go on reading into its buffer. */

@@ -1,76 +1,73 @@
-import type { LiveScreen, ReadRequest } from "../engine.js";
-import { encodeKey, type Key } from "../keys.js";
+import type { LiveScreen, ReadRequest, Terminal } from "../engine.js";
+import { encodeKey, parseKey } from "../keys.js";
 import { joinLines, linesWanted, MAX_READ_LINES, pasteable } from "../terminal-text.js";
 import type { Command } from "./syntax.js";
-import type { TmuxServer } from "./tmux-server.js";
+import type { TmuxLink } from "./tmux-link.js";
 
 const BUFFER = "nagi-input";
+/** Until a program sets a title, tmux gives the host's name. */
+const TITLE = "#{?#{==:#{pane_title},#{host}},,#{pane_title}}";
 
-/** Input goes by paste buffer, which reaches the program even while the user is scrolling. */
-function pasteCommands(
-  server: TmuxServer,
-  id: string,
-  text: string,
-  flags: string[] = [],
-): Command[] {
-  if (text === "") return [];
-  return [
-    ["set-buffer", "-b", BUFFER, "--", text],
-    ["paste-buffer", "-d", "-b", BUFFER, "-t", id, ...server.rawPasteFlags, ...flags],
-  ];
-}
+/** Reads one tmux pane, and types into it. */
+export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
+  const { server, roster, feed } = link;
+  const { client } = server;
+  const ask = (format: string): Promise<string> =>
+    link.on(
+      paneId,
+      async ({ id }) => (await client.run(["display", "-p", "-t", id, format]))[0] ?? "",
+    );
 
-export async function sendText(server: TmuxServer, id: string, text: string): Promise<void> {
-  // No tmux command can hold a NUL.
-  const nul = ["send-keys", "-t", id, "-H", "0"];
-  const commands = text
-    .split("\0")
-    .flatMap((piece, index) => [...(index > 0 ? [nul] : []), ...pasteCommands(server, id, piece)]);
-  await server.client.runAll(commands);
-}
+  /** Input goes by paste buffer, which reaches the program even while the user is scrolling. */
+  function pasteCommands(id: string, text: string, ...flags: string[]): Command[] {
+    const paste = ["paste-buffer", "-d", "-b", BUFFER, "-t", id, ...server.rawPasteFlags, ...flags];
+    return text === "" ? [] : [["set-buffer", "-b", BUFFER, "--", text], paste];
+  }
 
-export async function paste(server: TmuxServer, id: string, text: string): Promise<void> {
-  await server.client.runAll(pasteCommands(server, id, pasteable(text), ["-p"]));
-}
+  async function send(id: string, text: string): Promise<void> {
+    // No tmux command can hold a NUL.
+    const nul = ["send-keys", "-t", id, "-H", "0"];
+    const pieces = text.split("\0").map((piece) => pasteCommands(id, piece));
+    await client.runAll(pieces.flatMap((piece, index) => (index > 0 ? [nul, ...piece] : piece)));
+  }
 
-export async function sendKeys(
-  server: TmuxServer,
-  id: string,
-  keys: readonly Key[],
-): Promise<void> {
-  const [mode] = await server.client.run(["display", "-p", "-t", id, "#{keypad_cursor_flag}"]);
-  await sendText(server, id, keys.map((key) => encodeKey(key, mode === "1")).join(""));
-}
+  async function read(request: ReadRequest): Promise<string> {
+    const count = linesWanted(request);
+    const unwrap = request.source === "recent_unwrapped";
+    const styled = request.format === "ansi";
+    const flags = [
+      ...(count ? ["-S", String(unwrap ? -MAX_READ_LINES : -count)] : []),
+      ...(unwrap ? ["-J"] : []),
+      ...(styled ? ["-e"] : []),
+    ];
+    const capture = ["capture-pane", "-p", ...flags, "-t"];
+    const text = joinLines(await link.on(paneId, ({ id }) => client.run([...capture, id])), count);
+    return styled && text.includes("\x1b") ? `${text}\x1b[0m` : text;
+  }
 
-export async function read(server: TmuxServer, id: string, request: ReadRequest): Promise<string> {
-  const count = linesWanted(request);
-  const unwrap = request.source === "recent_unwrapped";
-  const styled = request.format === "ansi";
-  const lines = await server.client.run([
-    ...["capture-pane", "-p", "-t", id],
-    ...(count ? ["-S", String(unwrap ? -MAX_READ_LINES : -count)] : []),
-    ...(unwrap ? ["-J"] : []),
-    ...(styled ? ["-e"] : []),
-  ]);
-  const text = joinLines(lines, count);
-  return styled && text.includes("\x1b") ? `${text}\x1b[0m` : text;
-}
-
-export async function onAlternateScreen(server: TmuxServer, id: string): Promise<boolean> {
-  const [flag] = await server.client.run(["display", "-p", "-t", id, "#{alternate_on}"]);
-  return flag === "1";
-}
-
-export async function screen(
-  server: TmuxServer,
-  id: string,
-): Promise<Omit<LiveScreen, "progress">> {
-  // Until a program sets a title, tmux gives the host's name.
-  const format = "#{?#{==:#{pane_title},#{host}},,#{pane_title}}";
-  const [text, [title = ""]] = await Promise.all([
-    read(server, id, { source: "detection" }),
-    server.client.run(["display", "-p", "-t", id, format]),
-  ]);
-  // tmux also takes a command of the kitty graphics protocol, such as a query, for a title.
-  return { text, title: /^G\w=\w+[,;]/.test(title) ? "" : title };
+  return {
+    read,
+    async screen(): Promise<LiveScreen> {
+      const id = roster.get(paneId)?.id ?? "";
+      const [text, title] = await Promise.all([read({ source: "detection" }), ask(TITLE)]);
+      // tmux also takes a command of the kitty graphics protocol, such as a query, for a title.
+      return { text, title: /^G\w=\w+[,;]/.test(title) ? "" : title, progress: feed.progress(id) };
+    },
+    onAlternateScreen: async () => (await ask("#{alternate_on}")) === "1",
+    setWorking(working: boolean): void {
+      const pane = roster.get(paneId);
+      if (pane) feed.feedOf(pane.id).spinner.setWorking(working);
+    },
+    sendText: (text) => link.inTurnOn(paneId, ({ id }) => send(id, text)),
+    async paste(text: string): Promise<void> {
+      await link.inTurnOn(paneId, ({ id }) =>
+        client.runAll(pasteCommands(id, pasteable(text), "-p")),
+      );
+    },
+    sendKeys: (keys) =>
+      link.inTurnOn(paneId, async ({ id }) => {
+        const cursorMode = (await ask("#{keypad_cursor_flag}")) === "1";
+        await send(id, keys.map((key) => encodeKey(parseKey(key), cursorMode)).join(""));
+      }),
+  };
 }

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import type { ProcessInspector } from "../../process/inspector.js";
 import type { EngineHost, EnginePane } from "../engine.js";
-import { Placement } from "./placement.js";
+import { showWindow } from "./placement.js";
 import { type PaneRow, type Snapshot, tagCommands } from "./snapshot.js";
 import { CONTROL_SESSION, PANES_SESSION } from "./syntax.js";
 import { Terminals } from "./terminals.js";
@@ -95,7 +95,7 @@ export class Roster {
     }
     if (!snapshot.shownWindows.has(window)) {
       snapshot.shownWindows.add(window);
-      await new Placement(client).show(window);
+      await showWindow(client, window);
     }
     const cwd = (await this.inspector.source.cwd(pid)) ?? homedir();
     const workspaceId = this.all().find((pane) => pane.window === window)?.info.workspaceId;

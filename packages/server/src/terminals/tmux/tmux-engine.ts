@@ -1,25 +1,23 @@
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import { ProcessInspector } from "../../process/inspector.js";
 import type {
+  Asker,
   Attachment,
   Engine,
   EngineHost,
   EngineOptions,
   EnginePane,
-  LiveScreen,
-  Origin,
   PaneDecoration,
-  ReadRequest,
   SpawnRequest,
+  Terminal,
   WorkspaceDecoration,
 } from "../engine.js";
-import { EngineError, paneNotFound } from "../engine-error.js";
-import { parseKey } from "../keys.js";
+import { EngineError } from "../engine-error.js";
 import { checkSpawnRequest, launchCommand } from "../launcher.js";
 import { StatusFiles } from "../status-files.js";
 import { TmuxRefusal } from "./control-client.js";
 import { applyLayout, saveLayout } from "./layout.js";
-import * as io from "./pane-io.js";
+import { tmuxTerminal } from "./pane-io.js";
 import { type Placed, Placement } from "./placement.js";
 import type { TmuxPane } from "./roster.js";
 import { type TerminalRow, tagCommands, takeSnapshot } from "./snapshot.js";
@@ -91,57 +89,30 @@ export class TmuxEngine implements Engine {
     const pane = roster.get(paneId);
     if (!pane) return;
     roster.remove(pane);
-    const ending = endTerminalProcesses(this.inspector, [pane.info.pid], () =>
-      server.killPane(pane.id),
-    );
+    const hangUp = (): unknown => server.killPane(pane.id);
+    const ending = endTerminalProcesses(this.inspector, [pane.info.pid], hangUp);
     this.closing.add(ending);
     await ending.finally(() => this.closing.delete(ending));
   }
 
-  sendText(paneId: string, text: string): Promise<void> {
-    return this.inTurnOn(paneId, ({ id }) => io.sendText(this.link.server, id, text));
+  terminal(paneId: string): Terminal {
+    return tmuxTerminal(this.link, paneId);
   }
 
-  paste(paneId: string, text: string): Promise<void> {
-    return this.inTurnOn(paneId, ({ id }) => io.paste(this.link.server, id, text));
+  async focus(paneId: string, origin?: Asker): Promise<void> {
+    await this.link.inTurnOn(paneId, async (pane) =>
+      this.makeCurrent(pane, await this.asking(origin)),
+    );
   }
 
-  sendKeys(paneId: string, keys: readonly string[]): Promise<void> {
-    return this.inTurnOn(paneId, ({ id }) => io.sendKeys(this.link.server, id, keys.map(parseKey)));
-  }
-
-  read(paneId: string, request: ReadRequest): Promise<string> {
-    return this.on(paneId, ({ id }) => io.read(this.link.server, id, request));
-  }
-
-  screen(paneId: string): Promise<LiveScreen> {
-    return this.on(paneId, async ({ id }) => ({
-      ...(await io.screen(this.link.server, id)),
-      progress: this.link.feed.progress(id),
-    }));
-  }
-
-  setWorking(paneId: string, working: boolean): void {
-    const pane = this.link.roster.get(paneId);
-    if (pane) this.link.feed.feedOf(pane.id).spinner.setWorking(working);
-  }
-
-  onAlternateScreen(paneId: string): Promise<boolean> {
-    return this.on(paneId, ({ id }) => io.onAlternateScreen(this.link.server, id));
-  }
-
-  async focus(paneId: string, origin?: Origin): Promise<void> {
-    await this.inTurnOn(paneId, async (pane) => this.makeCurrent(pane, await this.asking(origin)));
-  }
-
-  async paneInFront(origin?: Origin): Promise<string | undefined> {
+  async paneInFront(origin?: Asker): Promise<string | undefined> {
     const terminal = await this.link.inTurn(() => this.asking(origin));
     return this.link.roster.paneIdOf(terminal?.pane);
   }
 
   attach(paneId: string, { prefixTaken = false } = {}): Promise<Attachment> {
     const { server } = this.link;
-    return this.inTurnOn(paneId, async (pane) => {
+    return this.link.inTurnOn(paneId, async (pane) => {
       await this.makeCurrent(pane, undefined);
       await server.ensureSocket();
       return { kind: "command", argv: attachCommand(server.command, pane.window, prefixTaken) };
@@ -190,16 +161,13 @@ export class TmuxEngine implements Engine {
     const { paneId, workspaceId, cwd, env, split } = request;
     const command = launchCommand(request, this.statusFiles.prepare(paneId));
     const launch = server.paneCommands.spawnArguments(env, command);
-    const placement = new Placement(server.client);
-    if (split)
-      return this.on(split.targetPaneId, ({ id }) => placement.split(id, split, cwd, launch));
+    const placement = new Placement(server.client, cwd, launch);
+    if (split) return this.link.on(split.targetPaneId, ({ id }) => placement.split(id, split));
     const [sibling] = roster.inWorkspace(workspaceId);
-    return sibling
-      ? placement.addTo(sibling.window, cwd, launch)
-      : placement.newWindow(cwd, launch);
+    return sibling ? placement.addTo(sibling.window) : placement.newWindow();
   }
 
-  private async asking({ view, pane = "" }: Origin = {}): Promise<TerminalRow | undefined> {
+  private async asking({ view, pane = "" }: Asker = {}): Promise<TerminalRow | undefined> {
     const { server, roster } = this.link;
     const snapshot = await takeSnapshot(server.client);
     return snapshot && roster.terminals.asking(snapshot, view, roster.get(pane)?.id);
@@ -224,18 +192,5 @@ export class TmuxEngine implements Engine {
       window: panes[0]?.window,
       ids: new Map(panes.map(({ id, info }) => [info.paneId, id])),
     };
-  }
-
-  private async on<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
-    const pane = this.link.roster.get(paneId);
-    if (!pane) throw paneNotFound(paneId);
-    return act(pane).catch((error: unknown) => {
-      const gone = error instanceof TmuxRefusal && /can't find|has exited/.test(error.message);
-      throw gone ? paneNotFound(paneId) : error;
-    });
-  }
-
-  private async inTurnOn<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
-    return this.link.inTurn(() => this.on(paneId, act));
   }
 }

@@ -1,10 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { endTerminalProcesses } from "../../process/end-processes.js";
 import type { ProcessInspector } from "../../process/inspector.js";
+import { takeTurns } from "../../support/turns.js";
 import type { EngineHost, EngineOptions } from "../engine.js";
+import { paneNotFound } from "../engine-error.js";
+import { TmuxRefusal } from "./control-client.js";
 import { Decorations } from "./decorations.js";
 import { OutputFeed } from "./output-feed.js";
-import { Roster } from "./roster.js";
+import { Roster, type TmuxPane } from "./roster.js";
 import { type Snapshot, takeSnapshot } from "./snapshot.js";
 import type { TmuxProgram } from "./tmux-program.js";
 import { connectTmux, type TmuxServer } from "./tmux-server.js";
@@ -26,7 +29,8 @@ export class TmuxLink {
   readonly decorations: Decorations;
   /** Set from `reportTo` until the link ends. */
   host: EngineHost | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  /** Runs tasks one after another, so that a look never sees half of a spawn. */
+  readonly inTurn = takeTurns();
   private lookPlanned = false;
   private ended = false;
   private checks: NodeJS.Timeout | undefined;
@@ -80,18 +84,25 @@ export class TmuxLink {
     });
   }
 
-  /** Runs tasks one after another, so that a look never sees half of a spawn. */
-  inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(task);
-    this.turn = result.catch(() => {});
-    return result;
+  /** @throws EngineError (`pane_not_found`) if the pane has gone, before or meanwhile. */
+  async on<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
+    const pane = this.roster.get(paneId);
+    if (!pane) throw paneNotFound(paneId);
+    return act(pane).catch((error: unknown) => {
+      const gone = error instanceof TmuxRefusal && /can't find|has exited/.test(error.message);
+      throw gone ? paneNotFound(paneId) : error;
+    });
+  }
+
+  inTurnOn<T>(paneId: string, act: (pane: TmuxPane) => Promise<T>): Promise<T> {
+    return this.inTurn(() => this.on(paneId, act));
   }
 
   async close(panes: "end" | "keep"): Promise<void> {
     if (this.ended) return;
     this.ended = true;
     this.host = undefined;
-    await this.turn;
+    await this.inTurn(() => undefined);
     const pids = this.roster.all().map(({ info }) => info.pid);
     // A successor cuts our connections when it takes tmux over, and may have opened panes there.
     const cutOff = (): Promise<boolean> =>
