@@ -13,12 +13,12 @@ import { ConfigError } from "./config/index.js";
 import { loadSettings } from "./config/settings.js";
 import { loadSession } from "./conversations/session-file.js";
 import { ProcessInspector } from "./process/inspector.js";
-import { RunningServer } from "./running-server.js";
+import { runServer } from "./running-server.js";
 import type { ServerHandle, ServerOptions } from "./server-handle.js";
 import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
 import { updateBorders } from "./subscribers/borders.js";
 import { ClientEvents } from "./subscribers/client-events.js";
-import { Notifier } from "./subscribers/notifications.js";
+import { notifier } from "./subscribers/notifications.js";
 import { Saver } from "./subscribers/saver.js";
 import { systemClock } from "./support/clock.js";
 import { prepareFolders } from "./support/folders.js";
@@ -77,26 +77,18 @@ export async function buildServer(
     const files = { session, live: join(stateDir, "live.json"), owned: socket.owned };
     const saver = new Saver(registry, files, clock, log);
     const events = new ClientEvents(registry, settings);
-    const notifier = new Notifier(knowledge, {
-      socketPath,
-      send: (data) => events.send(data, data.pane_id),
-    });
+    const notify = notifier(knowledge, socketPath, (data) => events.send(data));
     // In this order, clients hear of a status, then of its pane, and then get the notification.
     tracker.changes.subscribe((change) => events.agentChanged(change));
     tracker.changes.subscribe((change) => registry.follow(change));
-    tracker.changes.subscribe((change) =>
-      notifier.agentChanged(change, registry.panes.get(change.agent.id)),
-    );
+    tracker.changes.subscribe((change) => notify(change, registry.panes.get(change.agent.id)));
     tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
-    registry.changes.subscribe((change) =>
-      updateBorders(change, engine, () => registry.workspaces),
-    );
+    registry.changes.subscribe((change) => updateBorders(change, engine, registry));
     registry.changes.subscribe((change) => events.workspaceChanged(change));
     registry.changes.subscribe((change) => saver.workspaceChanged(change));
 
     const receive = receiver(intake, saver);
-    const stop = (keepPanes: boolean): void => void server.stop({ keepPanes });
-    const handlers: Handlers = {
+    const handlersFor = (stop: ServerHandle["stop"]): Handlers => ({
       ...serverMethods(panes, knowledge, { version, socketPath, startedAt: clock.wall(), stop }),
       ...workspaceMethods(panes, knowledge),
       ...paneMethods(panes, knowledge),
@@ -104,10 +96,10 @@ export async function buildServer(
       ...reportMethods(receive, registry, saver, settings),
       ...agentMethods(panes, knowledge),
       ...eventMethods(registry, events, clock),
-    };
-    const parts = { knowledge, tracker, intake, receive, panes, saver, socket, router, handlers };
-    const server = new RunningServer(socketPath, { ...parts, renewEngine });
-    await server.start(saved);
+    });
+    const parts = { knowledge, tracker, intake, receive, panes, saver, socket, router };
+    const server = await runServer({ ...parts, socketPath, renewEngine, handlersFor }, saved);
+    void server.closed.then(() => login.close());
     log.info(
       `Nagi ${version} is listening on ${socketPath} (pid ${process.pid}, ${server.engine} engine, ${registry.panes.size} panes).`,
     );

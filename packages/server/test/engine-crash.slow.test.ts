@@ -7,7 +7,7 @@ import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { bundleTextForEsbuild } from "../../../tooling/bundle-text.js";
 import { endTmuxPanes } from "../src/terminals/tmux/tmux-program.js";
-import { inspector, scratchDirectory, startEngine } from "./engine-harness.js";
+import { inspector, parentsOf, scratchDirectory, startEngine } from "./engine-harness.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -65,7 +65,7 @@ test.each(["running", "stuck"])(
   async (state) => {
     const { panes, kill } = await startHost("embedded", Array(3).fill(["sleep", "600"]));
     const programs = await Promise.all(panes.map((pane) => programOf(pane, "sleep")));
-    const [keeper] = await inspector.ancestors(panes[0].pid);
+    const [keeper] = await parentsOf(panes[0].pid);
     if (state === "stuck") process.kill(keeper, "SIGSTOP");
     await kill();
     for (const pid of [keeper, ...programs, ...panes.map((pane) => pane.pid)]) {

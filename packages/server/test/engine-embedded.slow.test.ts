@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startKeeper } from "../src/terminals/embedded/keeper-process.js";
-import { inspector, startEngine } from "./engine-harness.js";
+import { inspector, parentsOf, startEngine } from "./engine-harness.js";
 import { emulator } from "./user-terminal.js";
 
 const received = (pane) => expect.poll(() => readFileSync(pane.file, "utf8"));
-const keeperOf = async ({ pid }) => (await inspector.ancestors(pid))[0];
+const keeperOf = async ({ pid }) => (await parentsOf(pid))[0];
 
 async function attach(engine, pane, size = { columns: 120, rows: 40 }) {
   const user = { ...emulator(size.columns, size.rows), sent: "", full: false, ended: false };

@@ -7,6 +7,9 @@ import { openEngine } from "../src/terminals/open-engine.js";
 
 export const inspector = new ProcessInspector();
 
+export const parentsOf = async (pid, from = inspector) =>
+  (await from.withAncestors(pid)).map(({ parentPid }) => parentPid);
+
 export function scratchDirectory() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "nagi-engine-")));
   onTestFinished(() => rmSync(directory, { recursive: true, force: true }));

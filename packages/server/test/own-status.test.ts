@@ -1,7 +1,7 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { settle } from "../src/tracking/own-status.js";
+import { overrule } from "../src/tracking/own-status.js";
 import { scratchHost, standInAdapter } from "./server-harness.js";
 
 const statusFile = {
@@ -69,6 +69,6 @@ it.each([
 ])(
   "a screen that is %s (outright: %s), with a status of %s in a pane that is %s, gives %s",
   (state, visible, own, shown, result) => {
-    expect(settle({ state, visible }, own, shown)).toBe(result);
+    expect(overrule({ state, visible }, own, shown)).toBe(result);
   },
 );

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { identifyAgent } from "../src/process/identify-agent.js";
 import { ProcessInspector } from "../src/process/inspector.js";
 import { psSource } from "../src/process/ps-source.js";
-import { inspector as nativeInspector, startEngine } from "./engine-harness.js";
+import { inspector as nativeInspector, parentsOf, startEngine } from "./engine-harness.js";
 import { linuxTools } from "./linux-tools.js";
 
 const adapters = [
@@ -119,7 +119,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
     expect(found).toMatchObject({ agent: "owl", args: ["--fast"] });
     expect(await inspector.environment(pid, ["OWL_HOME", "UNSET"])).toEqual({ OWL_HOME: "/a b" });
     expect(await inspector.inForeground(pane.pid, pid)).toBe(true);
-    const [shell, , server] = await inspector.ancestors(pid);
+    const [shell, , server] = await parentsOf(pid, inspector);
     expect([shell, server]).toEqual([pane.pid, process.pid]);
     expect(await inspector.terminalProcesses([pane.pid])).toEqual(
       expect.arrayContaining([pane.pid, pid]),

@@ -65,7 +65,9 @@ test("reads a listing, in which a zombie and a process on its way out are gone",
   });
   expect(await inspector.foreground(51234)).toMatchObject({ pgid: 51234, busy: true });
   expect(await inspector.foreground(4000)).toBeUndefined();
-  expect(await inspector.ancestors(4242)).toEqual([4100, 4000, 1]);
+  expect(
+    (await inspector.withAncestors(4242)).map(({ parentPid }) => parentPid).filter(Boolean),
+  ).toEqual([4100, 4000, 1]);
   expect(await inspector.terminalProcesses([4100])).toEqual([4100, 4242]);
   expect([await inspector.state(4300), await inspector.state(4301)]).toEqual(["gone", "gone"]);
 });

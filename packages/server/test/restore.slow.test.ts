@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { EmbeddedEngine } from "../src/terminals/embedded/embedded-engine.js";
 import { EngineError } from "../src/terminals/engine-error.js";
-import { inspector } from "./engine-harness.js";
+import { inspector, parentsOf } from "./engine-harness.js";
 import { ENGINES, HAS_TMUX, refusal, runningHost, standInAdapter } from "./server-harness.js";
 
 async function withSession(engine, command = "drawn") {
@@ -77,7 +77,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
 
   it("keeps a pane that died just before the server stopped", async () => {
     const { host, paneId, pid } = await withSession(engine);
-    const [shell] = await inspector.ancestors(pid);
+    const [shell] = await parentsOf(pid);
     process.kill(shell, "SIGKILL");
     await expect.poll(() => refusal(host.pane(paneId))).toBe("pane_not_found");
     await host.restart();
@@ -282,7 +282,7 @@ describe.runIf(HAS_TMUX)("under tmux", () => {
     await host.report(paneId, "hooked", "blocked");
     const statuses = await host.follow({ type: "pane.agent_status_changed" });
     const rollups = await host.follow({ type: "workspace.updated" });
-    const [, tmux] = await inspector.ancestors(pid);
+    const [, tmux] = await parentsOf(pid);
     process.kill(tmux, "SIGKILL");
     await started(host, paneId, 2);
     await expect.poll(() => statuses.at(-1)?.data.agent_status).toBe("idle");
@@ -292,7 +292,7 @@ describe.runIf(HAS_TMUX)("under tmux", () => {
 
 it.each(ENGINES)("resumes every session after %s lost its terminals", async (engine) => {
   const { host, paneId, pid } = await withSession(engine);
-  const [, holder] = await inspector.ancestors(pid);
+  const [, holder] = await parentsOf(pid);
   const program = engine === "tmux" ? "tmux" : "nagi-terminals";
   expect(spawnSync("ps", ["-o", "args=", "-p", `${holder}`]).stdout.toString()).toContain(program);
   process.kill(holder, "SIGKILL");
@@ -302,7 +302,7 @@ it.each(ENGINES)("resumes every session after %s lost its terminals", async (eng
 
 it("warns while the process that holds the terminals does not answer", async () => {
   const { host, paneId } = await withSession();
-  const [, keeper] = await inspector.ancestors(host.starts(paneId)[0].pid);
+  const [, keeper] = await parentsOf(host.starts(paneId)[0].pid);
   const warnings = async () => (await host.call("server.info")).server.warnings;
   process.kill(keeper, "SIGSTOP");
   await expect.poll(warnings).toContainEqual(expect.stringMatching(/nagi-terminals.*not answer/));

@@ -1,16 +1,16 @@
 import { expect, it } from "vitest";
 import { IGNORED } from "../src/model/reports.js";
 import { SETTLE_MS } from "../src/model/tracked-state.js";
-import { Notifier } from "../src/subscribers/notifications.js";
+import { notifier } from "../src/subscribers/notifications.js";
 import { trackingAlone } from "./tracking-harness.js";
 
 /** An agent that has no pane, screen, keyboard or processes. */
 async function reportsAlone() {
   const { tracker, intake, clock, knowledge } = await trackingAlone();
   const [changes, notifications] = [[], []];
-  const notifier = new Notifier(knowledge, { send: (data) => notifications.push(data) });
+  const notify = notifier(knowledge, "", (data) => notifications.push(data));
   tracker.changes.subscribe((change) => changes.push(change));
-  tracker.changes.subscribe((change) => notifier.agentChanged(change));
+  tracker.changes.subscribe(notify);
   const agent = tracker.add("outside", "/");
   agent.watch({});
   const sender = { pane_id: agent.id, source: "nagi:hooked", agent: "hooked" };

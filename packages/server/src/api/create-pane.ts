@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
-import { canEnter, labelForDirectory, usableDirectory } from "../support/directories.js";
+import { canEnter, labelForDirectory, usableDirectory } from "../support/paths.js";
 import { plainText } from "../support/plain-text.js";
 import type { Split } from "../terminals/engine.js";
 import type { Knowledge } from "../tracking/senses.js";

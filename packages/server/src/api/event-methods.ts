@@ -38,15 +38,13 @@ export function eventMethods(
         for (const pane of byStatus.length > 0 ? registry.listPanes() : []) {
           deliver(byStatus, { event: STATUS_EVENT, data: describeStatus(pane) });
         }
-        client.hold(events.listen(undefined, (event) => deliver(subscriptions, event)));
+        client.hold(events.listen((event) => deliver(subscriptions, event)));
       });
       return { type: "subscription_started" };
     },
 
-    "events.wait": async (
-      { match_event: { event: name, pane_id, agent_status }, timeout_ms },
-      client,
-    ) => {
+    "events.wait": async ({ match_event, timeout_ms }, client) => {
+      const { event: name, pane_id, agent_status } = match_event;
       if (name !== WAIT_EVENT || pane_id === undefined || agent_status === undefined) {
         throw new ApiError(
           "unsupported_event_wait_match",
@@ -55,28 +53,23 @@ export function eventMethods(
       }
       const current = describeStatus(registry.pane(pane_id));
       const cleanUps: (() => void)[] = [];
-      try {
-        const data = await new Promise<StatusEvent["data"]>((resolve, reject) => {
-          if (current.agent_status === agent_status) resolve(current);
-          const giveUp = (): void =>
-            reject(new ApiError("timeout", "timed out waiting for agent status change"));
-          if (timeout_ms !== undefined) cleanUps.push(clock.after(timeout_ms, giveUp));
-          const stopListening = events.listen(pane_id, (event) => {
-            if (event.event === "pane_closed") {
-              reject(new ApiError("pane_not_found", `pane ${pane_id} closed`));
-            } else if (event.event === STATUS_EVENT && event.data.agent_status === agent_status) {
-              resolve(event.data);
-            }
-          });
-          cleanUps.push(stopListening, client.hold(giveUp));
+      const data = await new Promise<StatusEvent["data"]>((resolve, reject) => {
+        if (current.agent_status === agent_status) resolve(current);
+        const giveUp = (): void =>
+          reject(new ApiError("timeout", "timed out waiting for agent status change"));
+        if (timeout_ms !== undefined) cleanUps.push(clock.after(timeout_ms, giveUp));
+        const stopListening = events.listen(({ event, data }) => {
+          if (!("pane_id" in data) || data.pane_id !== pane_id) return;
+          if (event === "pane_closed")
+            reject(new ApiError("pane_not_found", `pane ${pane_id} closed`));
+          if (event === STATUS_EVENT && data.agent_status === agent_status) resolve(data);
         });
-        return {
-          type: "wait_matched",
-          event: { event: WAIT_EVENT, data: { type: WAIT_EVENT, ...data } },
-        };
-      } finally {
+        cleanUps.push(stopListening, client.hold(giveUp));
+      }).finally(() => {
         for (const cleanUp of cleanUps) cleanUp();
-      }
+      });
+      const event = { event: WAIT_EVENT, data: { type: WAIT_EVENT, ...data } } as const;
+      return { type: "wait_matched", event };
     },
   };
 }

@@ -3,15 +3,12 @@ import type { Environment } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import type { Catalog } from "../config/catalog.js";
 import type { Settings } from "../config/settings.js";
-import { findProgram } from "../conversations/launchers.js";
 import { profileCommand } from "../conversations/profile-command.js";
 import type { Profile } from "../model/launch.js";
+import { findProgram } from "../support/paths.js";
 import { plainText } from "../support/plain-text.js";
-import {
-  checkVariables,
-  type PaneEnvironments,
-  type Variables,
-} from "../workspaces/environment.js";
+import type { PaneEnvironments, Variables } from "../workspaces/environment.js";
+import { checkVariables } from "../workspaces/environment.js";
 import type { StartOptions } from "../workspaces/panes.js";
 
 /** What a client asks to run in a new pane. With neither `argv` nor `profile`, it is a shell. */
@@ -82,9 +79,6 @@ function checkCommand(argv: readonly string[], cwd: string, { PATH }: Environmen
 }
 
 /** The profile that a request names, as `config.toml` has it now. */
-export async function findProfile(
-  settings: Settings,
-  name: string | undefined,
-): Promise<Profile | undefined> {
+export async function findProfile(settings: Settings, name?: string): Promise<Profile | undefined> {
   return name === undefined ? undefined : (await settings.readProfiles()).pick(name);
 }

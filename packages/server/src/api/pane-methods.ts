@@ -12,8 +12,8 @@ import { createPane } from "./create-pane.js";
 import { type Handlers, OK } from "./handlers.js";
 import { findTarget } from "./target.js";
 
-type Verb =
-  "list" | "get" | "split" | "focus" | "rename" | "close" | "read" | "send_keys" | "send_input";
+type Typing = "send_keys" | "send_input";
+type Verb = "list" | "get" | "split" | "focus" | "rename" | "close" | "read" | Typing;
 
 export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.${Verb}`> {
   const { registry, engine } = panes;

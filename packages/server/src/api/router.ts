@@ -48,15 +48,12 @@ export class Router implements Responder {
     for (const proceed of this.#waiting.splice(0)) proceed();
   }
 
-  async respond<M extends Method>(
-    { method, params }: Request<M>,
-    client: Client,
-  ): Promise<Result<M>> {
+  async respond<M extends Method>(request: Request<M>, client: Client): Promise<Result<M>> {
     while (!this.#api && !this.#closed) await new Promise<void>((go) => this.#waiting.push(go));
     if (this.#closed || !this.#api) throw new ApiError("server_stopping", "the server is stopping");
     const { handlers, saved } = this.#api;
-    const result: Result<M> = await handlers[method](params, client);
-    return SAVING.includes(method) ? { ...result, warning: await saved() } : result;
+    const result: Result<M> = await handlers[request.method](request.params, client);
+    return SAVING.includes(request.method) ? { ...result, warning: await saved() } : result;
   }
 
   explain(error: unknown): ApiError {

@@ -13,7 +13,7 @@ export interface ServerControl {
   version: string;
   socketPath: string;
   startedAt: number;
-  stop(keepPanes: boolean): void;
+  stop(options: { keepPanes: boolean }): unknown;
 }
 
 export function serverMethods(
@@ -45,12 +45,8 @@ export function serverMethods(
       await settings.reload();
       const { ui, server } = settings.config;
       if (ui.prefix !== prefix) await engine().setPrefix?.(ui.prefix);
-      if (server.engine !== "auto" && server.engine !== engine().kind) {
-        log.warn(
-          "config:engine",
-          `The ${server.engine} engine takes effect after: nagi server restart`,
-        );
-      }
+      const later = `The ${server.engine} engine takes effect after: nagi server restart`;
+      if (!["auto", engine().kind].includes(server.engine)) log.warn("config:engine", later);
       for (const pane of registry.listPanes()) {
         await pane.agent.settingsChanged();
         registry.updatePane(pane);
@@ -62,7 +58,7 @@ export function serverMethods(
       profiles: (await settings.readProfiles()).usable.map(({ name, agent }) => ({ name, agent })),
     }),
     "server.stop": ({ keep_panes = false }, client) => {
-      client.afterAnswer(() => stop(keep_panes));
+      client.afterAnswer(() => stop({ keepPanes: keep_panes }));
       return OK;
     },
   };

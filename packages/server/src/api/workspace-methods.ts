@@ -1,5 +1,5 @@
 import { describePane, describeWorkspace } from "../subscribers/describe.js";
-import { labelForDirectory } from "../support/directories.js";
+import { labelForDirectory } from "../support/paths.js";
 import { optionalLabel } from "../support/plain-text.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { Panes } from "../workspaces/panes.js";

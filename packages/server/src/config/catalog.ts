@@ -14,6 +14,8 @@ export interface CatalogEntry {
   detector: ScreenDetector;
 }
 
+type Sources = { config: Config; configDir: string; log: Log };
+
 /** The agents that this server knows, with the user's settings and screen rules applied. */
 export class Catalog {
   readonly adapters: readonly IntegrationAdapter[];
@@ -31,15 +33,11 @@ export class Catalog {
   }
 
   /** An adapter whose facts cannot be read is named in a warning and left out. */
-  static async load(
-    adapters: readonly IntegrationAdapter[],
-    config: Config,
-    configDir: string,
-    log: Log,
-  ): Promise<Catalog> {
+  static async load(adapters: readonly IntegrationAdapter[], from: Sources): Promise<Catalog> {
+    const { config, log } = from;
     const entries = await Promise.all(
       adapters.map((adapter) =>
-        loadEntry(adapter, config, configDir, log).catch((error: unknown) => {
+        loadEntry(adapter, from).catch((error: unknown) => {
           const message = `Skipped the adapter ${adapter.id}: ${messageOf(error)}`;
           log.warn(`config:adapter:${adapter.id}`, message);
           return [];
@@ -68,12 +66,8 @@ export class Catalog {
   }
 }
 
-async function loadEntry(
-  adapter: IntegrationAdapter,
-  config: Config,
-  configDir: string,
-  log: Log,
-): Promise<CatalogEntry> {
+async function loadEntry(adapter: IntegrationAdapter, from: Sources): Promise<CatalogEntry> {
+  const { config, configDir, log } = from;
   const { id, process: facts, restore } = adapter;
   // These are read for every pane, where one bad adapter would stop all the others.
   const names = [

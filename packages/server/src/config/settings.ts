@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
-import which from "which";
 import type { Log } from "../support/log.js";
+import { findProgram } from "../support/paths.js";
 import { Catalog } from "./catalog.js";
 import { type Profiles, readProfiles } from "./profiles.js";
 import { readConfig } from "./read-config.js";
@@ -37,12 +37,12 @@ export async function loadSettings(
     const adapters =
       typeof source === "function" ? await source((warning) => warnings.push(warning)) : source;
     const { shell } = config.server;
-    if (shell !== undefined && which.sync(shell, { nothrow: true }) === null) {
+    if (shell !== undefined && !findProgram(shell, process.cwd())) {
       warnings.push(`server.shell in ${configFile} is no program, so panes get /bin/sh: ${shell}`);
     }
     log.withdraw("config:");
     for (const warning of warnings) log.warn(`config:${warning}`, warning);
-    const catalog = await Catalog.load(adapters, config, configDir, log);
+    const catalog = await Catalog.load(adapters, { config, configDir, log });
     const profiles = await profilesFor(catalog);
     for (const { message } of profiles.faults) log.warn(`config:${message}`, message);
     return { config, catalog, profiles };

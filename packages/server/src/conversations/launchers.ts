@@ -1,6 +1,4 @@
-import { realpathSync } from "node:fs";
-import { basename, resolve } from "node:path";
-import which from "which";
+import { basename } from "node:path";
 import { findEntryScript } from "../process/entry-script.js";
 import type { ProcessInfo } from "../process/process-table.js";
 
@@ -91,17 +89,4 @@ export function findLauncher(
       !isShell(argv, userShell) &&
       !relaysShell(chain, at),
   );
-}
-
-/** The executable that a shell would run for a word. */
-export function findProgram(word: string, cwd: string, path?: string): string | undefined {
-  if (word === "") return undefined;
-  const sought = word.includes("/") ? resolve(cwd, word) : word;
-  return which.sync(sought, { path, nothrow: true }) ?? undefined;
-}
-
-/** As {@link findProgram}, with links followed. */
-export function findProgramFile(word: string, cwd: string, path?: string): string | undefined {
-  const program = findProgram(word, cwd, path);
-  return program && realpathSync(program);
 }

@@ -5,17 +5,10 @@ import { saveVariables, variableNames } from "../model/variables.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInspector } from "../process/inspector.js";
 import type { ProcessInfo } from "../process/process-table.js";
+import { findProgram, findProgramFile } from "../support/paths.js";
 import { assigns, readScript } from "./agent-script.js";
 import { keptFlags, UNSEEN } from "./kept-flags.js";
-import {
-  commandOf,
-  findLauncher,
-  findProgram,
-  findProgramFile,
-  isHarmless,
-  programName,
-  relaysShell,
-} from "./launchers.js";
+import { commandOf, findLauncher, isHarmless, programName, relaysShell } from "./launchers.js";
 import { namedKeys } from "./named-keys.js";
 import { findCover, partsOf } from "./profile-command.js";
 
@@ -58,10 +51,8 @@ export function findAgentIn(
   job: readonly ProcessInfo[],
   adapter: IntegrationAdapter,
 ): IdentifiedAgent | undefined {
-  return identifyAgent(
-    job.map((process) => ({ ...process, agentOverride: undefined })),
-    [adapter],
-  );
+  const unlabelled = job.map((process) => ({ ...process, agentOverride: undefined }));
+  return identifyAgent(unlabelled, [adapter]);
 }
 
 /** Works out what a resume of a running agent must repeat, and what it cannot. */

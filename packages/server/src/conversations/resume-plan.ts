@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
 import type { Settings } from "../config/settings.js";
 import type { Cover, Launch } from "../model/launch.js";
 import type { Conversation } from "../model/tracked-state.js";
 import { type RestoredVariables, restoreVariables, savedVariables } from "../model/variables.js";
 import { isAgentPath } from "../process/identify-agent.js";
-import { canEnter } from "../support/directories.js";
 import type { Log } from "../support/log.js";
+import { canEnter, findProgram } from "../support/paths.js";
 import { messageOf } from "../support/server-error.js";
 import { bypasses } from "./agent-script.js";
 import { adviceFor, differencesOf, listFlags, profileOf, shellLine } from "./holds.js";
 import { afterMove, keptFlags } from "./kept-flags.js";
-import { findProgram } from "./launchers.js";
 import { partsOf, profileCommand } from "./profile-command.js";
 import type { ResumeEnvironments } from "./resume-environments.js";
 
@@ -38,15 +38,8 @@ export interface Refusal {
 export type ResumePlan = (Resume | Refusal) & { cwd: string };
 
 export async function askInTime<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error("no answer in time")), ANSWER_LIMIT_MS);
-  });
-  try {
-    return await Promise.race([ask(), late]);
-  } finally {
-    clearTimeout(timer);
-  }
+  const late = setTimeout(ANSWER_LIMIT_MS, new Error("no answer in time"), { ref: false });
+  return Promise.race([ask(), late.then((error) => Promise.reject(error))]);
 }
 
 /** Plans the resumes of one restore, asking each adapter for its status once per account. */
@@ -69,7 +62,7 @@ export class ResumePlanner {
     const { flags: args, cwd } = afterMove(saved.flags, adapter.restore, { from, to: last });
     // Elsewhere, the agent would carry on its work on the wrong files.
     if (!canEnter(cwd)) return { cwd, fault: `its directory ${cwd} is gone` };
-    const command = resumeCommand(adapter, conversation);
+    const command = commandFor(adapter, conversation);
     if ("fault" in command) return { cwd, ...command };
 
     // The file may be older than the adapter's lists, or edited.
@@ -96,7 +89,7 @@ export class ResumePlanner {
     const { profiles, configFile } = this.settings;
     const { left_out: leftOut = [], launcher_only: launcherOnly = false } = launch;
     const profile = profileOf(launch, adapter.id, profiles.usable);
-    const shell = await this.environments.of(launch);
+    const shell = await this.environments(launch);
     const now = { ...shell.env, ...profile?.env };
     const variables = restoreVariables(launch, adapter.restore, now);
     const env = { ...now, ...variables.changes };
@@ -174,10 +167,7 @@ export class ResumePlanner {
   }
 }
 
-function resumeCommand(
-  adapter: IntegrationAdapter,
-  { id, path }: Conversation,
-): string[] | Refusal {
+function commandFor(adapter: IntegrationAdapter, { id, path }: Conversation): string[] | Refusal {
   try {
     const command = adapter.resumeCommand({ id, path });
     if (command.length > 0 && command.every((arg) => typeof arg === "string")) return command;

@@ -5,14 +5,10 @@ import { type Document, decodeText, jsonDocument } from "@nagi/core/host";
 import * as v from "valibot";
 import type { Log } from "../support/log.js";
 import { codeOf, messageOf, ServerError } from "../support/server-error.js";
-import {
-  EMPTY_SESSION,
-  FORMAT_VERSION,
-  type SavedSession,
-  savedSessionSchema,
-} from "./session-format.js";
+import type { SavedSession } from "./session-format.js";
+import { EMPTY_SESSION, FORMAT_VERSION, savedSessionSchema } from "./session-format.js";
 
-type Reading =
+type Contents =
   | { kind: "good"; saved: SavedSession; dropped: string[] }
   | { kind: "missing" }
   | { kind: "newer"; version: number }
@@ -30,25 +26,25 @@ const previousOf = (file: string): string => `${file}.previous`;
 
 /** Reads the saved session. Whatever it cannot use is kept on disk, and named in a warning. */
 export async function loadSession(file: string, log: Log): Promise<LoadedSession> {
-  const reading = await read(file);
+  const contents = await read(file);
   const aside = `${file}.corrupt-${Date.now()}`;
-  if (reading.kind === "good") {
-    if (reading.dropped.length > 0) {
+  if (contents.kind === "good") {
+    if (contents.dropped.length > 0) {
       await copyFile(file, aside);
       log.warn(
         "session:damaged",
-        `${file} has a faulty session, whose pane is restored without it (${reading.dropped.join("; ")}). The file as it was is kept as ${aside}.`,
+        `${file} has a faulty session, whose pane is restored without it (${contents.dropped.join("; ")}). The file as it was is kept as ${aside}.`,
       );
     }
-    return { saved: reading.saved, file };
+    return { saved: contents.saved, file };
   }
-  if (reading.kind === "missing") return { saved: EMPTY_SESSION, file };
+  if (contents.kind === "missing") return { saved: EMPTY_SESSION, file };
 
-  if (reading.kind === "newer") {
+  if (contents.kind === "newer") {
     const own = file.replace(/(\.json)?$/, `.v${FORMAT_VERSION}.json`);
     log.warn(
       "session:newer",
-      `${file} was saved by a newer Nagi (format ${reading.version}; this one reads ${FORMAT_VERSION}) and is left untouched. Upgrade to restore it. Until then, panes are saved in ${own}.`,
+      `${file} was saved by a newer Nagi (format ${contents.version}; this one reads ${FORMAT_VERSION}) and is left untouched. Upgrade to restore it. Until then, panes are saved in ${own}.`,
     );
     return loadSession(own, log);
   }
@@ -62,14 +58,14 @@ export async function loadSession(file: string, log: Log): Promise<LoadedSession
       : "There is no usable earlier save, so no panes were restored.";
   log.warn(
     "session:damaged",
-    `${file} is corrupt (${reading.cause}) and was moved to ${aside}. ${outcome} To use it after all, stop the server, mend it and move it back.`,
+    `${file} is corrupt (${contents.cause}) and was moved to ${aside}. ${outcome} To use it after all, stop the server, mend it and move it back.`,
   );
   if (previous.kind !== "good") return { saved: EMPTY_SESSION, file };
   await copyFile(previousOf(file), file);
   return { saved: previous.saved, file };
 }
 
-async function read(file: string): Promise<Reading> {
+async function read(file: string): Promise<Contents> {
   let bytes: Buffer;
   try {
     bytes = await readFile(file);
@@ -89,7 +85,7 @@ async function read(file: string): Promise<Reading> {
   }
 }
 
-function check({ data, lineOf }: Document): Reading {
+function check({ data, lineOf }: Document): Contents {
   if (data === undefined) return { kind: "damaged", cause: "empty" };
   if (v.is(v.object({ version: v.number() }), data) && data.version > FORMAT_VERSION) {
     return { kind: "newer", version: data.version };

@@ -3,7 +3,7 @@ import { basename, delimiter } from "node:path";
 import type { Environment } from "@nagi/core";
 import * as v from "valibot";
 import { signal } from "../process/end-processes.js";
-import { findProgram } from "./launchers.js";
+import { findProgram } from "../support/paths.js";
 
 const ASK_LIMIT_MS = 6000;
 const LAST_CHANCE_MS = 1000;

@@ -2,14 +2,8 @@ import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { parse } from "shell-quote";
 import type { StartedCommand } from "../model/launch.js";
 import { isAgentPath } from "../process/identify-agent.js";
-import {
-  commandOf,
-  findProgram,
-  findProgramFile,
-  isHarmless,
-  isShell,
-  programName,
-} from "./launchers.js";
+import { findProgram, findProgramFile } from "../support/paths.js";
+import { commandOf, isHarmless, isShell, programName } from "./launchers.js";
 
 /** These take a package's name, which does not say what program runs. */
 const PACKAGE_RUNNER = /^(p?npx|p?npm|yarn|bunx?|uvx?|pipx|corepack)$/;

@@ -5,13 +5,8 @@ import { applyMetadata, expireMetadata, nextExpiry } from "./metadata.js";
 import { applyClear, applyReport, IGNORED } from "./reports.js";
 import { changeForeground, changeLaunch, endRun } from "./runs.js";
 import { finished, isBusy, updateShown } from "./status.js";
-import {
-  FORGET_MS,
-  INITIAL_STATE,
-  type Reporter,
-  type Shown,
-  type TrackedState,
-} from "./tracked-state.js";
+import type { Reporter, Shown, TrackedState } from "./tracked-state.js";
+import { FORGET_MS, INITIAL_STATE } from "./tracked-state.js";
 
 const REMEMBERED_IGNORED = 20;
 /** Time services correct less than this by slowing the clock. */
@@ -152,15 +147,11 @@ function followClock(draft: TrackedState, offset: number): void {
   draft.statusSince -= setBackBy;
 }
 
-function recall(
-  before: TrackedState,
-  wall: number,
-  known: Partial<TrackedState> = {},
-): TrackedState {
+function recall(before: TrackedState, wall: number, known?: Partial<TrackedState>): TrackedState {
   const { conversation, facts, ignored, clockOffset } = before;
   const pastConversations = conversation ? remember([], conversation) : [];
   const kept = { conversation, pastConversations, facts, ignored, clockOffset };
-  const statusSince = Math.min(known.statusSince ?? wall, wall);
+  const statusSince = Math.min(known?.statusSince ?? wall, wall);
   return { ...INITIAL_STATE, ...kept, ...known, statusSince };
 }
 

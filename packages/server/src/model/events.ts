@@ -20,8 +20,10 @@ interface Reported {
   cwd?: string;
 }
 
+export type StateEvent = Reported & { type: "state"; state: AgentState; message?: string };
+
 export type ReportEvent =
-  | (Reported & { type: "state"; state: AgentState; message?: string })
+  | StateEvent
   | (Reported & { type: "conversation"; startSource?: string })
   | (Reported & { type: "release" });
 

@@ -17,6 +17,8 @@ interface Stamped {
   write: number;
 }
 
+type Sequence = { seq: bigint; wroteTokens: boolean };
+
 interface Presentation {
   agent?: string;
   appliesToSource?: string;
@@ -31,7 +33,7 @@ export interface Metadata {
   writes: number;
   records: ReadonlyMap<string, Presentation>;
   tokens: ReadonlyMap<string, { text: string; expiresAt?: number }>;
-  sequences: ReadonlyMap<string, { seq: bigint; wroteTokens: boolean }>;
+  sequences: ReadonlyMap<string, Sequence>;
 }
 
 /** The wire fields of the metadata that applies at the moment. */
@@ -79,7 +81,8 @@ export function applyMetadata(
     after.tokens = tokens;
   }
   if (seq !== undefined) {
-    after.sequences = recordSequence(after.sequences, source, seq, patch.length > 0);
+    const wroteTokens = patch.length > 0 || (last?.wroteTokens ?? false);
+    after.sequences = bounded(new Map(after.sequences).set(source, { seq, wroteTokens }));
   }
   if (presents) {
     const base = patches ? after.records.get(source) : undefined;
@@ -123,14 +126,7 @@ function checkReport(report: MetadataReport): { presents: boolean; patches: bool
   return { presents, patches: fields.some(({ clear }) => clear) };
 }
 
-function recordSequence(
-  before: Metadata["sequences"],
-  source: string,
-  seq: bigint,
-  writesTokens: boolean,
-): Metadata["sequences"] {
-  const wroteTokens = writesTokens || (before.get(source)?.wroteTokens ?? false);
-  const after = new Map(before).set(source, { seq, wroteTokens });
+function bounded(after: Map<string, Sequence>): Metadata["sequences"] {
   if ([...after.values()].filter((entry) => entry.wroteTokens).length > MAX_TOKEN_SOURCES) {
     throw new ApiError(
       "metadata_sequence_source_limit",

@@ -7,7 +7,7 @@ import {
   referenceOf,
   remember,
 } from "./conversation.js";
-import type { ClearEvent, ReportEvent } from "./events.js";
+import type { ClearEvent, ReportEvent, StateEvent } from "./events.js";
 import { startRun } from "./runs.js";
 import { officialSource, QUIET_MS, recordSource, type TrackedState } from "./tracked-state.js";
 
@@ -60,27 +60,17 @@ export function applyClear(draft: TrackedState, { source, seq }: ClearEvent): Re
   return undefined;
 }
 
-function checkOrder(
-  state: TrackedState,
-  source: string,
-  seq: bigint | undefined,
-): Reason | undefined {
+function checkOrder(state: TrackedState, source: string, seq?: bigint): Reason | undefined {
   const last = state.sources.get(source)?.seq;
   if (last === undefined) return undefined;
   if (seq === undefined) return IGNORED.unsequenced;
   return seq <= last ? IGNORED.stale : undefined;
 }
 
-function takeState(
-  draft: TrackedState,
-  report: ReportEvent & { type: "state" },
-  official: boolean,
-): void {
+function takeState(draft: TrackedState, report: StateEvent, official: boolean): void {
   const { source, agent, state, message } = report;
   draft.reporter = { source, agent, official, known: report.known !== undefined, state, message };
-  if (official) draft.screen = undefined;
-  else if (draft.screen?.newerThanReport)
-    draft.screen = { ...draft.screen, newerThanReport: false };
+  draft.screen = official ? undefined : draft.screen && { ...draft.screen, newerThanReport: false };
 }
 
 function applyCustom(draft: TrackedState, report: ReportEvent): Reason | undefined {

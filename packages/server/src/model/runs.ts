@@ -1,14 +1,7 @@
 import { sameConversation } from "./conversation.js";
 import type { Launch } from "./launch.js";
-import {
-  FORGET_MS,
-  type Job,
-  officialSource,
-  type Parked,
-  type Run,
-  recordSource,
-  type TrackedState,
-} from "./tracked-state.js";
+import type { Job, Parked, Run, TrackedState } from "./tracked-state.js";
+import { FORGET_MS, officialSource, recordSource } from "./tracked-state.js";
 
 /** An unrecognised job that ends this soon after reporting only delivered the report. */
 const ONE_SHOT_MS = 1000;

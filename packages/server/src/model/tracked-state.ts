@@ -61,7 +61,7 @@ export interface Reporter {
 }
 
 /** What the screen rules last said. */
-export interface ScreenReading {
+export interface LastVerdict {
   state: AgentState;
   /** The rule saw the thing itself, such as a dialog, and did not infer it. */
   visible: boolean;
@@ -119,7 +119,7 @@ export interface TrackedState {
   run?: Run;
   parked?: Parked;
   reporter?: Reporter;
-  screen?: ScreenReading;
+  screen?: LastVerdict;
   conversation?: Conversation;
   /** The agent that is running now has named `conversation` itself. */
   confirmed: boolean;

@@ -49,15 +49,8 @@ export class ProcessInspector {
     return (await this.source.row(pid))?.state ?? "gone";
   }
 
-  /** Its parent, that one's parent, and so on. */
-  async ancestors(pid: number): Promise<number[]> {
-    return chainFrom(pid, await this.source.table())
-      .map((row) => row.parentPid)
-      .filter(Boolean);
-  }
-
   /** It and then its parents, each with its group and name. */
-  async namedAncestors(pid: number): Promise<ProcessRow[]> {
+  async withAncestors(pid: number): Promise<ProcessRow[]> {
     return chainFrom(pid, await this.source.table());
   }
 

@@ -1,12 +1,6 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import {
-  isBusyState,
-  type ProcessRow,
-  type ProcessSource,
-  type ProcessTable,
-  type Program,
-  stateOf,
-} from "./process-table.js";
+import type { ProcessRow, ProcessSource, Program } from "./process-table.js";
+import { isBusyState, stateOf } from "./process-table.js";
 import { realPathsOf } from "./program-paths.js";
 
 const DELETED = " (deleted)";
@@ -28,18 +22,11 @@ export function procSource(): ProcessSource {
     return scanned;
   }
 
+  const scanFor = (pid: number): ProcessRow[] => all().filter(({ parentPid }) => parentPid === pid);
   return {
     splitsArguments: false,
     costly: false,
-    async table(): Promise<ProcessTable> {
-      return {
-        row,
-        all,
-        children: (pid) =>
-          listsChildren ? children(pid) : all().filter(({ parentPid }) => parentPid === pid),
-        program,
-      };
-    },
+    table: async () => ({ row, all, children: listsChildren ? children : scanFor, program }),
     row: async (pid) => row(pid),
     environment: async (pid) => read(pid, "environ").split("\0"),
     startTime,

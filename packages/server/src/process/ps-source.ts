@@ -1,16 +1,7 @@
 import { basename } from "node:path";
 import type { ProcessSource, ProcessTable, Program } from "./process-table.js";
 import { realPathsOf, splitCommand } from "./program-paths.js";
-import {
-  environmentAfter,
-  nameOfUnread,
-  type PsRow,
-  parseDirectories,
-  parseRows,
-  parseStarts,
-  ROW_COLUMNS,
-  START_COLUMNS,
-} from "./ps-output.js";
+import * as psOutput from "./ps-output.js";
 import { macosTools, type SystemTools, sharedRuns } from "./system-tools.js";
 
 /** For so long, a listing of every process says which command a pid runs, for its environment. */
@@ -28,7 +19,7 @@ interface Known {
 /** macOS, which has no `/proc`. Each question costs a run of `ps` or `lsof`, so panes share them. */
 export function psSource(tools: SystemTools = macosTools): ProcessSource {
   const known = new Map<number, Known>();
-  let recent: { rows: Map<number, PsRow>; until: number } | undefined;
+  let recent: { rows: Map<number, psOutput.PsRow>; until: number } | undefined;
 
   /** Every listing has a row, so an empty one is a failure and says of no process that it is gone. */
   async function ps(...args: string[]): Promise<string> {
@@ -44,34 +35,35 @@ export function psSource(tools: SystemTools = macosTools): ProcessSource {
   ];
 
   const listAll = sharedRuns(async () => {
-    const rows = parseRows(await ps("-A", "-o", ROW_COLUMNS));
+    const rows = psOutput.parseRows(await ps("-A", "-o", psOutput.ROW_COLUMNS));
     for (const pid of known.keys()) if (!rows.has(pid)) known.delete(pid);
     recent = { rows, until: performance.now() + RECENT_MS };
     return rows;
   });
   const listSome = sharedRuns(async (pids) =>
-    parseRows(await ps(...only(pids), "-o", ROW_COLUMNS)),
+    psOutput.parseRows(await ps(...only(pids), "-o", psOutput.ROW_COLUMNS)),
   );
   const listStarts = sharedRuns(async (pids) =>
-    parseStarts(await ps(...only(pids), "-E", "-o", START_COLUMNS)),
+    psOutput.parseStarts(await ps(...only(pids), "-E", "-o", psOutput.START_COLUMNS)),
   );
   const listDirectories = sharedRuns(async (pids) =>
-    parseDirectories(await tools.lsof(["-a", "-p", pids.join(), "-d", "cwd", "-Fn"])),
+    psOutput.parseDirectories(await tools.lsof(["-a", "-p", pids.join(), "-d", "cwd", "-Fn"])),
   );
 
-  const row = async (pid: number): Promise<PsRow | undefined> => (await listSome(pid)).get(pid);
+  const row = async (pid: number): Promise<psOutput.PsRow | undefined> =>
+    (await listSome(pid)).get(pid);
   // Without a directory, a pane can still be followed.
   const cwd = async (pid: number): Promise<string | undefined> =>
     (await listDirectories(pid).catch(() => undefined))?.get(pid);
 
-  async function learn({ pid, command }: PsRow): Promise<Known | undefined> {
+  async function learn({ pid, command }: psOutput.PsRow): Promise<Known | undefined> {
     if (known.get(pid)?.command === command) return known.get(pid);
     const start = (await listStarts(pid)).get(pid);
     if (!start) return undefined;
     const { startTime, line } = start;
     const before = known.get(pid)?.startTime === startTime ? known.get(pid) : undefined;
     if (before?.command === command) return before;
-    const shown = environmentAfter(command, line);
+    const shown = psOutput.environmentAfter(command, line);
     // `ps` shows none once a process has renamed itself, so what it showed before is kept.
     const environment = shown?.length ? shown : (before?.environment ?? []);
     known.set(pid, { command: shown && command, startTime, environment });
@@ -84,8 +76,8 @@ export function psSource(tools: SystemTools = macosTools): ProcessSource {
     return found && learn(found);
   }
 
-  async function readProgram({ pid, command }: PsRow): Promise<Program> {
-    const name = nameOfUnread(command);
+  async function readProgram({ pid, command }: psOutput.PsRow): Promise<Program> {
+    const name = psOutput.nameOfUnread(command);
     if (name !== undefined) return { argv: [name], argvIs: "unread" };
     let asked: Promise<string | undefined> | undefined;
     const directory = (): Promise<string | undefined> => {
@@ -97,7 +89,7 @@ export function psSource(tools: SystemTools = macosTools): ProcessSource {
     return { argv, argvIs: "split", comm: basename(argv[0] ?? ""), realPaths };
   }
 
-  async function program(found: PsRow | undefined): Promise<Program> {
+  async function program(found: psOutput.PsRow | undefined): Promise<Program> {
     if (!found) return { argv: [""] };
     const facts = await learn(found);
     if (facts?.command !== found.command) return readProgram(found);

@@ -85,7 +85,7 @@ export class SocketClaim {
   }
 
   async #listen(): Promise<void> {
-    const server = this.server;
+    const { server } = this;
     const path = this.paths.socketPath;
     // Connections outlast the listener that accepted them.
     if (server.listening) server.close();

@@ -1,19 +1,17 @@
 import { presentation } from "../model/changes.js";
 import type { Decorator } from "../terminals/engine.js";
 import type { Pane, Workspace, WorkspaceChange } from "../workspaces/pane.js";
+import type { Registry } from "../workspaces/registry.js";
 
 /** Keeps the panes' borders and the status line up to date. */
-export function updateBorders(
-  change: WorkspaceChange,
-  decorator: Decorator,
-  all: () => Workspace[],
-): void {
+export function updateBorders(change: WorkspaceChange, to: Decorator, registry: Registry): void {
   const { type } = change;
-  if (type === "pane_opened" || type === "pane_updated") decoratePane(decorator, change.pane);
-  if (type === "pane_opened") decorateWorkspace(decorator, change.pane.workspace);
-  if (type === "workspace_updated") decorateWorkspace(decorator, change.workspace);
+  if (type === "pane_opened" || type === "pane_updated") decoratePane(to, change.pane);
+  if (type === "pane_opened") decorateWorkspace(to, change.pane.workspace);
+  if (type === "workspace_updated") decorateWorkspace(to, change.workspace);
   // Those after it have new numbers.
-  if (type === "workspace_closed") for (const each of all()) decorateWorkspace(decorator, each);
+  if (type === "workspace_closed")
+    for (const each of registry.workspaces) decorateWorkspace(to, each);
 }
 
 function decoratePane(decorator: Decorator, { id, label, name, agent }: Pane): void {
@@ -28,9 +26,5 @@ function decoratePane(decorator: Decorator, { id, label, name, agent }: Pane): v
 }
 
 function decorateWorkspace(decorator: Decorator, { id, label, number, status }: Workspace): void {
-  decorator.decorateWorkspace?.(id, {
-    name: label,
-    number,
-    status: status === "unknown" ? undefined : status,
-  });
+  decorator.decorateWorkspace?.(id, { name: label, number, status });
 }

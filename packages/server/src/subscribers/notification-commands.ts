@@ -6,8 +6,10 @@ const TIME_LIMIT_MS = 10_000;
 const MAX_RUNNING = 4;
 const MAX_WAITING = 500;
 
-export interface Job {
-  argv: readonly [string, ...string[]];
+export type Argv = readonly [string, ...string[]];
+
+export interface Command {
+  argv: Argv;
   env: Environment;
   /** Gets what went wrong, or nothing after a success. */
   ended(fault: string | undefined): void;
@@ -15,32 +17,32 @@ export interface Job {
 
 /** Runs notification commands a few at a time, so that a burst or a hung one costs little. */
 export class CommandQueue {
-  readonly #waiting: Job[] = [];
+  readonly #waiting: Command[] = [];
   #running = 0;
 
-  add(job: Job): void {
-    if (this.#waiting.length < MAX_WAITING) this.#waiting.push(job);
-    else job.ended("was skipped, as earlier ones are still running");
+  add(command: Command): void {
+    if (this.#waiting.length < MAX_WAITING) this.#waiting.push(command);
+    else command.ended("was skipped, as earlier ones are still running");
     this.#startNext();
   }
 
   #startNext(): void {
-    const job = this.#running < MAX_RUNNING ? this.#waiting.shift() : undefined;
-    if (!job) return;
+    const command = this.#running < MAX_RUNNING ? this.#waiting.shift() : undefined;
+    if (!command) return;
     this.#running++;
-    void run(job)
+    void run(command)
       .catch((error: NodeJS.ErrnoException) =>
         error.code === "ENOENT" ? "is not on the server's PATH" : `cannot start (${error.code})`,
       )
       .then((fault) => {
         this.#running--;
-        job.ended(fault);
+        command.ended(fault);
         this.#startNext();
       });
   }
 }
 
-function run({ argv: [program, ...args], env }: Job): Promise<string | undefined> {
+function run({ argv: [program, ...args], env }: Command): Promise<string | undefined> {
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { env, stdio: "ignore", detached: true });
     const timer = setTimeout(() => {
@@ -56,11 +58,7 @@ function run({ argv: [program, ...args], env }: Job): Promise<string | undefined
 }
 
 /** The command that shows a desktop notification. Its texts are arguments, never script or markup. */
-export function desktopCommand(
-  title: string,
-  body: string,
-  platform: NodeJS.Platform = process.platform,
-): Job["argv"] {
+export function desktopCommand(title: string, body: string, platform = process.platform): Argv {
   if (platform === "darwin") {
     const show = "display notification (item 2 of argv) with title (item 1 of argv)";
     return ["osascript", "-e", "on run argv", "-e", show, "-e", "end run", "--", title, body];

@@ -6,29 +6,41 @@ import { printable } from "../terminals/terminal-text.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { TrackedChange } from "../tracking/tracker.js";
 import type { Pane } from "../workspaces/pane.js";
-import { CommandQueue, desktopCommand, type Job } from "./notification-commands.js";
+import { type Argv, CommandQueue, desktopCommand } from "./notification-commands.js";
 
 const MAX_BODY_LENGTH = 200;
 const VERBS = { blocked: "needs you", done: "is done" };
 
-export interface Outlets {
-  /** For the terminals that are attached. */
-  send(data: Extract<NagiEvent["data"], { type: "pane_notification" }>): void;
-  /** Lets the user's command ask the server for more. */
-  socketPath: string;
-}
+type Notification = Extract<NagiEvent["data"], { type: "pane_notification" }>;
 
-/** Tells the user of each step into `blocked` or `done` that they are not looking at. */
-export class Notifier {
-  readonly #queue = new CommandQueue();
+/**
+ * Makes the subscriber that tells the user of each step into `blocked` or `done` that they are not
+ * looking at. An agent's pane, if it has one, gives it a name and a workspace.
+ * @param send Reaches the terminals that are attached.
+ */
+export function notifier(
+  { settings, env, log }: Knowledge,
+  socketPath: string,
+  send: (notification: Notification) => void,
+): (change: TrackedChange, pane?: Pane) => void {
+  const queue = new CommandQueue();
 
-  constructor(
-    private readonly knowledge: Knowledge,
-    private readonly outlets: Outlets,
-  ) {}
+  function run(setting: "desktop" | "command", argv: Argv, variables?: Environment): void {
+    const what = setting === "desktop" ? argv[0] : "the command";
+    // Under `config:`, the warning goes when the settings are read again.
+    const topic = `config:notifications:${setting}`;
+    queue.add({
+      argv,
+      // The server may have been started in a pane, and the command is in none.
+      env: { ...env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined, ...variables },
+      ended: (fault) =>
+        fault
+          ? log.warn(topic, `A notification failed: ${what} ${fault} (notifications.${setting}).`)
+          : log.withdraw(topic),
+    });
+  }
 
-  /** @param pane The agent's pane, if it has one. That gives it a name and a workspace. */
-  agentChanged(change: TrackedChange, pane?: Pane): void {
+  return (change, pane) => {
     if (change.type !== "status") return;
     const { id, state } = change.agent;
     const { agent = "", status } = change.to;
@@ -38,7 +50,7 @@ export class Notifier {
       (status !== "blocked" && status !== "done")
     )
       return;
-    const { notifications } = this.knowledge.settings.config;
+    const { notifications } = settings.config;
     if (!notifications[`on_${status}`]) return;
 
     const { bell, terminal, desktop, command } = notifications;
@@ -51,12 +63,12 @@ export class Notifier {
       plainText([label, detail].filter(Boolean).join(": "), MAX_BODY_LENGTH, " "),
     );
     const about = { pane_id: id, workspace_id, agent_status: status };
-    this.outlets.send({ type: "pane_notification", ...about, title, body, bell, terminal });
+    send({ type: "pane_notification", ...about, title, body, bell, terminal });
 
-    if (desktop) this.#run("desktop", desktopCommand(title, body));
+    if (desktop) run("desktop", desktopCommand(title, body));
     if (command.trim() === "") return;
-    this.#run("command", ["/bin/sh", "-c", command], {
-      NAGI_SOCKET_PATH: this.outlets.socketPath,
+    run("command", ["/bin/sh", "-c", command], {
+      NAGI_SOCKET_PATH: socketPath,
       NAGI_NOTIFY_STATUS: status,
       NAGI_NOTIFY_AGENT: agent,
       NAGI_NOTIFY_NAME: name,
@@ -67,21 +79,5 @@ export class Notifier {
       NAGI_NOTIFY_TITLE: title,
       NAGI_NOTIFY_BODY: body,
     });
-  }
-
-  #run(setting: "desktop" | "command", argv: Job["argv"], variables?: Environment): void {
-    const { env, log } = this.knowledge;
-    const what = setting === "desktop" ? argv[0] : "the command";
-    // Under `config:`, the warning goes when the settings are read again.
-    const topic = `config:notifications:${setting}`;
-    this.#queue.add({
-      argv,
-      // The server may have been started in a pane, and the command is in none.
-      env: { ...env, NAGI_ENV: undefined, NAGI_PANE_ID: undefined, ...variables },
-      ended: (fault) =>
-        fault
-          ? log.warn(topic, `A notification failed: ${what} ${fault} (notifications.${setting}).`)
-          : log.withdraw(topic),
-    });
-  }
+  };
 }

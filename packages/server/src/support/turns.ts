@@ -12,7 +12,7 @@ export function takeTurns(): InTurn {
 
 /**
  * Makes a function that runs `job`, one run at a time. Each caller gets the result of a run that
- * starts after the call, and after `gather`. All who call until then share that run.
+ * starts after the call. All who call before it starts share it, and `gather` can delay that start.
  */
 export function shareRuns<Value>(
   job: () => Promise<Value>,

@@ -1,4 +1,4 @@
-import type { Screen } from "@nagi/core";
+import type { Environment, Screen } from "@nagi/core";
 import type { Status } from "../model/tracked-state.js";
 
 /** `embedded` runs panes in a process that ends with the server; `tmux` runs them in a private tmux server. */
@@ -15,7 +15,7 @@ export interface PaneIdentity {
   /** An id that the engine has not seen starts a new workspace. */
   workspaceId: string;
   /** The whole environment. The engine replaces only what describes the terminal (`TERM`, ...). */
-  env: Readonly<Record<string, string>>;
+  env: Environment;
 }
 
 export interface SpawnRequest extends PaneIdentity {
@@ -53,13 +53,6 @@ export interface EnginePane {
   cwd: string;
 }
 
-/** A pane that the user made with a tmux key. It waits for its identity before its shell starts. */
-export interface PaneClaim {
-  /** The workspace that was split. Absent for a new window, which is a new workspace. */
-  workspaceId?: string;
-  cwd: string;
-}
-
 export interface PaneExit {
   /** `closed`: the user closed it with a tmux key. `exited`: its process ended. */
   reason: "exited" | "closed";
@@ -69,8 +62,11 @@ export interface PaneExit {
 
 /** The server's side of an engine. Nothing is called until `start` has resolved, or after `stop`. */
 export interface EngineHost {
-  /** Gives a pane made by key its ids and variables. Only the server counts ids, so none repeats. */
-  claim(claim: PaneClaim): PaneIdentity;
+  /**
+   * Gives its ids and variables to a pane that the user made with a tmux key, and that waits for
+   * them. Only the server counts ids, so none repeats. A new window has no `workspaceId` yet.
+   */
+  claim(pane: { workspaceId?: string; cwd: string }): PaneIdentity;
   /** The pane just claimed is running. Not called for `spawn`. */
   created(pane: EnginePane): void;
   /** The screen, title or progress may have changed. Only a spinner's change is ever told late. */
@@ -126,7 +122,7 @@ export interface WorkspaceDecoration {
   name: string;
   /** What the user presses or types to go there. Default: its place in the line. */
   number?: number;
-  /** The rollup. Leave out when the workspace has no agent. */
+  /** That of its most urgent pane. `unknown` is not shown. */
   status?: Status;
 }
 
@@ -244,7 +240,7 @@ export interface EngineOptions {
   /** An owner-only folder of this server's own, the same on every start. Created if missing. */
   directory: string;
   /** Where tmux is looked for, and what commands run by keys inherit. Default: `process.env`. */
-  env?: Readonly<Record<string, string | undefined>>;
+  env?: Environment;
   /** The size of a workspace until a terminal attaches. Default: 120 by 40. */
   size?: TerminalSize;
   /** tmux: the prefix key. Default: `ctrl+space`, which agents and shells need least. */

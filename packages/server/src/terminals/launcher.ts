@@ -1,4 +1,5 @@
-import { canEnter } from "../support/directories.js";
+import type { Environment } from "@nagi/core";
+import { canEnter } from "../support/paths.js";
 import type { SpawnRequest } from "./engine.js";
 import { EngineError } from "./engine-error.js";
 import { printable } from "./terminal-text.js";
@@ -68,8 +69,7 @@ const OUTER_TERMINAL =
 
 /** The command that runs a request. `statusFile` is where a `thenShell` program's status goes. */
 export function launchCommand(
-  request: Pick<SpawnRequest, "argv" | "thenShell" | "notice" | "failureNotice"> &
-    Partial<Pick<SpawnRequest, "env">>,
+  request: Partial<SpawnRequest>,
   statusFile: string,
 ): [string, ...string[]] {
   const { argv = [], notice = "", failureNotice = "" } = request;
@@ -83,17 +83,17 @@ export function launchCommand(
   return ["/usr/bin/env", "-u", "ENV", "/bin/sh", "-i", ...script, hidden, ...argv];
 }
 
-/** A pane's variables, less `TERM`, which each engine sets. */
-export function withoutOuterTerminal(
-  env: Readonly<Record<string, string>>,
-): Record<string, string> {
-  const kept = Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name));
+/** A pane's variables, less those that are unset and `TERM`, which each engine sets. */
+export function withoutOuterTerminal(env: Environment): Record<string, string> {
+  const kept = Object.entries(env).filter(
+    ([name, value]) => value !== undefined && !OUTER_TERMINAL.test(name),
+  );
   return { ...Object.fromEntries(kept), COLORTERM: "truecolor" };
 }
 
 /** Refuses what both engines would otherwise get silently wrong. */
 export function checkSpawnRequest({ cwd, argv = [], env }: SpawnRequest): void {
-  if ([cwd, ...argv, ...Object.entries(env).flat()].some((text) => text.includes("\0"))) {
+  if ([cwd, ...argv, ...Object.entries(env).flat()].some((text) => text?.includes("\0"))) {
     throw new EngineError("spawn_failed", "a command, directory or variable holds a NUL character");
   }
   if (!canEnter(cwd)) {

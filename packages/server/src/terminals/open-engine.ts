@@ -1,10 +1,8 @@
 import type { Engine, EngineKind, EngineOptions } from "./engine.js";
 import { endTmuxPanes, findTmux, refuseIfTmuxRuns, rememberTmux } from "./tmux/tmux-program.js";
 
-export interface OpenEngineOptions extends EngineOptions {
-  /** `auto` takes tmux when 3.3 or newer is on `PATH`. */
-  kind: EngineKind | "auto";
-}
+/** `auto` takes tmux when 3.3 or newer is on `PATH`. */
+type OpenEngineOptions = EngineOptions & { kind: EngineKind | "auto" };
 
 /**
  * Loads the chosen engine, and only that one. Call `start` on it next.

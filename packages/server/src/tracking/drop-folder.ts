@@ -1,12 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { IntegrationAdapter } from "@nagi/core";
-import {
-  createHookInterpreter,
-  type HookMemory,
-  paneOfDropFile,
-  parseDropFile,
-} from "@nagi/core/host";
+import type { HookMemory } from "@nagi/core/host";
+import { createHookInterpreter, paneOfDropFile, parseDropFile } from "@nagi/core/host";
 import type { Report } from "@nagi/protocol";
 import { Alarm, type Clock, every } from "../support/clock.js";
 import { messageOf } from "../support/server-error.js";

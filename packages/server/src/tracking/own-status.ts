@@ -18,7 +18,7 @@ const HANDOVER_MS = 10_000;
 type Fields = Readonly<Record<string, unknown>>;
 
 /** The state that an agent's own status gives a pane in place of the screen's verdict, if it does. */
-export function settle(
+export function overrule(
   { state, visible }: ScreenVerdict,
   own: AgentState | undefined,
   shown: Status,
@@ -51,15 +51,12 @@ export class OwnStatus {
     const { env, settings } = this.knowledge;
     const adapter = settings.catalog.find(run.agent)?.adapter;
     const facts = adapter?.statusFile;
-    if (!facts || run.hidden || settings.config.agents[run.agent]?.state_from === "screen")
-      return undefined;
+    const turnedOff = settings.config.agents[run.agent]?.state_from === "screen";
+    if (!facts || run.hidden || turnedOff) return undefined;
     if (this.#directory?.pid !== run.pid) {
       const account = { ...env, ...(run.launch && savedVariables(run.launch, adapter.restore)) };
-      const path = adapter.detect({ env: account }).then(
-        ({ configDir }) => configDir,
-        () => undefined,
-      );
-      this.#directory = { pid: run.pid, path };
+      const found = adapter.detect({ env: account }).catch(() => undefined);
+      this.#directory = { pid: run.pid, path: found.then((detection) => detection?.configDir) };
       this.#last = undefined;
     }
     const directory = await this.#directory.path;
@@ -117,7 +114,7 @@ export class OwnStatus {
     const key = handover && fields[handover.from];
     if (!handover || !key) return fields;
     for (const name of await readdir(folder).catch(() => [])) {
-      const other = await readFields(join(folder, name), -Infinity);
+      const other = await readFields(join(folder, name));
       if (typeof other !== "object" || other[handover.to] !== key) continue;
       const pid = Number(/\d+/.exec(name)?.[0]);
       if ((await this.inspector?.state(pid)) !== "gone") return other;
@@ -131,13 +128,10 @@ function stateIn(fields: Fields, { rules }: StatusFileFacts): AgentState | undef
   return rules.find(({ when }) => Object.entries(when).every(holds))?.state;
 }
 
-async function readFields(
-  file: string,
-  notBefore: number,
-): Promise<Fields | "unreadable" | undefined> {
+async function readFields(file: string, notBefore = 0): Promise<Fields | "unreadable" | undefined> {
   const stats = await stat(file).catch(() => undefined);
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES || stats.mtimeMs < notBefore)
-    return undefined;
+  const usable = stats?.isFile() && stats.size <= MAX_FILE_BYTES && stats.mtimeMs >= notBefore;
+  if (!usable) return undefined;
   try {
     return Object(JSON.parse(await readFile(file, "utf8")));
   } catch {

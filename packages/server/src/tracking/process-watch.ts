@@ -166,8 +166,8 @@ export class ProcessWatch {
       if (!revealed) return { pid: run.pid, agent: run.hidden ? undefined : run.agent };
     } else if (run && pgid !== shellPid) {
       // What the agent itself puts in the foreground, such as an editor, is part of its run.
-      const parents = await this.processes.inspector.ancestors(pgid);
-      if (parents.includes(run.pid)) return { pid: run.pid };
+      const parents = await this.processes.inspector.withAncestors(pgid);
+      if (parents.some(({ parentPid }) => parentPid === run.pid)) return { pid: run.pid };
     }
     if (!found) return pgid === shellPid ? undefined : { pid: processes[0]?.pid ?? pgid };
     if (known?.pid === found.pid && known.agent === found.agent) return known;

@@ -3,7 +3,7 @@ import { isBusy } from "../model/status.js";
 import type { Run, TrackedState } from "../model/tracked-state.js";
 import { optionalLabel } from "../support/plain-text.js";
 import type { TerminalReader } from "../terminals/engine.js";
-import { OwnStatus, settle } from "./own-status.js";
+import { OwnStatus, overrule } from "./own-status.js";
 import { FRAME_MS, Reading } from "./reading.js";
 import type { Knowledge, Processes } from "./senses.js";
 import type { StateHolder } from "./state-holder.js";
@@ -103,7 +103,7 @@ export class ScreenWatch {
     const detector = this.knowledge.settings.catalog.find(run?.agent)?.detector;
     if (!agent.watched || !run || !detector) return;
     const seen = detector.classify(screen);
-    const settled = run.pid === asked?.pid && last ? settle(seen, own, shown.status) : undefined;
+    const settled = run.pid === asked?.pid && last ? overrule(seen, own, shown.status) : undefined;
     const verdict = settled
       ? { ...seen, state: settled, visible: false, hold: false, settleMs: 0 }
       : seen;

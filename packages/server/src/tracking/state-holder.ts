@@ -26,7 +26,7 @@ export class StateHolder {
     return this.#state;
   }
 
-  /** Whether its changes are published. What is learnt after a stop is out of date. */
+  /** Whether its changes are published, as they are from `watch` until `stop`. */
   get watched(): boolean {
     return this.#publish !== undefined;
   }

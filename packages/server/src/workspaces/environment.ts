@@ -75,9 +75,9 @@ export class PaneEnvironments {
   }
 
   /** A pane's whole environment. Its Nagi variables beat those that the caller set or unset. */
-  of(pane: Pane, wanted = this.inherited()): Variables {
+  of(pane: Pane, wanted = this.inherited()): Environment {
     const { session, socketPath } = this.paths;
-    const variables = Object.entries({
+    return {
       ...wanted,
       PWD: pane.agent.state.facts.cwd,
       ...(session !== undefined && { NAGI_SESSION: session }),
@@ -88,10 +88,7 @@ export class PaneEnvironments {
       NAGI_PANE_ID: pane.id,
       NAGI_DROP_DIR: dropFolderOf(socketPath),
       NAGI_NODE: process.execPath,
-    });
-    return Object.fromEntries(
-      variables.filter((entry): entry is [string, string] => entry[1] !== undefined),
-    );
+    };
   }
 
   #isInPane({ NAGI_PANE_ID, NAGI_SOCKET_PATH }: Variables): boolean {

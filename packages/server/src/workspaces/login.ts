@@ -73,8 +73,6 @@ export class Login {
 
   close(): void {
     this.#endChecks?.();
-    // A request that is still under way must not start them again.
-    this.#endChecks = () => undefined;
   }
 
   #point(socket: string | undefined): void {

@@ -1,8 +1,8 @@
 import { ApiError, formatPaneId, formatTabId, formatWorkspaceId, parseId } from "@nagi/protocol";
 import { rollUp } from "../model/status.js";
 import type { Status } from "../model/tracked-state.js";
-import { labelForDirectory } from "../support/directories.js";
 import { Feed } from "../support/feed.js";
+import { labelForDirectory } from "../support/paths.js";
 import { plainText } from "../support/plain-text.js";
 import type { TrackedChange, Tracker } from "../tracking/tracker.js";
 import type { Keep, Pane, TerminalNews, Workspace, WorkspaceChange } from "./pane.js";

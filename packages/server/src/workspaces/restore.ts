@@ -1,12 +1,12 @@
 import { endLeftovers } from "../conversations/leftovers.js";
 import { knownState, type LivePane } from "../conversations/live-file.js";
-import { ResumeEnvironments } from "../conversations/resume-environments.js";
+import { resumeEnvironments } from "../conversations/resume-environments.js";
 import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
 import type { SavedSession } from "../conversations/session-format.js";
 import { sameConversation } from "../model/conversation.js";
 import type { Conversation } from "../model/tracked-state.js";
-import { usableDirectory } from "../support/directories.js";
 import type { Log } from "../support/log.js";
+import { usableDirectory } from "../support/paths.js";
 import { plainText } from "../support/plain-text.js";
 import { messageOf, ServerError } from "../support/server-error.js";
 import type { EnginePane } from "../terminals/engine.js";
@@ -142,11 +142,8 @@ async function planStarts(
   { settings, env, log }: Knowledge,
   panes: readonly Pane[],
 ): Promise<Map<Pane, Start>> {
-  const planner = new ResumePlanner(
-    settings,
-    new ResumeEnvironments(environments.inherited(), log),
-    log,
-  );
+  const shellEnvironments = resumeEnvironments(environments.inherited(), log);
+  const planner = new ResumePlanner(settings, shellEnvironments, log);
   const plans = await Promise.all(
     panes.map(({ agent: { state } }) => {
       const wanted = settings.config.session.resume_agents_on_restore && state.conversation;

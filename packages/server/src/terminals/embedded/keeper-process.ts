@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { nodeProgram } from "@nagi/core/host";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { endWithThisProcess } from "../../process/end-processes.js";
@@ -26,7 +26,7 @@ export interface KeeperProcess {
  */
 export function startKeeper(
   calls: ServerCalls,
-  onStall: (stalled: boolean) => void = () => undefined,
+  onStall?: (stalled: boolean) => void,
 ): KeeperProcess {
   // Left alone, V8 answers a flood of output by taking 48 MB for short-lived objects.
   const flags = ["--max-semi-space-size=2", "--input-type=module"];
@@ -65,28 +65,17 @@ export function startKeeper(
     );
     return reason;
   });
-  void ended.then(watchForStalls(keeper, child, onStall));
-  return { keeper, ended, kill: () => void child.kill("SIGKILL") };
-}
 
-/** @returns A function that ends the watch. */
-function watchForStalls(
-  keeper: Keeper,
-  child: ChildProcess,
-  onStall: (stalled: boolean) => void,
-): () => void {
   let missed = 0;
   const heard = (): void => {
-    if (missed > MAX_MISSED_PINGS) onStall(false);
+    if (missed > MAX_MISSED_PINGS) onStall?.(false);
     missed = 0;
   };
   child.on("message", heard);
-  const timer = setInterval(() => {
+  const pings = setInterval(() => {
     if (missed === 0) keeper.ping().catch(() => undefined);
-    if (missed++ === MAX_MISSED_PINGS) onStall(true);
+    if (missed++ === MAX_MISSED_PINGS) onStall?.(true);
   }, PING_MS).unref();
-  return () => {
-    clearInterval(timer);
-    heard();
-  };
+  void ended.then(() => clearInterval(pings)).then(heard);
+  return { keeper, ended, kill: () => void child.kill("SIGKILL") };
 }

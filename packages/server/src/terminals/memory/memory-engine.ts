@@ -1,5 +1,4 @@
 import type {
-  Attachment,
   Engine,
   EngineHost,
   EnginePane,
@@ -13,10 +12,7 @@ import { encodeKey, parseKey } from "../keys.js";
 /** Above every real pid, so that no signal meant for one of these panes reaches a process. */
 const FIRST_PID = 5_000_000;
 
-export interface MemoryPane extends EnginePane {
-  screen: LiveScreen;
-  onInput?(text: string): void;
-}
+type MemoryPane = EnginePane & { screen: LiveScreen; onInput?(text: string): void };
 
 /** Terminals with no program in them. A test plays the program: it draws, and reads what was typed. */
 export class MemoryEngine implements Engine {
@@ -51,7 +47,7 @@ export class MemoryEngine implements Engine {
   close = async (paneId: string): Promise<void> => void this.panes.delete(paneId);
   stop = async (): Promise<void> => this.panes.clear();
   focus = async (paneId: string): Promise<void> => void this.pane(paneId);
-  attach = async (): Promise<Attachment> => ({ kind: "command", argv: [] });
+  attach: Engine["attach"] = async () => ({ kind: "command", argv: [] });
 
   terminal(paneId: string): Terminal {
     const sendText = async (text: string): Promise<void> => this.pane(paneId).onInput?.(text);

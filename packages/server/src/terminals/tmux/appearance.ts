@@ -58,7 +58,7 @@ export function borderText({ name, status, statusLabel, label }: PaneDecoration)
 }
 
 export function tabText({ name, status }: WorkspaceDecoration): string {
-  if (!status) return shown(name, 20);
+  if (!status || status === "unknown") return shown(name, 20);
   const { symbol, colour } = STATUS[status];
   const word = status === "blocked" || status === "done" ? ` ${status}` : "";
   return `${shown(name, 20)} #[fg=${colour}]${symbol}${word}`;

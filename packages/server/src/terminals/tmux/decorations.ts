@@ -1,15 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Status } from "../../model/tracked-state.js";
 import type { PaneDecoration, WorkspaceDecoration } from "../engine.js";
-import {
-  BORDER_OPTION,
-  borderText,
-  NUMBER_OPTION,
-  TAB_OPTION,
-  TOTALS_OPTIONS,
-  tabText,
-  totalsText,
-} from "./appearance.js";
+import * as look from "./appearance.js";
 import type { ControlClient } from "./control-client.js";
 import type { Roster, TmuxPane } from "./roster.js";
 
@@ -55,11 +47,11 @@ export class Decorations {
     const sent: Promise<void>[] = [];
     for (const [paneId, decoration] of this.panes) {
       const pane = this.roster.get(paneId);
-      const text = borderText(decoration);
+      const text = look.borderText(decoration);
       if (pane) this.statuses.set(pane, decoration.status);
       if (!pane || this.borders.get(pane) === text) continue;
       this.borders.set(pane, text);
-      sent.push(this.client.attempt(["set", "-p", "-t", pane.id, BORDER_OPTION, text]));
+      sent.push(this.client.attempt(["set", "-p", "-t", pane.id, look.BORDER_OPTION, text]));
     }
     for (const [workspaceId, decoration] of this.workspaces) {
       const [pane] = this.roster.inWorkspace(workspaceId);
@@ -67,13 +59,13 @@ export class Decorations {
       if (pane && number !== undefined && this.numbers.get(pane) !== number) {
         this.numbers.set(pane, number);
         sent.push(
-          this.client.attempt(["set", "-w", "-t", pane.window, NUMBER_OPTION, `${number}`]),
+          this.client.attempt(["set", "-w", "-t", pane.window, look.NUMBER_OPTION, `${number}`]),
         );
       }
-      const text = tabText(decoration);
+      const text = look.tabText(decoration);
       if (!pane || this.tabs.get(pane) === text) continue;
       this.tabs.set(pane, text);
-      sent.push(this.client.attempt(["set", "-w", "-t", pane.window, "--", TAB_OPTION, text]));
+      sent.push(this.client.attempt(["set", "-w", "-t", pane.window, "--", look.TAB_OPTION, text]));
     }
     this.panes.clear();
     this.workspaces.clear();
@@ -83,12 +75,17 @@ export class Decorations {
 
   private async sendTotals(): Promise<void> {
     const statuses = this.roster.all().map((pane) => this.statuses.get(pane));
-    const totals = totalsText(statuses, true);
+    const totals = look.totalsText(statuses, true);
     if (totals === this.totals) return;
     this.totals = totals;
     await Promise.all([
-      this.client.attempt(["set", "-g", TOTALS_OPTIONS.wide, totals]),
-      this.client.attempt(["set", "-g", TOTALS_OPTIONS.narrow, totalsText(statuses, false)]),
+      this.client.attempt(["set", "-g", look.TOTALS_OPTIONS.wide, totals]),
+      this.client.attempt([
+        "set",
+        "-g",
+        look.TOTALS_OPTIONS.narrow,
+        look.totalsText(statuses, false),
+      ]),
     ]);
   }
 

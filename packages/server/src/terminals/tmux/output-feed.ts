@@ -24,7 +24,7 @@ const PROGRESS = /\\033\]9;(4;[\d;]{0,16})\\(?:007|033)/g;
 /** Enough of the previous output to complete a sequence that was cut in two. */
 const CARRY_LENGTH = 32;
 
-interface PaneFeed {
+export interface PaneFeed {
   spinner: SpinnerFilter<string>;
   progress: string;
   carry: string;
@@ -63,10 +63,6 @@ export class OutputFeed {
     void this.client.closed.then(() => clearInterval(nudge));
   }
 
-  progress(id: string): string {
-    return this.panes.get(id)?.progress ?? "";
-  }
-
   /** Forgets every other pane. */
   retain(ids: ReadonlySet<string>): void {
     for (const [id, feed] of this.panes) {
@@ -94,8 +90,8 @@ export class OutputFeed {
     feed.spinner.output(data);
     if (feed.paused) return;
     const text = feed.carry + data;
-    for (const [, payload = ""] of text.includes("]9;4;") ? text.matchAll(PROGRESS) : [])
-      feed.progress = payload;
+    if (text.includes("]9;4;"))
+      feed.progress = [...text.matchAll(PROGRESS)].at(-1)?.[1] ?? feed.progress;
     feed.carry = text.slice(-CARRY_LENGTH);
 
     const now = performance.now();

@@ -1,6 +1,7 @@
 import type { LiveScreen, ReadRequest, Terminal } from "../engine.js";
 import { encodeKey, parseKey } from "../keys.js";
 import { joinLines, linesWanted, MAX_READ_LINES, pasteable } from "../terminal-text.js";
+import type { PaneFeed } from "./output-feed.js";
 import type { Command } from "./syntax.js";
 import type { TmuxLink } from "./tmux-link.js";
 
@@ -17,6 +18,8 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
       paneId,
       async ({ id }) => (await client.run(["display", "-p", "-t", id, format]))[0] ?? "",
     );
+  const heard = (id = roster.get(paneId)?.id): PaneFeed | undefined =>
+    id ? feed.feedOf(id) : undefined;
 
   /** Input goes by paste buffer, which reaches the program even while the user is scrolling. */
   function pasteCommands(id: string, text: string, ...flags: string[]): Command[] {
@@ -48,16 +51,16 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
   return {
     read,
     async screen(): Promise<LiveScreen> {
-      const id = roster.get(paneId)?.id ?? "";
       const [text, title] = await Promise.all([read({ source: "detection" }), ask(TITLE)]);
       // tmux also takes a command of the kitty graphics protocol, such as a query, for a title.
-      return { text, title: /^G\w=\w+[,;]/.test(title) ? "" : title, progress: feed.progress(id) };
+      return {
+        text,
+        title: /^G\w=\w+[,;]/.test(title) ? "" : title,
+        progress: heard()?.progress ?? "",
+      };
     },
     onAlternateScreen: async () => (await ask("#{alternate_on}")) === "1",
-    setWorking(working: boolean): void {
-      const pane = roster.get(paneId);
-      if (pane) feed.feedOf(pane.id).spinner.setWorking(working);
-    },
+    setWorking: (working) => heard()?.spinner.setWorking(working),
     sendText: (text) => link.inTurnOn(paneId, ({ id }) => send(id, text)),
     async paste(text: string): Promise<void> {
       await link.inTurnOn(paneId, ({ id }) =>

@@ -1,5 +1,4 @@
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import { ProcessInspector } from "../../process/inspector.js";
 import type {
   Asker,
   Attachment,
@@ -29,7 +28,6 @@ import { attachCommand } from "./views.js";
 /** Panes in a private tmux server, one window for each workspace. They outlive this process. */
 export class TmuxEngine implements Engine {
   readonly kind = "tmux";
-  private readonly inspector = new ProcessInspector();
   private readonly statusFiles: StatusFiles;
   private readonly closing = new Set<Promise<void>>();
   private connected: TmuxLink | undefined;
@@ -50,7 +48,7 @@ export class TmuxEngine implements Engine {
   }
 
   async start(host: EngineHost): Promise<EnginePane[]> {
-    const link = await TmuxLink.open(this.tmux, this.options, this.inspector);
+    const link = await TmuxLink.open(this.tmux, this.options);
     this.connected = link;
     this.statusFiles.watch();
     void link.server.client.closed.then(() => this.statusFiles.close());
@@ -90,7 +88,7 @@ export class TmuxEngine implements Engine {
     if (!pane) return;
     roster.remove(pane);
     const hangUp = (): unknown => server.killPane(pane.id);
-    const ending = endTerminalProcesses(this.inspector, [pane.info.pid], hangUp);
+    const ending = endTerminalProcesses(this.link.inspector, [pane.info.pid], hangUp);
     this.closing.add(ending);
     await ending.finally(() => this.closing.delete(ending));
   }
@@ -113,23 +111,20 @@ export class TmuxEngine implements Engine {
   attach(paneId: string, { prefixTaken = false } = {}): Promise<Attachment> {
     const { server } = this.link;
     return this.link.inTurnOn(paneId, async (pane) => {
-      await this.makeCurrent(pane, undefined);
+      await this.makeCurrent(pane);
       await server.ensureSocket();
       return { kind: "command", argv: attachCommand(server.command, pane.window, prefixTaken) };
     });
   }
 
   async layout(workspaceId: string): Promise<string | undefined> {
-    const { window, ids } = this.workspace(workspaceId);
-    if (!window) return undefined;
-    return saveLayout(this.link.server.client, window, ids).catch(() => undefined);
+    const { server, roster } = this.link;
+    return saveLayout(server.client, roster.inWorkspace(workspaceId)).catch(() => undefined);
   }
 
   restoreLayout(workspaceId: string, layout: string): Promise<void> {
-    return this.link.inTurn(async () => {
-      const { window, ids } = this.workspace(workspaceId);
-      if (window) await applyLayout(this.link.server.client, window, ids, layout);
-    });
+    const { server, roster, inTurn } = this.link;
+    return inTurn(() => applyLayout(server.client, roster.inWorkspace(workspaceId), layout));
   }
 
   decoratePane(paneId: string, decoration: PaneDecoration): void {
@@ -173,10 +168,7 @@ export class TmuxEngine implements Engine {
     return snapshot && roster.terminals.asking(snapshot, view, roster.get(pane)?.id);
   }
 
-  private async makeCurrent(
-    { id, window }: TmuxPane,
-    terminal: TerminalRow | undefined,
-  ): Promise<void> {
+  private async makeCurrent({ id, window }: TmuxPane, terminal?: TerminalRow): Promise<void> {
     const { server, roster } = this.link;
     await server.client.runAll([
       ["select-pane", "-t", id],
@@ -184,13 +176,5 @@ export class TmuxEngine implements Engine {
     ]);
     await roster.terminals.move(terminal, window, id);
     roster.current = id;
-  }
-
-  private workspace(workspaceId: string): { window?: string; ids: Map<string, string> } {
-    const panes = this.link.roster.inWorkspace(workspaceId);
-    return {
-      window: panes[0]?.window,
-      ids: new Map(panes.map(({ id, info }) => [info.paneId, id])),
-    };
   }
 }

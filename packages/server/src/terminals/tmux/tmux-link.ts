@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { endTerminalProcesses } from "../../process/end-processes.js";
-import type { ProcessInspector } from "../../process/inspector.js";
+import { ProcessInspector } from "../../process/inspector.js";
 import { takeTurns } from "../../support/turns.js";
 import type { EngineHost, EngineOptions } from "../engine.js";
 import { paneNotFound } from "../engine-error.js";
@@ -24,6 +24,7 @@ const DEAD_PANES = ["display", "-p", "#{W:#{P:#{?pane_dead,#{pane_id},}}}"];
 
 /** The live connection to tmux: it hears of changes, looks at them one at a time, and ends. */
 export class TmuxLink {
+  readonly inspector = new ProcessInspector();
   readonly roster: Roster;
   readonly feed: OutputFeed;
   readonly decorations: Decorations;
@@ -35,14 +36,10 @@ export class TmuxLink {
   private ended = false;
   private checks: NodeJS.Timeout | undefined;
 
-  static async open(
-    tmux: TmuxProgram,
-    options: EngineOptions,
-    inspector: ProcessInspector,
-  ): Promise<TmuxLink> {
+  static async open(tmux: TmuxProgram, options: EngineOptions): Promise<TmuxLink> {
     let link: TmuxLink | undefined;
     const server = await connectTmux(tmux, options, (name) => link?.heard(name));
-    link = new TmuxLink(tmux, server, inspector);
+    link = new TmuxLink(tmux, server);
     try {
       await link.feed.client.ready;
       const snapshot = await settledSnapshot(server);
@@ -57,9 +54,8 @@ export class TmuxLink {
   private constructor(
     tmux: TmuxProgram,
     readonly server: TmuxServer,
-    private readonly inspector: ProcessInspector,
   ) {
-    this.roster = new Roster(server, inspector, () => this.host);
+    this.roster = new Roster(server, this.inspector, () => this.host);
     this.decorations = new Decorations(server.client, this.roster);
     this.feed = new OutputFeed(tmux, {
       notification: (name) => this.heard(name),

@@ -9,14 +9,8 @@ import { withoutOuterTerminal } from "../launcher.js";
 import { ControlClient, TmuxRefusal } from "./control-client.js";
 import { interfaceCommands } from "./key-bindings.js";
 import { PaneCommands } from "./pane-commands.js";
-import {
-  CONTROL_SESSION,
-  type Command,
-  commandLine,
-  DOORBELL,
-  PANES_SESSION,
-  unexpanded,
-} from "./syntax.js";
+import type { Command } from "./syntax.js";
+import { CONTROL_SESSION, commandLine, DOORBELL, PANES_SESSION, unexpanded } from "./syntax.js";
 import type { TmuxProgram } from "./tmux-program.js";
 
 /** Holds a window open and does nothing. */
@@ -136,12 +130,8 @@ async function configure(
 
 /** What commands run by keys inherit. They are in no pane. */
 function commandEnvironment({ env = process.env }: EngineOptions): Record<string, string> {
-  const entries = Object.entries(env).flatMap(([name, value]) =>
-    value === undefined || /^NAGI_(ENV|PANE_ID|TAB_ID|WORKSPACE_ID)$/.test(name)
-      ? []
-      : [[name, value]],
-  );
-  return withoutOuterTerminal(Object.fromEntries(entries));
+  const { NAGI_ENV, NAGI_PANE_ID, NAGI_TAB_ID, NAGI_WORKSPACE_ID, ...outsidePanes } = env;
+  return withoutOuterTerminal(outsidePanes);
 }
 
 function behaviourCommands({ size = DEFAULT_SIZE }: EngineOptions, tmux: string): Command[] {

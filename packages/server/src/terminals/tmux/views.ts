@@ -1,6 +1,6 @@
-// A tmux session has one current window, so each terminal gets a session of its own: its view, which
-// is grouped with the panes' session and so has the same windows. While the terminal shows a screen
-// such as the dashboard, it is in a third session, the view's cover.
+// A tmux session has one current window, so each terminal gets one of its own: its view, which
+// is grouped with the panes' session and so has the same windows. While the terminal shows
+// the dashboard or the settings, it is in a third session, the view's cover.
 import { VIEW_PANE_VARIABLE, VIEW_VARIABLE } from "@nagi/protocol";
 import { quote } from "shell-quote";
 import { PANE_ID_OPTION, TAKEN_PREFIX_OPTION } from "./appearance.js";
@@ -67,9 +67,9 @@ export function coverCommands(argv: readonly string[], tmux: string): Command[] 
     `client=${ask("#{session_attached_list}")}`,
     `[ -z "$client" ] || ${tmux} switch-client -c "$client" -t "=$${VIEW_VARIABLE}"`,
   ];
-  const place = ["-s", coverOf("#{session_name}"), "-c", "#{pane_current_path}"];
+  const where = ["-s", coverOf("#{session_name}"), "-c", "#{pane_current_path}"];
   return [
-    ["new-session", ...place, "/bin/sh", "-c", script.join("; "), "nagi", ...argv],
+    ["new-session", ...where, "/bin/sh", "-c", script.join("; "), "nagi", ...argv],
     ["set", "status", "off"],
     ["set", "prefix", "None"],
     ["set", "mouse", "off"],
