@@ -108,6 +108,8 @@ export interface Driver {
   setup: (context: RunContext) => AgentSetup;
   tools: ModelTools;
   records: ConversationRecords;
+  /** Its adapter reads those records, for `nagi agent read`. */
+  readable?: boolean;
   /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
   controls: Controls | "headless";
   /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */

@@ -2,6 +2,7 @@ import { commandHooks, defineAdapter, hookScript, hooksSwitch } from "@nagi/core
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const noTranscript = { field: "transcript_path", present: false };
 
@@ -73,6 +74,7 @@ export const claude = defineAdapter({
     }),
   ],
   screen,
+  transcript,
   // Undocumented, and seen in 2.1.358.
   statusFile: {
     path: "sessions/{pid}.json",

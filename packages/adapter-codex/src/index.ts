@@ -3,6 +3,7 @@ import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const script = hookScript({
   path: "nagi-agent-state.sh",
@@ -64,6 +65,7 @@ export const codex = defineAdapter({
     }),
   ],
   screen,
+  transcript,
 
   resumeCommand: (conversation) => ["codex", "resume", conversation],
   restore,

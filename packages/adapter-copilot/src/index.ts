@@ -2,6 +2,7 @@ import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const script = hookScript({
   path: "hooks/nagi-agent-state.sh",
@@ -42,6 +43,7 @@ export const copilot = defineAdapter({
     }),
   ],
   screen,
+  transcript,
 
   resumeCommand: (conversation) => ["copilot", `--resume=${conversation}`],
   restore,

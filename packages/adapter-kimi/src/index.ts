@@ -4,6 +4,7 @@ import { TURN_STARTED_SINCE, validHooks } from "./checks.js";
 import { events } from "./events.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const script = hookScript({ path: "hooks/nagi-agent-state.sh", events });
 
@@ -35,6 +36,7 @@ export const kimi = defineAdapter({
     }),
   ],
   screen,
+  transcript,
 
   resumeCommand: (conversation) => ["kimi", "--session", conversation],
   restore,

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { transcript } from "@nagi/adapter-pi/transcript";
 import {
   type Check,
   defineAdapter,
@@ -66,6 +67,7 @@ export const omp = defineAdapter({
   ],
   afterInstall: "Run /restart in OMP sessions that are already open.",
   screen,
+  transcript,
 
   resumeCommand: (conversation) => ["omp", `--resume=${conversation}`],
   restore,

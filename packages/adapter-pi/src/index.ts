@@ -11,6 +11,7 @@ import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const EXTENSION = "extensions/nagi-agent-state.ts";
 
@@ -50,6 +51,7 @@ export const pi = defineAdapter({
   changes: [ownedFile({ path: EXTENSION, label: "integration", comment: "//", source })],
   afterInstall: "Run /reload in Pi sessions that are already open.",
   screen,
+  transcript,
 
   resumeCommand: (conversation) => ["pi", "--session", conversation],
   restore,

@@ -5,3 +5,4 @@ export { type RecordingSocket, recordingSocket, summarise } from "./recording-so
 export * from "./run-plugin.js";
 export { type ScratchHome, scratchHome } from "./scratch-home.js";
 export * from "./screens.js";
+export * from "./transcript.js";

@@ -1,7 +1,13 @@
 import type { Environment } from "./environment.js";
 import type { HookRunner } from "./hook/hook-runner.js";
 import type { AdapterFacts } from "./schemas/facts.js";
-import type { ChangeReport, Detection, Finding, IntegrationStatus } from "./schemas/results.js";
+import type {
+  ChangeReport,
+  Detection,
+  Finding,
+  IntegrationStatus,
+  Turn,
+} from "./schemas/results.js";
 import type { Screen, ScreenVerdict } from "./screen/rule.js";
 
 /** Where an adapter acts. */
@@ -30,6 +36,12 @@ export interface SessionReference {
   path?: string;
 }
 
+export interface TurnsRequest extends AdapterContext {
+  conversation: SessionReference;
+  /** Default: back to the last turn that has an answer. */
+  count?: number;
+}
+
 /** Everything Nagi knows about one agent. Methods return data and never print. */
 export interface IntegrationAdapter extends AdapterFacts {
   /** How the agent runs a shell hook. */
@@ -52,4 +64,6 @@ export interface IntegrationAdapter extends AdapterFacts {
   resumeCommand(conversation: SessionReference): string[];
   /** Reads the state from one screen, by the rules in `screen`. With none, it is `unknown`. */
   classifyScreen(screen: Screen): ScreenVerdict;
+  /** The last turns in a conversation's transcript, oldest first. Nothing if the agent keeps none. */
+  readTurns?(request: TurnsRequest): Promise<Turn[] | undefined>;
 }

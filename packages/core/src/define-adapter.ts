@@ -19,6 +19,7 @@ import type { EventTable } from "./schemas/events.js";
 import type { RestoreFacts } from "./schemas/restore.js";
 import type { ChangeReport } from "./schemas/results.js";
 import { classifyScreen } from "./screen/classify.js";
+import { readTurns } from "./transcript/read-turns.js";
 
 function isDirectory(path: string): boolean {
   try {
@@ -136,5 +137,8 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     },
 
     classifyScreen: (screen) => classifyScreen(rules, screen),
+
+    readTurns: async (request) =>
+      definition.transcript && readTurns(definition.transcript, locationOf(request).dir, request),
   };
 }

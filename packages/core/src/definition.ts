@@ -8,6 +8,7 @@ import type { ProcessFacts } from "./schemas/process.js";
 import type { RestoreFacts } from "./schemas/restore.js";
 import type { StatusFileFacts } from "./schemas/status-file.js";
 import type { ScreenRule } from "./screen/rule.js";
+import type { TranscriptFacts } from "./transcript/facts.js";
 
 /** Which releases of the agent can run the integration. */
 export interface AgentVersionFacts {
@@ -41,6 +42,7 @@ export interface AdapterDefinition {
   changes: readonly [OwnedFile, ...Change[]];
   screen?: readonly ScreenRule[];
   statusFile?: StatusFileFacts;
+  transcript?: TranscriptFacts;
   /**
    * The argument list that reopens a conversation. `reference` is its id or, with
    * `restore.prefer: "path"`, its path where one is known; it never starts with `-`.

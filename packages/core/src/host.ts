@@ -22,6 +22,7 @@ export {
   detectionSchema,
   findingSchema,
   statusSchema,
+  turnSchema,
 } from "./schemas/results.js";
 export { classifyScreen, usesProgress } from "./screen/classify.js";
 export { loadScreenDetector, type ScreenDetector } from "./screen/detector.js";

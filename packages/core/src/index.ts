@@ -40,6 +40,8 @@ export type {
   FileRole,
   Finding,
   IntegrationStatus,
+  Turn,
 } from "./schemas/results.js";
 export type { StatusFileFacts } from "./schemas/status-file.js";
 export type * from "./screen/rule.js";
+export type { TranscriptFacts, TranscriptRow } from "./transcript/facts.js";

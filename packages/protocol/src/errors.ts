@@ -17,6 +17,7 @@ export const ERROR_CODES = [
   "agent_not_running",
   "agent_takes_no_text",
   "agent_explain_unavailable",
+  "agent_read_unavailable",
   "invalid_agent",
   "invalid_config",
   "invalid_cwd",

@@ -7,6 +7,7 @@ import {
   findingSchema,
   findRuleFault,
   statusSchema,
+  turnSchema,
 } from "@nagi/core/host";
 import * as v from "valibot";
 import { AdapterTimeout, callAdapter, callAdapterSync } from "./call.js";
@@ -59,6 +60,7 @@ export async function openAdapter(
     install: (context) => call("install", context, changeReportSchema, SLOW),
     uninstall: (context) => call("uninstall", context, changeReportSchema, SLOW),
     classifyScreen: (screen) => classifyScreen(rules, screen),
+    readTurns: (request) => call("readTurns", request, v.optional(v.array(turnSchema)), QUICK),
 
     detect: (context) =>
       call("detect", context, detectionSchema, QUICK).catch((error): Detection => {

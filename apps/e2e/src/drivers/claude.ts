@@ -41,6 +41,7 @@ export const claude: Driver = {
     }),
     nestedRun: (prompt) => `claude -p ${prompt}`,
   },
+  readable: true,
   records: { directory: ".claude/projects", transcripts: /^[^/]+\/([\da-f-]{36})\.jsonl$/ },
   controls: {
     ready: /^❯/m,

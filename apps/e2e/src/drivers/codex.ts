@@ -43,6 +43,7 @@ export const codex: Driver = {
     }),
     nestedRun: (prompt) => `codex exec --skip-git-repo-check ${prompt}`,
   },
+  readable: true,
   records: { directory: ".codex/sessions", transcripts: /([\da-f-]{36})\.jsonl$/ },
   controls: {
     ready: /^›[\s\S]*mock-model/m,

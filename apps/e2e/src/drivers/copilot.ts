@@ -31,6 +31,7 @@ export const copilot: Driver = {
       input: { name: "look", description: "Look into it", prompt, agent_type: "general-purpose" },
     }),
   },
+  readable: true,
   records: { directory: ".copilot/session-state", transcripts: /^([\da-f-]{36})\/events\.jsonl$/ },
   controls: {
     ready: /\/ commands/,

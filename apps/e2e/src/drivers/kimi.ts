@@ -29,6 +29,7 @@ max_context_size = 128000
     subagent: (prompt) => ({ name: "Agent", input: { description: "Look into it", prompt } }),
     nestedRun: (prompt) => `kimi -p ${prompt}`,
   },
+  readable: true,
   records: { directory: ".kimi-code/sessions", transcripts: /(session_[\da-f-]{36})\/.*\.jsonl$/ },
   controls: {
     ready: /context: \d/,

@@ -30,6 +30,7 @@ export const omp: Driver = {
     }),
     finishSubagent: (data) => ({ name: "yield", input: { data } }),
   },
+  readable: true,
   records: {
     directory: ".omp/agent/sessions",
     transcripts: /^[^/]+\/[^/]+_([\da-f-]{36})\.jsonl$/,

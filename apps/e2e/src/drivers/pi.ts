@@ -48,6 +48,7 @@ export const pi: Driver = {
     question: { name: "ask", input: {} },
     nestedRun: (prompt) => `pi -p ${prompt}`,
   },
+  readable: true,
   records: { directory: ".pi/agent/sessions", transcripts: /^[^/]+\/[^/]+_([\da-f-]{36})\.jsonl$/ },
   controls: {
     ready: /%.*mock-1/,

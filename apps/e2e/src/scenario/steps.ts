@@ -4,6 +4,7 @@ import type { Cue } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
 import * as conversations from "./conversations.js";
 import type { Engine } from "./nagi.js";
+import { readBack } from "./reading.js";
 import type { Stage } from "./stage.js";
 import * as turns from "./turns.js";
 import * as typing from "./typing.js";
@@ -52,6 +53,7 @@ export async function scenarioSteps(stage: Stage, variant: Variant): Promise<Ste
     step("error", ui, turns.providerError),
     step("retry", ui, turns.retry),
     step("subagent", offers(driver.tools.subagent), turns.subagent),
+    step("read", integration && offers(driver.readable), readBack),
     step("new session", ui, async () => {
       lastTurn = await conversations.newConversation(stage, pane);
     }),

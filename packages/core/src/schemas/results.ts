@@ -85,3 +85,17 @@ export const findingSchema = v.object({
 
 /** One line of a diagnosis. */
 export interface Finding extends v.InferOutput<typeof findingSchema> {}
+
+export const turnSchema = v.object({
+  /** What the user asked. Absent if the turn began further back than is read. */
+  prompt: optional(text),
+  /** The last thing that the agent said in the turn. */
+  answer: optional(text),
+  /** Absent while the turn runs, and if the agent did not record its end. */
+  outcome: optional(v.picklist(["answered", "interrupted", "failed"])),
+  /** Why it failed. */
+  error: optional(text),
+});
+
+/** One prompt, and what came of it. */
+export interface Turn extends v.InferOutput<typeof turnSchema> {}

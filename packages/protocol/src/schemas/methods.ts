@@ -183,6 +183,10 @@ export const methods = {
   "agent.list": { params: nothing, result: results.agentList },
   "agent.get": { params: target, result: results.agentInfo },
   "agent.explain": { params: target, result: results.agentExplain },
+  "agent.read": {
+    params: v.object({ ...target.entries, turns: v.optional(v.pipe(count, v.minValue(1))) }),
+    result: results.agentRead,
+  },
   "agent.start": {
     params: v.pipe(
       v.object({

@@ -71,6 +71,20 @@ export const agentInfo = v.object({ type: v.literal("agent_info"), agent: agentS
 
 export const agentList = v.object({ type: v.literal("agent_list"), agents: v.array(agentSchema) });
 
+export const agentRead = v.object({
+  type: v.literal("agent_read"),
+  pane_id: text,
+  /** Oldest first. */
+  turns: v.array(
+    v.object({
+      prompt: optionalText,
+      answer: optionalText,
+      outcome: v.optional(v.picklist(["answered", "interrupted", "failed"])),
+      error: optionalText,
+    }),
+  ),
+});
+
 export const agentExplain = v.object({
   type: v.literal("agent_explain"),
   explain: explanationSchema,

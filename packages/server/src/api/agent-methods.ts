@@ -2,6 +2,7 @@ import { ApiError, nextInNeed, type ParsedParams } from "@nagi/protocol";
 import { describeAgent } from "../subscribers/describe.js";
 import { plainText } from "../support/plain-text.js";
 import type { Knowledge } from "../tracking/senses.js";
+import { readTurns } from "../tracking/transcript.js";
 import { agentHasLeft, type Pane, type Workspace } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import type { Registry } from "../workspaces/registry.js";
@@ -35,6 +36,11 @@ export function agentMethods(panes: Panes, knowledge: Knowledge): Handlers<Metho
       const pane = findAgent(target);
       const explain = await explainPane(pane, panes.engine().terminal(pane.id), knowledge);
       return { type: "agent_explain", explain };
+    },
+    "agent.read": async ({ target, turns: count }) => {
+      const { id, agent } = findAgent(target);
+      const turns = await readTurns(agent.state, knowledge, count);
+      return { type: "agent_read", pane_id: id, turns };
     },
     "agent.start": async (params) => {
       const { argv, cwd, env, caller_env, focus, split } = params;

@@ -15,12 +15,8 @@ export function findTarget(registry: Registry, catalog: Catalog, target: string)
     (pane) => pane.label === target,
   ];
   const fitting = tests.map((test) => panes.filter(test)).find(({ length }) => length) ?? [];
-  if (fitting.length > 1) {
-    const ids = fitting.map(({ id }) => id).join(", ");
-    throw new ApiError(
-      "agent_target_ambiguous",
-      `agent target ${plainText(target)} fits several panes; name one of ${ids}`,
-    );
-  }
-  return fitting[0];
+  if (fitting.length <= 1) return fitting[0];
+  const ids = fitting.map(({ id }) => id).join(", ");
+  const message = `agent target ${plainText(target)} fits several panes; name one of ${ids}`;
+  throw new ApiError("agent_target_ambiguous", message);
 }

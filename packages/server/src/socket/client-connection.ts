@@ -1,18 +1,6 @@
 import type { Socket } from "node:net";
-import {
-  ApiError,
-  encodeError,
-  encodeEvent,
-  encodeResult,
-  type Line,
-  LineSplitter,
-  type Method,
-  type NagiEvent,
-  parseRequest,
-  REQUEST_TIMEOUT_MS,
-  type Request,
-  type Result,
-} from "@nagi/protocol";
+import type { Line, Method, NagiEvent, Request, Result } from "@nagi/protocol";
+import * as wire from "@nagi/protocol";
 import type { Clock } from "../support/clock.js";
 
 /** How long a connection may stay silent between requests, unless it is waiting for events. */
@@ -39,12 +27,12 @@ export interface Client {
 export interface Responder {
   respond(request: Request, client: Client): Promise<Result<Method>>;
   /** Turns a failure into what the client is told. */
-  explain(error: unknown): ApiError;
+  explain(error: unknown): wire.ApiError;
 }
 
 /** Serves one client's requests in order, and drops it if it stalls or does not read. */
 export class ClientConnection implements Client {
-  readonly #splitter = new LineSplitter();
+  readonly #splitter = new wire.LineSplitter();
   readonly #holds = new Set<() => void>();
   #lines: Line[] = [];
   #queuedBytes = 0;
@@ -94,7 +82,7 @@ export class ClientConnection implements Client {
   }
 
   send(event: NagiEvent): boolean {
-    this.#output += encodeEvent(event);
+    this.#output += wire.encodeEvent(event);
     this.#flush();
     return this.#unreadSince === undefined;
   }
@@ -113,7 +101,7 @@ export class ClientConnection implements Client {
   checkHealth(): void {
     const now = this.clock.now();
     const overdue = (since: number | undefined): boolean =>
-      since !== undefined && now - since > REQUEST_TIMEOUT_MS;
+      since !== undefined && now - since > wire.REQUEST_TIMEOUT_MS;
     if (overdue(this.#unreadSince)) {
       this.socket.destroy();
     } else if (this.#serving) {
@@ -121,8 +109,8 @@ export class ClientConnection implements Client {
       this.#awaitedSince &&= now;
       this.#probe();
     } else if (overdue(this.#awaitedSince)) {
-      const message = `no complete request within ${REQUEST_TIMEOUT_MS} ms; end each with a newline`;
-      this.#answer(encodeError("", new ApiError("timeout", message)));
+      const message = `no complete request within ${wire.REQUEST_TIMEOUT_MS} ms; end each with a newline`;
+      this.#answer(wire.encodeError("", new wire.ApiError("timeout", message)));
       this.#awaitedSince = undefined;
       this.end();
     } else if (this.#holds.size > 0) {
@@ -170,13 +158,13 @@ export class ClientConnection implements Client {
   async #serveLine(line: Line): Promise<void> {
     let id = "";
     try {
-      const request = parseRequest(line);
+      const request = wire.parseRequest(line);
       id = request.id;
-      this.#answer(encodeResult(id, await this.responder.respond(request, this)));
+      this.#answer(wire.encodeResult(id, await this.responder.respond(request, this)));
       this.#afterAnswer?.();
     } catch (error) {
       const refusal = this.responder.explain(error);
-      this.#answer(encodeError(id, refusal));
+      this.#answer(wire.encodeError(id, refusal));
       // What was queued behind a wait that its client gave up must not run.
       if (this.socket.destroyed && refusal.code === "timeout") this.#lines = [];
     }

@@ -113,15 +113,11 @@ function originOf({ rootPid, state }: TrackedAgent, ancestors: readonly Ancestor
 }
 
 /** A report can come before its process was noticed, or from one that has replaced it. */
-function needsLook(
-  agent: TrackedAgent,
-  event: ReportEvent,
-  ancestors: readonly Ancestor[],
-): boolean {
+function needsLook(agent: TrackedAgent, event: ReportEvent, chain: readonly Ancestor[]): boolean {
   const { run, job, sources } = agent.state;
   const last = agent.processWatch?.last;
   if (!event.known || !last) return false;
-  const stranger = ancestors.length > 0 && !ancestors.some(({ pid }) => pid === run?.pid);
+  const stranger = chain.length > 0 && !chain.some(({ pid }) => pid === run?.pid);
   if (event.type === "conversation" || stranger || (!run && job && opensRun(agent, event)))
     return true;
   const expected = run?.agent === event.agent && !sources.get(event.source)?.ended;

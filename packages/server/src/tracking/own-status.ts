@@ -87,14 +87,13 @@ export class OwnStatus {
    * @returns Whether the watch is older than the last read, so that no change can have been missed.
    */
   watch(written: () => void): boolean {
-    if (this.#watcher) return true;
+    if (this.#watcher || !this.#file) return this.#watcher !== undefined;
     const end = (): void => {
       this.unwatch();
       written();
     };
     try {
-      if (this.#file)
-        this.#watcher = watch(this.#file, { persistent: false }, end).on("error", end);
+      this.#watcher = watch(this.#file, { persistent: false }, end).on("error", end);
     } catch {
       // The system has run out of watches, or the file has gone. The caller goes on polling.
     }

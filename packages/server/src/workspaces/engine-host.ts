@@ -11,11 +11,7 @@ const STALLED =
   "The process that holds the terminals (nagi-terminals) does not answer, so every pane stands still. If that lasts, run: nagi server restart";
 
 /** The server's answers to what happens in the engine. */
-export function createEngineHost(
-  panes: Panes,
-  log: Log,
-  lost: (reason: string) => void,
-): EngineHost {
+export function createEngineHost(panes: Panes, log: Log, lost: EngineHost["lost"]): EngineHost {
   const { registry } = panes;
   let viewed: readonly string[] = [];
 

@@ -65,14 +65,12 @@ export class Registry {
     const [workspace, ...others] = this.workspaces.filter(({ id, label }, index) =>
       isId ? id === target : label === target || `${index + 1}` === target,
     );
-    if (!workspace)
-      throw new ApiError("workspace_not_found", `workspace ${plainText(target)} not found`);
+    const shown = plainText(target);
+    if (!workspace) throw new ApiError("workspace_not_found", `workspace ${shown} not found`);
     if (others.length === 0) return workspace;
     const ids = [workspace, ...others].map(({ id }) => id).join(", ");
-    throw new ApiError(
-      "workspace_target_ambiguous",
-      `${plainText(target)} fits several workspaces; name one of ${ids}`,
-    );
+    const message = `${shown} fits several workspaces; name one of ${ids}`;
+    throw new ApiError("workspace_target_ambiguous", message);
   }
 
   /** Keeps the ids below `next` from being given out again. */

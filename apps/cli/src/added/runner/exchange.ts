@@ -11,7 +11,8 @@ export const METHODS = [
   "diagnose",
   "resumeCommand",
 ] as const;
-export type Method = (typeof METHODS)[number];
+/** An adapter that was not made by `defineAdapter` may lack `readTurns`. */
+export type Method = (typeof METHODS)[number] | "readTurns";
 
 /** Where a package is, and what to import from there. */
 export interface Entry {

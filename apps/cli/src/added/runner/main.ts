@@ -41,10 +41,9 @@ process.on("uncaughtException", fail);
 try {
   const { entry, method, argument } = (await json(process.stdin)) as Call;
   const adapter = await importAdapter(entry);
+  const act = adapter[method ?? ""] as ((input: unknown) => unknown) | undefined;
   // As JSON, an adapter is its facts.
-  finish({
-    value: method ? await (adapter[method] as (input: unknown) => unknown)(argument) : adapter,
-  });
+  finish({ value: method ? await act?.call(adapter, argument) : adapter });
 } catch (error) {
   fail(error);
 }

@@ -4,13 +4,16 @@ import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
   choiceOption,
+  countOption,
   type LaunchOptions,
   printingCommand,
+  serverCommand,
   withLaunchOptions,
 } from "../options.js";
 import { originFor } from "../origin.js";
 import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
 import { pathsFor, request, show } from "../request.js";
+import type { ReadOptions } from "./read.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
@@ -36,6 +39,7 @@ export function addAgentCommands(program: Command): void {
       examples({
         "nagi agent start reviewer --cwd ~/src/api -- claude": "",
         "nagi agent list": "",
+        "nagi agent read reviewer": "",
         "nagi agent explain reviewer": "",
       }),
     );
@@ -48,6 +52,14 @@ export function addAgentCommands(program: Command): void {
     .argument("<target>", TARGET)
     .action((target: string, _options: unknown, command: Command) =>
       show(command, "agent.get", { target }),
+    );
+
+  serverCommand(agent, "read", "print an agent's last answer, whole")
+    .argument("<target>", TARGET)
+    .addOption(countOption("--turns <n>", "print this many turns, each with its prompt"))
+    .option("--json", "print the response as JSON")
+    .action(async (target: string, options: ReadOptions, command: Command) =>
+      (await import("./read.js")).read(command, target, options),
     );
 
   const start = printingCommand(agent, "start", "run an agent in a new pane")

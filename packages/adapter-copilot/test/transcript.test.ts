@@ -1,0 +1,14 @@
+import { describeTranscript } from "@nagi/adapter-testkit";
+import { expect } from "vitest";
+import adapter from "../src/index.js";
+
+describeTranscript(adapter, {
+  sample: new URL("fixtures/transcript.jsonl", import.meta.url),
+  file: ".copilot/session-state/abc-123/events.jsonl",
+  turns: [
+    { prompt: "mock-tool-2", answer: "Done with tool.\n\nAll 3 tests pass.", outcome: "answered" },
+    { prompt: "mock-tool-3", outcome: "interrupted" },
+    { prompt: "mock-reply-9", outcome: "interrupted" },
+    { prompt: "mock-error-1", outcome: "failed", error: expect.stringContaining("mock failure") },
+  ],
+});

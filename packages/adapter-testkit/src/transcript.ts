@@ -1,0 +1,59 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { IntegrationAdapter, Turn } from "@nagi/core";
+import { describe, expect, it } from "vitest";
+import { scratchHome } from "./scratch-home.js";
+
+export interface TranscriptExpectations {
+  /** A transcript that the real agent wrote. */
+  sample: string | URL;
+  /** Where the agent keeps that of the conversation `abc-123`, from the home directory. */
+  file: string;
+  /** The sample's turns, oldest first. */
+  turns: readonly Turn[];
+}
+
+/** Tests that an adapter finds and reads a transcript, also while that is being written. */
+export function describeTranscript(
+  adapter: IntegrationAdapter,
+  { sample, file, turns }: TranscriptExpectations,
+): void {
+  const whole = readFileSync(sample, "utf8");
+
+  function reader(): (text: string, count?: number) => Promise<Turn[] | undefined> {
+    const { home } = scratchHome();
+    const path = join(home, file);
+    mkdirSync(dirname(path), { recursive: true });
+    return async (text, count = turns.length + 1) => {
+      writeFileSync(path, text);
+      return adapter.readTurns?.({ home, conversation: { id: "abc-123", path }, count });
+    };
+  }
+
+  describe("the transcript", () => {
+    it("gives every turn, or the last ones", async () => {
+      const read = reader();
+      expect(await read(whole)).toEqual(turns);
+      expect(await read(whole, 1)).toEqual(turns.slice(-1));
+    });
+
+    it("gives the turns that are over, wherever its writing has got to", async () => {
+      const read = reader();
+      for (const { index } of whole.matchAll(/\n/g)) {
+        const soFar = (await read(whole.slice(0, index + 20))) ?? [];
+        expect(soFar.slice(0, -1)).toEqual(turns.slice(0, Math.max(0, soFar.length - 1)));
+        expect(soFar.at(-1)?.prompt).toBe(turns[soFar.length - 1]?.prompt);
+      }
+    });
+
+    it("gives nothing from rows of another form", async () => {
+      const rows = [
+        "null",
+        "[]",
+        '"text"',
+        '{"type":{"a":1},"message":5,"payload":[],"data":null}',
+      ];
+      expect(await reader()(`${rows.join("\n")}\n`)).toEqual([]);
+    });
+  });
+}

@@ -1,0 +1,37 @@
+import { valueAt } from "../edit/data.js";
+import type { Turn } from "../schemas/results.js";
+
+/** Where an agent records a conversation as lines of JSON, and what those rows mean. */
+export interface TranscriptFacts {
+  /**
+   * In the config directory. `{id}` stands for the conversation's id, and `*` for any part of a
+   * name. An agent that reports its conversation's path needs none.
+   */
+  path?: string;
+  /**
+   * What a row says of its turn: a `prompt` begins one. Give `{}` for a step that has no text, such
+   * as a tool call, and nothing for a row that is no part of the turn, such as a subagent's.
+   */
+  read(row: TranscriptRow): Turn | undefined;
+}
+
+/** One row of a transcript. Fields are named by their keys joined with dots. */
+export interface TranscriptRow {
+  get(field: string): unknown;
+  /** A string, or the parts of type `text` in a list, joined. Nothing if that is empty. */
+  text(field: string): string | undefined;
+}
+
+export function transcriptRow(data: unknown): TranscriptRow {
+  const get = (field: string): unknown => valueAt(data, field.split("."));
+  const textOf = ({ type, text }: Record<string, unknown>): string[] =>
+    /^text$/i.test(String(type)) && typeof text === "string" ? [text] : [];
+  return {
+    get,
+    text(field: string): string | undefined {
+      const value = get(field);
+      const whole = Array.isArray(value) ? value.map(Object).flatMap(textOf).join("\n") : value;
+      return typeof whole === "string" && whole.trim() !== "" ? whole : undefined;
+    },
+  };
+}

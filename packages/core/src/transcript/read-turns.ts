@@ -1,0 +1,80 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { TurnsRequest } from "../adapter.js";
+import type { Turn } from "../schemas/results.js";
+import { type TranscriptFacts, transcriptRow } from "./facts.js";
+import { lastLines } from "./last-lines.js";
+
+/** The last turns of a conversation, oldest first. A transcript that cannot be read has none. */
+export async function readTurns(
+  facts: TranscriptFacts,
+  configDir: string,
+  { conversation: { id, path }, count }: TurnsRequest,
+): Promise<Turn[]> {
+  const file = facts.path && id ? await findNewest(configDir, facts.path, id) : path;
+  const turns: Turn[] = [];
+  for await (const turn of file ? lastTurns(file, facts) : []) {
+    turns.unshift(turn);
+    if (count === undefined ? turn.answer !== undefined : turns.length >= count) break;
+  }
+  return turns;
+}
+
+async function* lastTurns(file: string, facts: TranscriptFacts): AsyncGenerator<Turn> {
+  let rows: Turn[] = [];
+  try {
+    for await (const line of lastLines(file)) {
+      const row =
+        line.trim() === "" ? undefined : facts.read(transcriptRow(JSON.parse(line.trim())));
+      if (row) rows.push(row);
+      if (row?.prompt === undefined) continue;
+      yield turnOf(rows);
+      rows = [];
+    }
+  } catch {
+    // A row that cannot be read may have begun a turn, so the rows before it are not used either.
+  }
+  if (rows.some(({ answer, outcome }) => answer ?? outcome)) yield turnOf(rows);
+}
+
+/** @param rows Last first. Only the last has the outcome, since an agent may retry after a failure. */
+function turnOf(rows: readonly Turn[]): Turn {
+  const last = rows.findIndex(({ answer }) => answer !== undefined);
+  // An answer may take several rows, with no step between them.
+  const parts = last === -1 ? [] : rows.slice(last);
+  const end = parts.findIndex(({ answer, outcome }, at) => !answer || (at > 0 && outcome));
+  const texts = parts.slice(0, end === -1 ? undefined : end).map(({ answer }) => answer);
+  const { outcome, error } = rows[0] ?? {};
+  return {
+    prompt: rows.at(-1)?.prompt,
+    answer: texts.reverse().join("\n\n") || undefined,
+    outcome,
+    error,
+  };
+}
+
+/** Only names that the folders list are compared, so an id cannot lead out of them. */
+async function findNewest(
+  directory: string,
+  pattern: string,
+  id: string,
+): Promise<string | undefined> {
+  let found = [directory];
+  for (const step of pattern.split("/")) {
+    const pieces = step
+      .split("*")
+      .map((piece) => piece.replace("{id}", () => id).replace(/\W/g, "\\$&"));
+    const fits = new RegExp(`^${pieces.join(".*")}$`);
+    const below = found.map(async (folder) => {
+      const names = await readdir(folder).catch(() => []);
+      return names.filter((name) => fits.test(name)).map((name) => join(folder, name));
+    });
+    found = (await Promise.all(below)).flat();
+  }
+  // A project that was moved or copied may have left an older copy behind.
+  const dated = found.map(async (file) => ({
+    file,
+    at: (await stat(file).catch(() => undefined))?.mtimeMs ?? 0,
+  }));
+  return (await Promise.all(dated)).sort((a, b) => b.at - a.at)[0]?.file;
+}

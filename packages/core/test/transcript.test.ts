@@ -1,0 +1,109 @@
+import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdirSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratchHome } from "@nagi/adapter-testkit";
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { lastLines } from "../src/transcript/last-lines.js";
+import { readTurns } from "../src/transcript/read-turns.js";
+
+const facts = { path: "*/{id}.jsonl", read: ({ get }) => get("row") };
+const lines = (...rows) => rows.map((row) => `${JSON.stringify({ row })}\n`).join("");
+const ANSWERED = { prompt: "a", answer: "A", outcome: "answered" };
+const first = lines({ prompt: "a" }, { answer: "A", outcome: "answered" });
+
+function recorded(text) {
+  const { home } = scratchHome();
+  const fileIn = (folder) => {
+    mkdirSync(join(home, folder), { recursive: true });
+    return join(home, folder, "id.jsonl");
+  };
+  const file = fileIn("one");
+  if (text !== undefined) writeFileSync(file, text);
+  return {
+    file,
+    fileIn,
+    read: (count, id = "id") => readTurns(facts, home, { conversation: { id }, count }),
+  };
+}
+
+it("gives a file's whole lines, last first, wherever its chunks end", async () => {
+  const { file } = recorded();
+  const line = fc
+    .tuple(fc.constantFrom("x", "é", "🙂"), fc.constantFrom(0, 1, 16_383, 32_768, 65_535, 65_536))
+    .map(([text, count]) => text.repeat(count));
+  const property = fc.asyncProperty(
+    fc.array(line, { maxLength: 5 }),
+    line,
+    async (whole, unfinished) => {
+      writeFileSync(file, whole.map((each) => `${each}\n`).join("") + unfinished);
+      const found = [];
+      for await (const each of lastLines(file)) found.unshift(each);
+      expect(found).toEqual(whole);
+    },
+  );
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+it("goes back to the last answer unless it is given a count", async () => {
+  const { read } = recorded(first + first + lines({ prompt: "b" }, {}));
+  expect(await read()).toEqual([ANSWERED, { prompt: "b" }]);
+  expect(await read(1)).toEqual([{ prompt: "b" }]);
+});
+
+it.each([
+  ["several rows", [{ answer: "1" }, {}, { answer: "2" }, { answer: "3" }], { answer: "2\n\n3" }],
+  ["a retry under way", [{ outcome: "failed", error: "503" }, {}], {}],
+  [
+    "a retry",
+    [
+      { answer: "ha", outcome: "failed" },
+      { answer: "half", outcome: "answered" },
+    ],
+    { answer: "half", outcome: "answered" },
+  ],
+])("takes a turn's last words from %s", async (_, rows, expected) => {
+  expect(await recorded(lines({ prompt: "p" }, ...rows)).read(1)).toEqual([
+    { prompt: "p", ...expected },
+  ]);
+});
+
+it.each([
+  ["a byte order mark", `\ufeff${first}`],
+  ["CRLF and blank lines", first.replaceAll("\n", "\r\n\r\n")],
+])("reads a file with %s", async (_, text) => {
+  expect(await recorded(text).read()).toEqual([ANSWERED]);
+});
+
+it.each([
+  ["damaged", '{"row":{"pro\n'],
+  ["over 8 MiB", lines({ answer: "x".repeat(8.1 * 1024 * 1024) })],
+])("takes no older answer for one in a row that is %s", async (_, row) => {
+  expect(await recorded(first + row).read()).toEqual([]);
+  expect(await recorded(first + row + lines({ answer: "B" })).read(5)).toEqual([{ answer: "B" }]);
+});
+
+it("reads only the end of a huge file", async () => {
+  const { file, read } = recorded("");
+  truncateSync(file, 2 ** 33);
+  appendFileSync(file, `\n${first}`);
+  expect(await read(5)).toEqual([ANSWERED]);
+});
+
+it("finds the newest copy, and nothing by an id that is a pattern or a path", async () => {
+  const { fileIn, read } = recorded(first);
+  writeFileSync(fileIn("two"), lines({ prompt: "old" }));
+  utimesSync(fileIn("two"), 1, 1);
+  expect(await read()).toEqual([ANSWERED]);
+  for (const id of ["*", ".*", "../one/id", "("]) expect(await read(1, id)).toEqual([]);
+});
+
+it.each([
+  ["missing", () => undefined],
+  ["a folder", mkdirSync],
+  ["a pipe", (file) => execFileSync("mkfifo", [file])],
+])("has no turns if the file is %s", async (_, make) => {
+  const { file, read } = recorded();
+  make(file);
+  expect(await read()).toEqual([]);
+});
