@@ -131,3 +131,14 @@ test("a server that is killed with output unread does not hold up a program in t
   writeFileSync(join(home, "b"), "");
   await expect.poll(() => existsSync(join(home, "b.done"))).toBe(true);
 });
+
+// A client that stayed would keep tmux from exiting, and every later server from starting.
+test("a killed server takes along even the tmux clients that cannot notice its end", async () => {
+  const { home, kill } = await startHost("tmux", [["sleep", "600"]]);
+  const list = ["-S", join(home, "engine/tmux.sock"), "list-clients", "-F", "#{client_pid}"];
+  const clients = execFileSync("tmux", list).toString().match(/\d+/g).map(Number);
+  expect(clients).toHaveLength(2);
+  for (const pid of clients) process.kill(pid, "SIGSTOP");
+  await kill();
+  for (const pid of clients) await expect.poll(() => inspector.state(pid)).toBe("gone");
+});

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
+import { endWithThisProcess } from "../../process/end-processes.js";
 import { EngineError } from "../engine-error.js";
 import { type ControlMessage, ControlParser } from "./control-parser.js";
 import { type Command, commandLine } from "./syntax.js";
@@ -24,7 +25,7 @@ export class ControlClient {
   /** Settles when the client has attached, or could not. */
   readonly ready: Promise<unknown>;
   readonly closed: Promise<void>;
-  readonly child: ChildProcessWithoutNullStreams;
+  private readonly child: ChildProcessWithoutNullStreams;
   private readonly pending: Pending[] = [];
   private attaching: Pending | undefined;
   private failure: EngineError | undefined;
@@ -34,6 +35,8 @@ export class ControlClient {
     // Without -u, tmux replaces non-ASCII text under LANG=C. Detached, Ctrl-C does not reach it.
     const args = ["-u", ...tmux.socket, "-f", "/dev/null", "-C", ...attach];
     this.child = spawn(tmux.path, args, { env: tmux.env, cwd: "/", detached: true });
+    // tmux keeps a client that has unread output. Until it goes, panes freeze and tmux cannot exit.
+    endWithThisProcess(this.child);
     this.ready = expectReply((pending) => {
       this.attaching = pending;
     });

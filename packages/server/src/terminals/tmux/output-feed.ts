@@ -1,4 +1,3 @@
-import { endWithThisProcess } from "../../process/end-processes.js";
 import { SpinnerFilter } from "../spinner-filter.js";
 import { ControlClient, type Unsolicited } from "./control-client.js";
 import { CONTROL_SESSION } from "./syntax.js";
@@ -57,8 +56,6 @@ export class OutputFeed {
   ) {
     const attach = ["attach", "-t", `=${CONTROL_SESSION}`, "-f", "ignore-size,pause-after=1"];
     this.client = new ControlClient(tmux, attach, (messages) => this.receive(messages));
-    // tmux would keep the connection for its unread output, and freeze every pane that prints.
-    endWithThisProcess(this.client.child);
     const nudge = setInterval(() => this.client.attempt(["display", "-p", ""]), NUDGE_MS).unref();
     void this.client.closed.then(() => clearInterval(nudge));
   }
