@@ -15,6 +15,7 @@ export type {
   Explanation,
   PaneInfo,
   PaneRead,
+  Question,
   ServerInfo,
   TabInfo,
   WorkspaceInfo,

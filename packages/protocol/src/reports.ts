@@ -31,6 +31,19 @@ export interface SessionParams {
 export interface StateReportParams extends ReportParams, SessionParams {
   state: AgentState;
   message?: string;
+  /** The latest turn, from an agent that keeps no transcript that can be read. */
+  turn?: ReportedTurn;
+  /** The conversation's title. */
+  topic?: string;
+}
+
+/** A later report with the same `id` replaces it. */
+export interface ReportedTurn {
+  id?: string;
+  prompt?: string;
+  answer?: string;
+  outcome?: "answered" | "interrupted" | "failed";
+  error?: string;
 }
 
 export interface SessionReportParams extends ReportParams, SessionParams {

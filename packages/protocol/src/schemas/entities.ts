@@ -17,6 +17,38 @@ const conversationSchema = v.object({
   value: text,
 });
 
+export const questionSchema = v.object({
+  /** Changes with the dialog. */
+  id: text,
+  text,
+  options: v.array(v.object({ key: text, label: text })),
+  /** Set when the agent's screen shows only a part of it. It can then be declined, not approved. */
+  truncated: optionalFlag,
+});
+
+export const turnSchema = v.object({
+  /** Tells it from the other turns of its conversation. */
+  id: optionalText,
+  /** What the user asked. Absent if the turn began further back than is read. */
+  prompt: optionalText,
+  /** The last thing that the agent said in the turn. */
+  answer: optionalText,
+  /** Absent while the turn runs, and if the agent did not record its end. */
+  outcome: v.optional(v.picklist(["answered", "interrupted", "failed"])),
+  /** Why it failed. */
+  error: optionalText,
+});
+
+/** What an agent is at, in its own words. */
+export const turnFields = {
+  /** One line: the question if blocked, the prompt if working, else the error or the answer's start. */
+  summary: optionalText,
+  /** Only while it is blocked. */
+  question: v.optional(questionSchema),
+  /** How the last turn ended. */
+  outcome: v.optional(v.picklist(["answered", "interrupted", "failed", "exited"])),
+};
+
 const paneFields = {
   pane_id: text,
   terminal_id: text,
@@ -46,6 +78,16 @@ const paneFields = {
   resumable: optionalFlag,
   /** The `message` of the report that set the state. */
   message: optionalText,
+  ...turnFields,
+  /** Set when `agent.answer` can pick an option of `question`, or decline it. */
+  answerable: optionalFlag,
+  /** The conversation's title, else its first prompt. */
+  topic: optionalText,
+  /** Set while the user has yet to look. */
+  unread: optionalFlag,
+  /** The name of the git repository that the agent works in. Its worktrees share that name. */
+  repo: optionalText,
+  branch: optionalText,
 };
 
 export const paneSchema = v.object({ ...paneFields, label: optionalText });
@@ -152,6 +194,8 @@ export const serverInfoSchema = v.object({
 
 /** The conversation that a pane would resume. */
 export type AgentSessionInfo = v.InferOutput<typeof conversationSchema>;
+/** What a blocked agent asks. */
+export type Question = v.InferOutput<typeof questionSchema>;
 export type PaneInfo = v.InferOutput<typeof paneSchema>;
 /** A pane that has an agent or a name. */
 export type AgentInfo = v.InferOutput<typeof agentSchema>;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { paneSchema, workspaceSchema } from "./entities.js";
+import { paneSchema, turnFields, workspaceSchema } from "./entities.js";
 import { agentStatus, dictionary, optionalText, text } from "./fields.js";
 
 const paneIds = { pane_id: text, workspace_id: text };
@@ -11,6 +11,7 @@ const statusFields = {
   title: optionalText,
   display_agent: optionalText,
   state_labels: v.optional(dictionary(text)),
+  ...turnFields,
 };
 
 type NamedEventSchema<Name extends string, Fields extends v.ObjectEntries> = v.ObjectSchema<

@@ -6,7 +6,7 @@ import {
   READ_SOURCES,
   SPLIT_DIRECTIONS,
 } from "../constants.js";
-import { readFormatSchema } from "./entities.js";
+import { readFormatSchema, turnSchema } from "./entities.js";
 import { subscriptionSchema } from "./events.js";
 import {
   agentState,
@@ -45,6 +45,8 @@ const workspace = { workspace_id: text };
 const origin = v.optional(v.object({ view: optionalText, pane: optionalText }));
 /** A terminal id, a pane id, or a name or agent label that only one pane has. */
 const target = v.object({ target: text });
+/** Default: no limit. */
+const timeout_ms = v.optional(v.pipe(count, v.maxValue(MAX_TIMEOUT_MS)));
 const variables = v.optional(dictionary(text));
 /** A command inherits `caller_env` in place of the server's own, and all panes follow its login. */
 const launch = { cwd: optionalText, env: variables, caller_env: variables, focus: optionalFlag };
@@ -143,7 +145,14 @@ export const methods = {
   "pane.resize": { params: v.object({ ...pane, cols: cells, rows: cells }), result: results.ok },
 
   "pane.report_agent": {
-    params: v.object({ ...report, ...conversation, state: agentState, message: optionalText }),
+    params: v.object({
+      ...report,
+      ...conversation,
+      state: agentState,
+      message: optionalText,
+      turn: v.optional(turnSchema),
+      topic: optionalText,
+    }),
     result: results.ok,
   },
   "pane.report_agent_session": {
@@ -187,6 +196,42 @@ export const methods = {
     params: v.object({ ...target.entries, turns: v.optional(v.pipe(count, v.minValue(1))) }),
     result: results.agentRead,
   },
+  /** Types a prompt once the agent's prompt box is empty, and by default waits for that turn. */
+  "agent.ask": {
+    params: v.object({
+      ...target.entries,
+      text: v.pipe(text, v.regex(/\S/, "must not be blank")),
+      wait: optionalFlag,
+      timeout_ms,
+    }),
+    result: results.agentTurn,
+  },
+  /** Picks an option of the agent's question, or declines it. By default it does not wait. */
+  "agent.answer": {
+    params: v.pipe(
+      v.object({
+        ...target.entries,
+        key: optionalText,
+        deny: optionalFlag,
+        question_id: optionalText,
+        wait: optionalFlag,
+        timeout_ms,
+      }),
+      v.forward(
+        v.check(
+          ({ key, deny = false }) => (key === undefined) === deny,
+          "give it or deny, not both",
+        ),
+        ["key"],
+      ),
+    ),
+    result: results.agentTurn,
+  },
+  /** Marking it as read also ends `done`, as a look at the pane does. */
+  "agent.mark": {
+    params: v.object({ ...target.entries, unread: v.boolean() }),
+    result: results.agentInfo,
+  },
   "agent.start": {
     params: v.pipe(
       v.object({
@@ -219,8 +264,7 @@ export const methods = {
         pane_id: optionalText,
         agent_status: v.optional(agentStatus),
       }),
-      /** Default: no limit. */
-      timeout_ms: v.optional(v.pipe(count, v.maxValue(MAX_TIMEOUT_MS))),
+      timeout_ms,
     }),
     result: results.waitMatched,
   },

@@ -4,8 +4,10 @@ import {
   explanationSchema,
   paneReadSchema,
   paneSchema,
+  questionSchema,
   serverInfoSchema,
   tabSchema,
+  turnSchema,
   workspaceSchema,
 } from "./entities.js";
 import { matchedEventSchema } from "./events.js";
@@ -75,14 +77,21 @@ export const agentRead = v.object({
   type: v.literal("agent_read"),
   pane_id: text,
   /** Oldest first. */
-  turns: v.array(
-    v.object({
-      prompt: optionalText,
-      answer: optionalText,
-      outcome: v.optional(v.picklist(["answered", "interrupted", "failed"])),
-      error: optionalText,
-    }),
-  ),
+  turns: v.array(turnSchema),
+});
+
+export const agentTurn = v.object({
+  type: v.literal("agent_turn"),
+  pane_id: text,
+  /** `sent`: the caller did not wait. `blocked`: it needs a person. `exited`: the agent is gone. */
+  outcome: v.picklist(["sent", "answered", "blocked", "interrupted", "failed", "exited"]),
+  /** Whether anything was typed. */
+  sent: v.boolean(),
+  /** Whole. A turn that did not end well may have one too. */
+  answer: optionalText,
+  question: v.optional(questionSchema),
+  /** Why there is no answer, in a sentence. */
+  reason: optionalText,
 });
 
 export const agentExplain = v.object({

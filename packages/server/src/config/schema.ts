@@ -74,6 +74,8 @@ export const configSchema = table({
     table({
       on_blocked: v.optional(flag, true),
       on_done: v.optional(flag, true),
+      /** Whether a notification quotes the agent: its question, answer or error. */
+      text: v.optional(flag, true),
       bell: v.optional(flag, true),
       terminal: v.optional(flag, true),
       desktop: v.optional(flag, false),
