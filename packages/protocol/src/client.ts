@@ -21,4 +21,5 @@ export type {
   WorkspaceInfo,
 } from "./schemas/entities.js";
 export type { NagiEvent, StatusEvent, Subscription } from "./schemas/events.js";
+export type { HistoryEntry, Hold } from "./schemas/history.js";
 export type { Method, Params, ParsedParams, Request, Result } from "./schemas/methods.js";

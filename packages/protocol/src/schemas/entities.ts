@@ -190,6 +190,8 @@ export const serverInfoSchema = v.object({
   pane_count: count,
   /** What the user should know, such as a saved session that was set aside. */
   warnings: v.array(text),
+  /** What its start did with the saved conversations. The `interrupted` are among the `resumed`. */
+  restored: v.optional(v.object({ resumed: count, interrupted: count, held: count })),
 });
 
 /** The conversation that a pane would resume. */

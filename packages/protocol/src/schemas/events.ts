@@ -58,6 +58,8 @@ export const eventSchema = v.variant("event", [
     bell: v.boolean(),
     terminal: v.boolean(),
   }),
+  // `history.left` may now give another answer.
+  namedEvent("history_changed", {}),
   // Only after `pane.attach`. The first one repaints the screen and its modes.
   namedEvent("pane_output", { pane_id: text, text }),
 ]);
@@ -82,6 +84,7 @@ export const subscriptionSchema = v.variant("type", [
       "pane.exited",
       "pane.agent_detected",
       "pane.notification",
+      "history.changed",
     ]),
   }),
 ]);

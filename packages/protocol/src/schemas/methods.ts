@@ -251,6 +251,44 @@ export const methods = {
   },
   /** Focuses the next agent that needs attention: blocked ones first, then done ones. */
   "agent.focus_next": { params: v.object({ origin }), result: results.agentFocused },
+  /** Ends an idle agent and resumes it in its pane. One that cannot be resumed is left running. */
+  "agent.restart": {
+    params: v.object({ ...target.entries, caller_env: variables }),
+    result: results.resumed.options[0],
+  },
+
+  "history.list": {
+    /** Each of the `words` must be in the topic, name, directory or branch. */
+    params: v.object({ words: v.optional(v.array(text)), agent: optionalText }),
+    result: results.historyList,
+  },
+  /** The agents of this session that have exited or are held, until they are dismissed. */
+  "history.left": { params: nothing, result: results.historyList },
+  "history.dismiss": { params: v.object({ id: text }), result: results.ok },
+  "history.resume": {
+    params: v.object({
+      /** A conversation's id, a name, or a start that only one id has. */
+      target: text,
+      /** Resumes one that is held, without the flags that widen the agent's rights. */
+      anyway: optionalFlag,
+      focus: optionalFlag,
+      origin,
+      caller_env: variables,
+      /** A process that does not keep the old pane from being free. It ends if it runs there. */
+      caller_pid: v.optional(count),
+    }),
+    result: results.resumed,
+  },
+  "history.forget": {
+    params: v.pipe(
+      v.object({ id: optionalText, all: optionalFlag }),
+      v.forward(
+        v.check(({ id, all = false }) => (id === undefined) === all, "give it or all, not both"),
+        ["id"],
+      ),
+    ),
+    result: results.historyForgotten,
+  },
 
   "events.subscribe": {
     params: v.object({ subscriptions: v.array(subscriptionSchema) }),

@@ -12,6 +12,7 @@ import {
 } from "./entities.js";
 import { matchedEventSchema } from "./events.js";
 import { count, dictionary, optionalText, text } from "./fields.js";
+import { historyEntrySchema, holdSchema } from "./history.js";
 
 /** Set when a change was made, but could not be saved for a restart: the reason. */
 const warning = optionalText;
@@ -111,6 +112,28 @@ export const agentFocused = v.object({
   /** Absent when no agent needs attention. */
   agent: v.optional(agentSchema),
 });
+
+export const historyList = v.object({
+  type: v.literal("history_list"),
+  /** Newest first. */
+  conversations: v.array(historyEntrySchema),
+});
+
+export const historyForgotten = v.object({ type: v.literal("history_forgotten"), count });
+
+export const resumed = v.variant("type", [
+  v.object({
+    type: v.literal("conversation_resumed"),
+    warning,
+    pane: paneSchema,
+    /** Set when it was running already, and nothing was started. */
+    was_running: v.optional(v.boolean()),
+    /** Sentences on what differs, although not enough to hold the resume. */
+    notes: v.array(text),
+  }),
+  // Nothing was started.
+  v.object({ type: v.literal("conversation_held"), hold: holdSchema }),
+]);
 
 export const subscriptionStarted = v.object({ type: v.literal("subscription_started") });
 

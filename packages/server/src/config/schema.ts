@@ -50,6 +50,7 @@ export const configSchema = table({
     {},
   ),
   session: v.optional(table({ resume_agents_on_restore: v.optional(flag, true) }), {}),
+  history: v.optional(table({ enabled: v.optional(flag, true) }), {}),
   agents: v.optional(
     v.record(
       v.string(),
