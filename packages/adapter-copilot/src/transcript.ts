@@ -2,6 +2,7 @@ import type { TranscriptFacts, Turn } from "@nagi/core";
 
 export const transcript: TranscriptFacts = {
   path: "session-state/{id}/events.jsonl",
+  titles: [{ path: "session-state/{id}/workspace.yaml", field: "name" }],
   read({ get, text }): Turn | undefined {
     // A subagent writes to its parent's file.
     if (get("agentId") ?? get("data.parentToolCallId")) return undefined;

@@ -8,6 +8,7 @@ const OUTCOMES = new Map<unknown, Turn["outcome"]>([
 
 export const transcript: TranscriptFacts = {
   path: "sessions/*/{id}/agents/main/wire.jsonl",
+  titles: [{ path: "sessions/*/{id}/state.json", field: "title" }],
   read({ get, text }): Turn | undefined {
     switch (get("event.type") ?? get("type")) {
       case "turn.prompt":

@@ -9,6 +9,7 @@ const OUTCOMES = new Map<unknown, Turn["outcome"]>([
 
 /** Pi reports the path of its transcript. Agents that are built on Pi write the same rows. */
 export const transcript: TranscriptFacts = {
+  titles: [{ field: "name" }],
   read({ get, text }): Turn | undefined {
     const role = get("type") === "message" && get("message.role");
     if (role === "user") return { prompt: text("message.content") ?? "" };

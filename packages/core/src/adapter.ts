@@ -42,6 +42,10 @@ export interface TurnsRequest extends AdapterContext {
   count?: number;
 }
 
+export interface TopicsRequest extends AdapterContext {
+  conversations: readonly SessionReference[];
+}
+
 /** Everything Nagi knows about one agent. Methods return data and never print. */
 export interface IntegrationAdapter extends AdapterFacts {
   /** How the agent runs a shell hook. */
@@ -66,4 +70,6 @@ export interface IntegrationAdapter extends AdapterFacts {
   classifyScreen(screen: Screen): ScreenVerdict;
   /** The last turns in a conversation's transcript, oldest first. Nothing if the agent keeps none. */
   readTurns?(request: TurnsRequest): Promise<Turn[] | undefined>;
+  /** Each conversation's title, else its first prompt, else "". Nothing if the agent keeps no transcript. */
+  readTopics?(request: TopicsRequest): Promise<string[] | undefined>;
 }

@@ -19,6 +19,7 @@ import type { EventTable } from "./schemas/events.js";
 import type { RestoreFacts } from "./schemas/restore.js";
 import type { ChangeReport } from "./schemas/results.js";
 import { classifyScreen } from "./screen/classify.js";
+import { readTopics } from "./transcript/read-topics.js";
 import { readTurns } from "./transcript/read-turns.js";
 
 function isDirectory(path: string): boolean {
@@ -140,5 +141,8 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
 
     readTurns: async (request) =>
       definition.transcript && readTurns(definition.transcript, locationOf(request).dir, request),
+
+    readTopics: async (request) =>
+      definition.transcript && readTopics(definition.transcript, locationOf(request).dir, request),
   };
 }

@@ -44,4 +44,4 @@ export type {
 } from "./schemas/results.js";
 export type { StatusFileFacts } from "./schemas/status-file.js";
 export type * from "./screen/rule.js";
-export type { TranscriptFacts, TranscriptRow } from "./transcript/facts.js";
+export type { TitleFacts, TranscriptFacts, TranscriptRow } from "./transcript/facts.js";

@@ -5,9 +5,11 @@ import { scratchHome } from "@nagi/adapter-testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { lastLines } from "../src/transcript/last-lines.js";
+import { readTopics } from "../src/transcript/read-topics.js";
 import { readTurns } from "../src/transcript/read-turns.js";
 
-const facts = { path: "*/{id}.jsonl", read: ({ get }) => get("row") };
+const titles = [{ field: "given" }, { field: "made" }];
+const facts = { path: "*/{id}.jsonl", titles, read: ({ get }) => get("row") };
 const lines = (...rows) => rows.map((row) => `${JSON.stringify({ row })}\n`).join("");
 const ANSWERED = { prompt: "a", answer: "A", outcome: "answered" };
 const first = lines({ prompt: "a" }, { answer: "A", outcome: "answered" });
@@ -23,7 +25,11 @@ function recorded(text) {
   return {
     file,
     fileIn,
-    read: (count, id = "id") => readTurns(facts, home, { conversation: { id }, count }),
+    read: async (count, id = "id") =>
+      (await readTurns(facts, home, { conversation: { id }, count })).map(
+        ({ id: _id, ...turn }) => turn,
+      ),
+    topic: async () => (await readTopics(facts, home, { conversations: [{ id: "id" }] }))[0],
   };
 }
 
@@ -106,4 +112,15 @@ it.each([
   const { file, read } = recorded();
   make(file);
   expect(await read()).toEqual([]);
+});
+
+it.each([
+  ["the first prompt, on one line", lines({ prompt: " a\n\n b " }, { prompt: "c" }), "a b"],
+  ["a first prompt that is long", lines({ prompt: "a".repeat(100_000) }), "a".repeat(200)],
+  ["the last title", `${first}{"made":"x"}\n{"made":"y"}\n{"made":"half`, "y"],
+  ["the best kind of title", `${first}{"given":"x"}\n{"made":"y"}\n`, "x"],
+  ["no title that is only quoted", `${first}{"row":{"given":"x"}}\n`, "a"],
+  ["nothing from another format", "\0\0 not JSON\n", ""],
+])("takes as the topic %s", async (_, text, topic) => {
+  expect(await recorded(text).topic()).toBe(topic);
 });

@@ -61,6 +61,7 @@ export async function openAdapter(
     uninstall: (context) => call("uninstall", context, changeReportSchema, SLOW),
     classifyScreen: (screen) => classifyScreen(rules, screen),
     readTurns: (request) => call("readTurns", request, v.optional(v.array(turnSchema)), QUICK),
+    readTopics: (request) => call("readTopics", request, v.optional(v.array(v.string())), QUICK),
 
     detect: (context) =>
       call("detect", context, detectionSchema, QUICK).catch((error): Detection => {

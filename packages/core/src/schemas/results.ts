@@ -87,6 +87,8 @@ export const findingSchema = v.object({
 export interface Finding extends v.InferOutput<typeof findingSchema> {}
 
 export const turnSchema = v.object({
+  /** Tells it from the other turns of its conversation. */
+  id: optional(text),
   /** What the user asked. Absent if the turn began further back than is read. */
   prompt: optional(text),
   /** The last thing that the agent said in the turn. */

@@ -13,6 +13,17 @@ export interface TranscriptFacts {
    * as a tool call, and nothing for a row that is no part of the turn, such as a subagent's.
    */
   read(row: TranscriptRow): Turn | undefined;
+  /** Where the conversation's title may be, best first. With none, its topic is its first prompt. */
+  titles?: readonly TitleFacts[];
+}
+
+export interface TitleFacts {
+  /** The field that holds the title. In lines of JSON, the last row that has it counts. */
+  field: string;
+  /** A `.jsonl`, `.json` or `.yaml` file, written as the transcript's `path`. Default: the transcript. */
+  path?: string;
+  /** For lines that all conversations share: the field that holds a row's conversation id. */
+  idField?: string;
 }
 
 /** One row of a transcript. Fields are named by their keys joined with dots. */

@@ -1,8 +1,8 @@
-import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
 import type { TurnsRequest } from "../adapter.js";
 import type { Turn } from "../schemas/results.js";
 import { type TranscriptFacts, transcriptRow } from "./facts.js";
+import { fileFinder } from "./find-file.js";
 import { lastLines } from "./last-lines.js";
 
 /** The last turns of a conversation, oldest first. A transcript that cannot be read has none. */
@@ -11,7 +11,7 @@ export async function readTurns(
   configDir: string,
   { conversation: { id, path }, count }: TurnsRequest,
 ): Promise<Turn[]> {
-  const file = facts.path && id ? await findNewest(configDir, facts.path, id) : path;
+  const file = facts.path && id ? await fileFinder(configDir)(facts.path, id) : path;
   const turns: Turn[] = [];
   for await (const turn of file ? lastTurns(file, facts) : []) {
     turns.unshift(turn);
@@ -28,7 +28,8 @@ async function* lastTurns(file: string, facts: TranscriptFacts): AsyncGenerator<
         line.trim() === "" ? undefined : facts.read(transcriptRow(JSON.parse(line.trim())));
       if (row) rows.push(row);
       if (row?.prompt === undefined) continue;
-      yield turnOf(rows);
+      // Every agent's rows carry a time or an id, so no two prompts have the same line.
+      yield { id: createHash("sha256").update(line).digest("hex").slice(0, 16), ...turnOf(rows) };
       rows = [];
     }
   } catch {
@@ -51,30 +52,4 @@ function turnOf(rows: readonly Turn[]): Turn {
     outcome,
     error,
   };
-}
-
-/** Only names that the folders list are compared, so an id cannot lead out of them. */
-async function findNewest(
-  directory: string,
-  pattern: string,
-  id: string,
-): Promise<string | undefined> {
-  let found = [directory];
-  for (const step of pattern.split("/")) {
-    const pieces = step
-      .split("*")
-      .map((piece) => piece.replace("{id}", () => id).replace(/\W/g, "\\$&"));
-    const fits = new RegExp(`^${pieces.join(".*")}$`);
-    const below = found.map(async (folder) => {
-      const names = await readdir(folder).catch(() => []);
-      return names.filter((name) => fits.test(name)).map((name) => join(folder, name));
-    });
-    found = (await Promise.all(below)).flat();
-  }
-  // A project that was moved or copied may have left an older copy behind.
-  const dated = found.map(async (file) => ({
-    file,
-    at: (await stat(file).catch(() => undefined))?.mtimeMs ?? 0,
-  }));
-  return (await Promise.all(dated)).sort((a, b) => b.at - a.at)[0]?.file;
 }

@@ -11,8 +11,8 @@ export const METHODS = [
   "diagnose",
   "resumeCommand",
 ] as const;
-/** An adapter that was not made by `defineAdapter` may lack `readTurns`. */
-export type Method = (typeof METHODS)[number] | "readTurns";
+/** An adapter that was not made by `defineAdapter` may lack the last two. */
+export type Method = (typeof METHODS)[number] | "readTurns" | "readTopics";
 
 /** Where a package is, and what to import from there. */
 export interface Entry {
