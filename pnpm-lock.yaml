@@ -112,6 +112,9 @@ importers:
       '@nagi/server':
         specifier: workspace:^
         version: link:../../packages/server
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
       '@types/react':
         specifier: ^19.3.4
         version: 19.3.4
@@ -148,6 +151,9 @@ importers:
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
       react:
         specifier: ^19.3.1
         version: 19.3.1

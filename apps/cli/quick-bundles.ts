@@ -11,6 +11,7 @@ const QUICK: Record<string, string> = {
   main: "src/nagi.ts",
   "commands-integration-status": "src/commands/integration/status.ts",
   "commands-views-result": "src/commands/views/result.ts",
+  "worktrees-shared-checkout": "src/worktrees/shared-checkout.ts",
 };
 /** Too small to be worth a file. They still run only when imported. */
 const INLINE = /^output-/;

@@ -10,6 +10,11 @@ export interface CommandOptions {
   profile?: string;
 }
 
+export interface PlaceOptions {
+  cwd?: string;
+  worktree?: string;
+}
+
 interface CommandParams extends CommandOptions {
   argv?: string[];
   caller_env: Record<string, string>;
@@ -19,7 +24,34 @@ interface CommandParams extends CommandOptions {
 export function withCommand(command: Command): Command {
   return command
     .argument("[command...]", "the program and its arguments; no shell reads them")
-    .addOption(profileOption("use a profile of config.toml; the program may then be left out"));
+    .addOption(profileOption("use a profile of config.toml; the program may then be left out"))
+    .option(
+      "--worktree <branch>",
+      "run it in this branch's git worktree, which is made if need be",
+    );
+}
+
+/** Calls `start` with the pane's directory: the one that was asked for, or its match in a worktree. */
+export async function inDirectory<Started>(
+  command: Command,
+  { cwd = process.cwd(), worktree: branch }: PlaceOptions,
+  start: (cwd: string) => Promise<Started>,
+): Promise<Started> {
+  if (branch === undefined) return start(cwd);
+  const { startInWorktree } = await import("./worktree.js");
+  return startInWorktree({ paths: pathsFor(command), cwd, branch }, start);
+}
+
+/** Warns if the agent in a new pane shares its checkout with another, and returns whether it did. */
+export async function warnIfShared(
+  command: Command,
+  paneId: string,
+  [program]: string[],
+): Promise<boolean> {
+  const { sharedCheckoutWarning } = await import("../worktrees/shared-checkout.js");
+  const warning = await sharedCheckoutWarning(pathsFor(command), paneId, program);
+  if (warning) complain(`Warning: ${warning} Give each its own with --worktree BRANCH.`);
+  return warning !== undefined;
 }
 
 /** The part of a request that says what to run. */

@@ -93,7 +93,7 @@ export async function send<M extends Method>(
 }
 
 /** The response line for a program, or a view for a person. */
-async function printResult(command: Command, result: Result<Method>): Promise<void> {
+export async function printResult(command: Command, result: Result<Method>): Promise<void> {
   if (wantsJson(command)) printJson({ id: requestId(command), result });
   else process.stdout.write((await import("./views/result.js")).viewResult(result));
 }

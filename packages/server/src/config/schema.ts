@@ -38,6 +38,13 @@ const profile = v.strictObject(
   "a table",
 );
 
+const FILES = 'a list of paths, such as [".env"]';
+const INSIDE = 'a path inside the repository, with no leading "/" or "~" and no ".."';
+const pathInRepo = v.pipe(
+  word,
+  v.check((path) => !/^($|\/|~\/)|(^|\/)\.\.(\/|$)/.test(path), INSIDE),
+);
+
 /** Each message completes the sentence "KEY must be ...". */
 export const configSchema = table({
   server: v.optional(
@@ -62,6 +69,19 @@ export const configSchema = table({
   ),
   profiles: v.optional(
     v.record(v.pipe(v.string(), v.regex(/^\w[\w-]{0,31}$/, NAME)), profile, "a table"),
+  ),
+  worktrees: v.optional(
+    table({
+      /** The folder that they are made in, from the repository's main checkout. */
+      directory: v.optional(v.pipe(word, v.nonEmpty("a string that is not empty")), ".."),
+      /** Ignored files to copy into a new one, as git's glob patterns. */
+      copy: v.optional(v.array(pathInRepo, FILES), []),
+      /** A line for `/bin/sh`, run in a new one. Empty for none. */
+      setup: v.optional(word, ""),
+      /** Whether to warn when an agent starts in a checkout that has one already. */
+      warn_shared: v.optional(flag, true),
+    }),
+    {},
   ),
   ui: v.optional(
     table({

@@ -11,13 +11,20 @@ import {
   withLaunchOptions,
 } from "../options.js";
 import { originFor } from "../origin.js";
-import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
-import { pathsFor, request, show } from "../request.js";
+import {
+  type CommandOptions,
+  commandParams,
+  inDirectory,
+  type PlaceOptions,
+  warnIfShared,
+  withCommand,
+} from "../pane-command.js";
+import { pathsFor, printResult, request, show } from "../request.js";
 import type { ReadOptions } from "./read.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
-interface StartOptions extends LaunchOptions, CommandOptions {
+interface StartOptions extends LaunchOptions, CommandOptions, PlaceOptions {
   workspace?: string;
   tab?: string;
   split?: SplitDirection;
@@ -38,6 +45,7 @@ export function addAgentCommands(program: Command): void {
       "after",
       examples({
         "nagi agent start reviewer --cwd ~/src/api -- claude": "",
+        "nagi agent start login --worktree fix-login -- claude": "",
         "nagi agent list": "",
         "nagi agent read reviewer": "",
         "nagi agent explain reviewer": "",
@@ -71,10 +79,14 @@ export function addAgentCommands(program: Command): void {
     .option("--tab <tab>", "the tab to open it in")
     .addOption(choiceOption("--split <side>", "where, beside the focused pane", SPLIT_DIRECTIONS))
     .action(async (name: string, argv: string[], options: StartOptions, command: Command) => {
-      const { cwd = process.cwd(), workspace, tab, split, focus } = options;
+      const { workspace, tab, split, focus } = options;
       const where = { workspace_id: workspace, tab_id: tab, split };
       const what = await commandParams(command, argv, options);
-      return show(command, "agent.start", { name, cwd, focus, ...what, ...where });
+      const started = await inDirectory(command, options, (cwd) =>
+        request(command, "agent.start", { name, cwd, focus, ...what, ...where }),
+      );
+      await printResult(command, started);
+      await warnIfShared(command, started.agent.pane_id, argv);
     });
 
   printingCommand(agent, "next", "focus the next agent that is blocked or done")

@@ -4,8 +4,18 @@ import { CliError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import type { UiOptions } from "../../ui/open.js";
 import { cwdOption, envOption, serverCommand } from "../options.js";
-import { type CommandOptions, commandParams, withCommand } from "../pane-command.js";
+import {
+  type CommandOptions,
+  commandParams,
+  inDirectory,
+  type PlaceOptions,
+  warnIfShared,
+  withCommand,
+} from "../pane-command.js";
 import { pathsFor, request, startServerFor } from "../request.js";
+
+/** How long a warning stays in sight before a pane covers it. */
+const READING_MS = 2000;
 
 const loadUi = (): Promise<typeof import("../../ui/open.js")> => import("../../ui/open.js");
 
@@ -33,17 +43,23 @@ export function addUiCommands(program: Command): void {
     .passThroughOptions()
     .addHelpText(
       "after",
-      examples({ "nagi run --cwd ~/src/api -- AGENT": "", "nagi run --profile work": "" }),
+      examples({
+        "nagi run --cwd ~/src/api -- AGENT": "",
+        "nagi run --worktree fix-login -- AGENT": "",
+        "nagi run --profile work": "",
+      }),
     )
-    .action(
-      async (argv: string[], options: CommandOptions & { cwd?: string }, command: Command) => {
-        const paths = onTerminal(command, "nagi agent start NAME -- COMMAND");
-        const { cwd = process.cwd() } = options;
-        const what = await commandParams(command, argv, options);
-        const created = await request(command, "workspace.create", { cwd, ...what });
-        await (await loadUi()).openPane(paths, created.root_pane.pane_id);
-      },
-    );
+    .action(async (argv: string[], options: CommandOptions & PlaceOptions, command: Command) => {
+      const paths = onTerminal(command, "nagi agent start NAME -- COMMAND");
+      const what = await commandParams(command, argv, options);
+      const { root_pane: pane } = await inDirectory(command, options, (cwd) =>
+        request(command, "workspace.create", { cwd, ...what }),
+      );
+      if (await warnIfShared(command, pane.pane_id, argv)) {
+        await new Promise((resolve) => setTimeout(resolve, READING_MS));
+      }
+      await (await loadUi()).openPane(paths, pane.pane_id);
+    });
 
   serverCommand(program, "attach", "go to a pane")
     .argument(
