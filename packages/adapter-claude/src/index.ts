@@ -1,5 +1,6 @@
 import { commandHooks, defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 import { transcript } from "./transcript.js";
@@ -74,6 +75,7 @@ export const claude = defineAdapter({
     }),
   ],
   screen,
+  input,
   transcript,
   // Undocumented, and seen in 2.1.358.
   statusFile: {

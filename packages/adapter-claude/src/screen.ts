@@ -4,7 +4,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 // indented, so neither can pass for a prompt box, a spinner or a dialog's frame.
 
 /** The prompt between its two rules. It stays while Claude works; a dialog replaces it. */
-const PROMPT_BOX = "^─.*\\n[❯!>#](?: .*)?\\n(?: .*\\n)*─";
+export const PROMPT_BOX = "^─.*\\n[❯!>#](?: .*)?\\n(?: .*\\n)*─";
 const promptBox: ScreenMatcher = { region: { from: PROMPT_BOX }, regex: "^─" };
 const footer = { below: PROMPT_BOX };
 /** The transcript's last entry, with its indented rows. */
@@ -13,7 +13,7 @@ const lastEntry = { above: PROMPT_BOX, from: "^\\S" };
 const BANNER = "▝▜";
 
 /** The top edge of a dialog, a menu or the viewer's footer. */
-const FRAME = "^[─▔]";
+export const FRAME = "^[─▔]";
 const panel = { below: FRAME };
 const entryAbovePanel = { above: FRAME, from: "^\\S" };
 

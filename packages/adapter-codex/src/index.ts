@@ -1,6 +1,7 @@
 import { commandHooks, defineAdapter, hookScript, tomlKey } from "@nagi/core";
 import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 import { transcript } from "./transcript.js";
@@ -65,6 +66,7 @@ export const codex = defineAdapter({
     }),
   ],
   screen,
+  input,
   transcript,
 
   resumeCommand: (conversation) => ["codex", "resume", conversation],

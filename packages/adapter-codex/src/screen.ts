@@ -3,7 +3,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 // Seen in 0.177.3. The composer stands between two rules only where Codex cannot learn the
 // terminal's colours. Elsewhere it is a bare `›` row, so a dialog is told by how the screen ends.
 
-const COMPOSER = "^[›!](?: |$)";
+export const COMPOSER = "^[›!](?: |$)";
 const ruledComposer: ScreenMatcher = {
   region: { from: "^─.*\\n[›!].*\\n(?: .*\\n)*─" },
   regex: "^─",

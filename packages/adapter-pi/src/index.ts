@@ -8,6 +8,7 @@ import {
   valueAt,
 } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import source from "./plugin.ts?bundle";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -51,6 +52,7 @@ export const pi = defineAdapter({
   changes: [ownedFile({ path: EXTENSION, label: "integration", comment: "//", source })],
   afterInstall: "Run /reload in Pi sessions that are already open.",
   screen,
+  input,
   transcript,
 
   resumeCommand: (conversation) => ["pi", "--session", conversation],

@@ -3,7 +3,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 // Seen in 1.10.0. The editor, or the dialog that replaces it, lies between the last two rules.
 
 /** The length keeps short dashes in typed text from counting. */
-const RULE = "^──.{28}";
+export const RULE = "^──.{28}";
 const editor = { above: RULE, below: RULE };
 
 /** A dialog's rows are indented and end in key hints; typed text starts in column 0. */

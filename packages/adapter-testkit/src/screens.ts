@@ -1,17 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { runInNewContext } from "node:vm";
 import type { Screen, ScreenRule } from "@nagi/core";
 import { classifyScreen, usesProgress } from "@nagi/core/host";
 import { describe, expect, it } from "vitest";
+import { expectLinearTime } from "./hostile-screens.js";
 
 const QUOTED_ROWS = 8;
-const HOSTILE_LENGTH = 200_000;
-/** Linear rules need milliseconds for a screen that long, and quadratic ones about a minute. */
-const HOSTILE_TIME_LIMIT_MS = 10_000;
 
-/** A saved screen: `<state>-<what>.txt`, with its title in `<state>-<what>.title`. */
+/** A saved screen: `<state>-<what>.txt`, with its title in `.title` and its styles in `.ansi`. */
 export interface ScreenFixture extends Screen {
   name: string;
   /** `idle`, `working`, `blocked`, or `hold` for a screen that must not end a turn at once. */
@@ -24,12 +21,16 @@ export function readScreens(folder: string | URL): ScreenFixture[] {
   const names = readdirSync(directory).filter((file) => file.endsWith(".txt"));
   return names.map((file) => {
     const name = file.slice(0, -".txt".length);
-    const titleFile = join(directory, `${name}.title`);
+    const beside = (extension: string): string | undefined => {
+      const path = join(directory, `${name}.${extension}`);
+      return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+    };
     return {
       name,
       state: name.replace(/-.*/, ""),
       text: readFileSync(join(directory, file), "utf8"),
-      title: existsSync(titleFile) ? readFileSync(titleFile, "utf8").trim() : undefined,
+      title: beside("title")?.trim(),
+      styled: beside("ansi"),
     };
   });
 }
@@ -104,12 +105,7 @@ export function describeScreens(
     }
 
     it("take linear time on hostile screens", () => {
-      for (const screen of hostileScreens(fixtures)) {
-        const classify = (): unknown => classifyScreen(rules, screen);
-        const run = (): unknown =>
-          runInNewContext("classify()", { classify }, { timeout: HOSTILE_TIME_LIMIT_MS });
-        expect(run, JSON.stringify(screen.text.slice(0, 40))).not.toThrow();
-      }
+      expectLinearTime(fixtures, (screen) => classifyScreen(rules, screen));
     });
   });
 }
@@ -126,17 +122,4 @@ export function describeModalScreens(
     const names = fixtures.map(({ name }) => name);
     expect(found.map(({ name }) => name)).toEqual(names.filter((name) => modal.test(name)));
   });
-}
-
-/** Huge screens that repeat how the fixtures' last rows begin, down the screen and across it. */
-function* hostileScreens(fixtures: ScreenFixture[]): Generator<Screen> {
-  const beginnings = fixtures
-    .flatMap(({ text }) => text.trimEnd().split("\n").slice(-8))
-    .map((row) => /^ {0,3}[^\w\s] ?/u.exec(row)?.[0] ?? " ");
-  for (const beginning of new Set(beginnings)) {
-    const count = HOSTILE_LENGTH / beginning.length;
-    const wideRow = `${beginning.repeat(count)}x`;
-    yield { text: wideRow, title: wideRow };
-    yield { text: `${beginning}x\n`.repeat(count / 4) };
-  }
 }

@@ -85,6 +85,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     process: definition.process,
     restore,
     screen: definition.screen,
+    input: definition.input,
     statusFile: definition.statusFile,
     events,
     hookRunner: changes[0].runner,

@@ -7,6 +7,7 @@ import type { Authority } from "./schemas/facts.js";
 import type { ProcessFacts } from "./schemas/process.js";
 import type { RestoreFacts } from "./schemas/restore.js";
 import type { StatusFileFacts } from "./schemas/status-file.js";
+import type { InputFacts } from "./screen/input.js";
 import type { ScreenRule } from "./screen/rule.js";
 import type { TranscriptFacts } from "./transcript/facts.js";
 
@@ -41,6 +42,8 @@ export interface AdapterDefinition {
    */
   changes: readonly [OwnedFile, ...Change[]];
   screen?: readonly ScreenRule[];
+  /** How its dialogs and its prompt box are drawn, and which keys answer. */
+  input?: InputFacts;
   statusFile?: StatusFileFacts;
   transcript?: TranscriptFacts;
   /**

@@ -26,4 +26,6 @@ export {
 } from "./schemas/results.js";
 export { classifyScreen, usesProgress } from "./screen/classify.js";
 export { loadScreenDetector, type ScreenDetector } from "./screen/detector.js";
-export { findRuleFault } from "./screen/override.js";
+export { readPromptBox } from "./screen/prompt-box.js";
+export { readQuestion } from "./screen/question.js";
+export { findInputFault, findRuleFault } from "./screen/schema.js";

@@ -43,5 +43,6 @@ export type {
   Turn,
 } from "./schemas/results.js";
 export type { StatusFileFacts } from "./schemas/status-file.js";
+export type * from "./screen/input.js";
 export type * from "./screen/rule.js";
 export type { TitleFacts, TranscriptFacts, TranscriptRow } from "./transcript/facts.js";

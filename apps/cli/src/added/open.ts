@@ -4,6 +4,7 @@ import {
   classifyScreen,
   detectionSchema,
   factsSchema,
+  findInputFault,
   findingSchema,
   findRuleFault,
   statusSchema,
@@ -39,6 +40,8 @@ export async function openAdapter(
   const rules = facts.screen ?? [];
   const ruleFault = rules.length > 0 && findRuleFault(rules);
   if (ruleFault) throw new Error(`its rules are faulty: ${ruleFault}`);
+  const inputFault = findInputFault(facts.input ?? {});
+  if (inputFault) throw new Error(`its adapter is faulty: ${inputFault}`);
 
   async function call<T>(
     method: Method,

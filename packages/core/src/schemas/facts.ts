@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { InputFacts } from "../screen/input.js";
 import type { ScreenRule } from "../screen/rule.js";
 import { type EventTable, eventTableSchema } from "./events.js";
 import { count, list, optional, type Shape, unchecked, word, words } from "./fields.js";
@@ -30,6 +31,8 @@ export const factsSchema = v.object({
   restore: restoreSchema as Shape<RestoreFacts>,
   /** Rules that read the state from the screen, if the agent has any. */
   screen: optional(list(screenRule)),
+  /** How its dialogs and its prompt box are drawn. `findInputFault` checks these. */
+  input: optional(unchecked<InputFacts>()),
   statusFile: optional(statusFileSchema as Shape<StatusFileFacts>),
   /** How a shell hook's events become reports. Plugins have none. */
   events: optional(eventTableSchema as Shape<EventTable>),

@@ -60,6 +60,12 @@ export function classifyScreen(rules: readonly ScreenRule[], screen: Screen): Sc
     : { state: "idle", ...unmatched, fallbackReason: "default_known_agent_idle_fallback" };
 }
 
+/** Whether one matcher holds. It is compiled each time, so this is not for every frame. */
+export function matchesScreen(matcher: ScreenMatcher, screen: Screen): boolean {
+  const test = compileMatcher(matcher, "screen", regionCutter);
+  return test(regionLookup(tidyScreen(screen))) !== undefined;
+}
+
 /** Whether any rule reads OSC progress, which costs extra to follow under tmux. */
 export function usesProgress(
   rules: readonly (ScreenMatcher & Pick<ScreenRule, "modal">)[],

@@ -3,7 +3,10 @@ import { type Context, createContext, Script } from "node:vm";
 import type { AgentState } from "@nagi/protocol";
 import type { IntegrationAdapter } from "../adapter.js";
 import { classifyScreen } from "./classify.js";
+import type { PromptBoxState, ScreenQuestion } from "./input.js";
 import { readOverride } from "./override.js";
+import { readPromptBox } from "./prompt-box.js";
+import { readQuestion } from "./question.js";
 import type { Screen, ScreenRule, ScreenVerdict } from "./rule.js";
 
 const TIME_LIMIT_MS = 30;
@@ -40,7 +43,13 @@ export interface ScreenDetector {
   readonly source: string;
   /** Why the user's file is not in use. */
   readonly warning: string | undefined;
+  /** What a prompt must not start with, since the agent would run it as a command. */
+  readonly commandPrefixes: readonly string[];
   classify(screen: Screen): ScreenVerdict;
+  /** What the dialog on screen asks. Pass `styled` too, or a highlight may go unseen. */
+  question(screen: Screen): ScreenQuestion | undefined;
+  /** Whether a prompt can be typed. Without `styled`, a placeholder counts as a draft. */
+  promptBox(screen: Screen): PromptBoxState;
   explain(screen: Screen): ScreenExplanation;
 }
 
@@ -50,7 +59,7 @@ export interface ScreenDetector {
  * The rules of an added adapter have the same time limit.
  */
 export async function loadScreenDetector(
-  adapter: Pick<IntegrationAdapter, "id" | "screen" | "addedFrom">,
+  adapter: Pick<IntegrationAdapter, "id" | "screen" | "input" | "addedFrom">,
   configDir: string,
   onWarning?: (warning: string) => void,
 ): Promise<ScreenDetector> {
@@ -88,6 +97,22 @@ export async function loadScreenDetector(
     return classifyScreen(builtIn, screen);
   }
 
+  const { dialogs = [], promptBoxes = [], commandPrefixes = [] } = adapter.input ?? {};
+  let inputTooSlow = false;
+
+  /** Input facts are written against the adapter's own rules, so a user's do not apply to them. */
+  function readInput<T>(read: (rules: readonly ScreenRule[]) => T): T | undefined {
+    const rules = adapter.screen ?? [];
+    if (adapter.addedFrom === undefined) return read(rules);
+    if (inputTooSlow) return undefined;
+    const result = withinTimeLimit(() => ({ value: read(rules) }));
+    if (result) return result.value;
+    inputTooSlow = true;
+    warning = `Skipped the dialogs and prompt box of ${adapter.id}: a pattern needs over ${TIME_LIMIT_MS} ms for one screen. Tell the author of ${adapter.addedFrom}.`;
+    onWarning?.(warning);
+    return undefined;
+  }
+
   const source = (): string => (userRules ? file : "built-in");
 
   if (override && "fault" in override) setAside(override.fault);
@@ -101,7 +126,13 @@ export async function loadScreenDetector(
     get warning(): string | undefined {
       return warning;
     },
+    commandPrefixes,
     classify,
+    question: (screen) => readInput((rules) => readQuestion(rules, dialogs, screen)),
+    promptBox: (screen) =>
+      promptBoxes.length === 0
+        ? "unknown"
+        : (readInput((rules) => readPromptBox(rules, promptBoxes, screen)) ?? "absent"),
     explain(screen: Screen): ScreenExplanation {
       const { state, visible, hold, modal, matchedRule, evaluatedRules, fallbackReason } =
         classify(screen);
@@ -141,7 +172,7 @@ function classifyWithinLimits(
 let runner: { script: Script; context: Context } | undefined;
 
 /** A `vm` time-out is the one thing that can stop a running regular expression. */
-function withinTimeLimit(work: () => ScreenVerdict): ScreenVerdict | undefined {
+function withinTimeLimit<T>(work: () => T): T | undefined {
   runner ??= { script: new Script("work()"), context: createContext() };
   runner.context.work = work;
   const before = process.cpuUsage();

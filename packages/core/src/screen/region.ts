@@ -31,16 +31,20 @@ const WRAPPED_RULE = /^ ?[─╭╰].{20,}─(?:\n─*[─╮╯]$)+/gm;
 
 /** Removes what differs between two captures of one picture. Cutters expect the result. */
 export function tidyScreen({ text, title, progress }: Screen): Screen {
-  const rows = text
+  const rows = tidyRows(text).filter((row) => row !== "");
+  return { text: rows.join("\n"), title: title?.trim(), progress };
+}
+
+/** The rows that `tidyScreen` keeps, and the blank ones. */
+export function tidyRows(text: string): string[] {
+  return text
     .replace(/^\uFEFF/, "")
     .replaceAll("\u00A0", " ")
     .split("\n")
     .map((row) => row.trimEnd())
     .join("\n")
     .replace(WRAPPED_RULE, (rule) => rule.replaceAll("\n", ""))
-    .split("\n")
-    .filter((row) => row !== "");
-  return { text: rows.join("\n"), title: title?.trim(), progress };
+    .split("\n");
 }
 
 const RULE = "^ {0,4}[╭╰┌└]?[─━═▔]{3}";

@@ -4,6 +4,8 @@ import type { AgentState } from "@nagi/protocol";
 export interface Screen {
   /** The bottom screenful as plain text, one row a line. */
   text: string;
+  /** The same rows with SGR sequences. Only questions and the prompt box are read from it. */
+  styled?: string;
   /** The last title that the program set (OSC 0 or 2). */
   title?: string;
   /** The last OSC 9 payload, without the leading `9;`, such as `4;3;0`. */

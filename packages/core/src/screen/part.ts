@@ -1,0 +1,33 @@
+import { matchesScreen } from "./classify.js";
+import type { ScreenPart } from "./input.js";
+import { regionCutter, tidyRows, tidyScreen } from "./region.js";
+import type { Screen } from "./rule.js";
+
+/** A fact's pattern, in which `^` and `$` are a row's ends. */
+export function pattern(source: string, flags = ""): RegExp {
+  return new RegExp(source, `imu${flags}`);
+}
+
+/** The rows of a part with the blank rows between them, or `undefined` if it is not on screen. */
+export function findPart({ when, region }: ScreenPart, screen: Screen): string | undefined {
+  if (when && !matchesScreen(when, screen)) return undefined;
+  const tidy = tidyScreen(screen);
+  const cut = regionCutter(region)(tidy);
+  if (!cut) return cut;
+
+  // Regions are cut from the rows that are not blank, so count those to find it among all rows.
+  const rows = tidyRows(screen.text);
+  const filled = rows.flatMap((row, index) => (row === "" ? [] : [index]));
+  const offset = `\n${tidy.text}\n`.lastIndexOf(`\n${cut}\n`);
+  const first = tidy.text.slice(0, offset).split("\n").length - 1;
+  const last = first + cut.split("\n").length - 1;
+  return rows.slice(filled[first], (filled[last] ?? 0) + 1).join("\n");
+}
+
+/** The rows of a part's text, without what the part omits. */
+export function contentOf({ omit = [] }: ScreenPart, text: string): string[] {
+  return omit
+    .reduce((rest, source) => rest.replace(pattern(source, "g"), ""), text)
+    .split("\n")
+    .map((row) => row.trimEnd());
+}
