@@ -103,7 +103,7 @@ export interface ReadRequest {
 }
 
 /** The bottom screenful wherever the user has scrolled, with the last title and progress, or "". */
-export type LiveScreen = Required<Screen>;
+export type LiveScreen = Required<Omit<Screen, "styled">>;
 
 /** What a pane's border says. All of it is shown as plain text. */
 export interface PaneDecoration {
