@@ -53,7 +53,7 @@ it("prints the last answer alone, and says on stderr if that is not the whole st
     "> one\n> more\n\nsecret-answer\n\n> two\n\n[The turn failed: 429]\n",
   );
   expect(JSON.parse((await read("--turns 1 --json")).stdout).result.turns).toEqual([
-    { prompt: "two", outcome: "failed", error: "429" },
+    { id: expect.any(String), prompt: "two", outcome: "failed", error: "429" },
   ]);
   expect((await read("--turns 0")).code).toBe(1);
 

@@ -108,7 +108,7 @@ export interface Driver {
   setup: (context: RunContext) => AgentSetup;
   tools: ModelTools;
   records: ConversationRecords;
-  /** Its adapter reads those records, for `nagi agent read`. */
+  /** Its adapter gives its prompts and answers, from those records or by its plugin. */
   readable?: boolean;
   /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
   controls: Controls | "headless";

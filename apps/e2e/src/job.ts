@@ -4,6 +4,7 @@ import type { Engine } from "./scenario/nagi.js";
 /** What one isolated worker does. */
 export type Task =
   | { kind: "scenario"; agents: [string]; engine: Engine; integration: boolean; columns: number }
+  | { kind: "inbox"; agents: [string]; engine: Engine }
   | { kind: "case"; agents: string[]; engine: Engine; id: string }
   | { kind: "command"; agents: string[]; command: string[] };
 

@@ -3,7 +3,7 @@ import type { Task } from "./job.js";
 import { hardCases } from "./scenario/hard-cases.js";
 import type { Engine } from "./scenario/nagi.js";
 
-export const SUITES = ["integration", "screen", "cases"] as const;
+export const SUITES = ["integration", "screen", "inbox", "cases"] as const;
 export type Suite = (typeof SUITES)[number];
 
 export type TestTask = Exclude<Task, { kind: "command" }>;
@@ -33,6 +33,9 @@ export function planPass({ drivers, engines, suites }: Selection): TestTask[] {
       tasks.push({ ...scenario, engine: first, integration: false, columns: 60 });
       tasks.push({ ...scenario, engine: last, integration: false, columns: 180 });
     }
+    if (suites.includes("inbox") && driver.controls !== "headless" && !driver.packAdapter) {
+      for (const engine of engines) tasks.push({ ...scenario, kind: "inbox", engine });
+    }
   }
   for (const hardCase of suites.includes("cases") ? hardCases : []) {
     const agents = hardCase.drivers.map(({ id }) => id);
@@ -56,6 +59,7 @@ export function leanPass(pass: TestTask[], { drivers, engines }: Selection): Tes
 /** A run in a few words, different for each run of a pass. */
 export function describeTask(task: TestTask): string {
   if (task.kind === "case") return `${task.id} (${task.engine})`;
+  if (task.kind === "inbox") return `${task.agents[0]} (${task.engine}, inbox)`;
   const variant = task.integration ? "" : `, no integration, ${task.columns} columns`;
   return `${task.agents[0]} (${task.engine}${variant})`;
 }

@@ -73,6 +73,19 @@ export function renderTables(
     );
   };
 
+  const inbox = runs.filter((task) => task.kind === "inbox");
+  const inboxNames = stepNames(inbox.flatMap(passesOf));
+  const inboxTable = table(
+    "Asking and answering",
+    ["Agent", "Engine", "Runs", ...inboxNames],
+    inbox.map((task) => [
+      agentOf(task.agents[0]),
+      task.engine,
+      noted(passCount(task), task),
+      ...inboxNames.map((name) => cell(task, name)),
+    ]),
+  );
+
   const cases = runs.filter((task) => task.kind === "case");
   const caseTable = table(
     "Hard cases",
@@ -83,7 +96,7 @@ export function renderTables(
       return cells.length > 0 ? [[title, passCount(tasks[0]), ...cells]] : [];
     }),
   );
-  return scenarioTable(true) + scenarioTable(false) + caseTable;
+  return scenarioTable(true) + scenarioTable(false) + inboxTable + caseTable;
 }
 
 /** The steps that apply to any of these passes, in the scenario's order. */

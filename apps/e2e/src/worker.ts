@@ -9,6 +9,7 @@ import { type Job, RESULTS_FILE, type StepResult } from "./job.js";
 import type { TestTask } from "./plan.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
 import { hardCases } from "./scenario/hard-cases.js";
+import { inboxSteps } from "./scenario/inbox.js";
 import { Stage } from "./scenario/stage.js";
 import { type Step, scenarioSteps } from "./scenario/steps.js";
 
@@ -16,6 +17,10 @@ async function stepsOf(task: TestTask, stage: Stage): Promise<Step[]> {
   if (task.kind === "scenario") {
     await stage.open();
     return scenarioSteps(stage, { ...task, driver: driverFor(task.agents[0]) });
+  }
+  if (task.kind === "inbox") {
+    await stage.open();
+    return inboxSteps(stage, driverFor(task.agents[0]));
   }
   const hardCase = hardCases.find(({ id }) => id === task.id);
   assert(hardCase);

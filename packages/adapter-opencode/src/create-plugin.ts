@@ -3,11 +3,12 @@ import { isMainThread } from "node:worker_threads";
 import { createReporter, neverThrow } from "@nagi/core/plugin";
 import { launchedSession } from "./launched-session.js";
 import { type BusEvent, followSessions } from "./sessions.js";
+import type { Prompt } from "./turn.js";
 
 /** The hooks that the plugin gives the agent. */
 export interface Hooks {
   event?(input: { event: BusEvent }): Promise<void>;
-  "chat.message"?(input: { sessionID: string }): Promise<void>;
+  "chat.message"?(input: { sessionID: string }, prompt?: Prompt): Promise<void>;
   dispose?(): Promise<void>;
 }
 
@@ -22,7 +23,9 @@ export function createPlugin(agent: string): () => Promise<Hooks> {
 
   const sessions = followSessions(reporter);
   const handle = neverThrow((input: { event: BusEvent }) => sessions.handle(input.event));
-  const prompted = neverThrow((input: { sessionID: string }) => sessions.prompted(input.sessionID));
+  const prompted = neverThrow((input: { sessionID: string }, prompt?: Prompt) =>
+    sessions.prompted(input.sessionID, prompt),
+  );
   let launched: Promise<string | undefined> | undefined;
 
   return async () => {
@@ -35,7 +38,7 @@ export function createPlugin(agent: string): () => Promise<Hooks> {
     }
     return {
       event: async (input) => handle(input),
-      "chat.message": async (input) => prompted(input),
+      "chat.message": async (input, prompt) => prompted(input, prompt),
       // No release: this also fires when the config is reloaded. The server sees a real exit itself.
       dispose: () => reporter.flush(),
     };

@@ -1,12 +1,12 @@
 import { type Reporter, trackActivity } from "@nagi/core/plugin";
+import type { Prompt } from "./turn.js";
+import { followWords, type Said, type Words } from "./words.js";
 
 /** An event of the agent's bus, as far as Nagi reads it. */
 export interface BusEvent {
   type: string;
-  properties: {
+  properties: Said & {
     sessionID?: string;
-    /** Of `session.*` events: the session. */
-    info?: { id: string; parentID?: string };
     status?: { type: string };
     /** Of a permission or question. Its reply calls it `requestID`. */
     id?: string;
@@ -20,7 +20,7 @@ export interface BusEvent {
 export interface Sessions {
   /** The interface is up, showing this session if its command line named one. */
   opened(session: string | undefined): void;
-  prompted(session: string): void;
+  prompted(session: string, prompt?: Prompt): void;
   handle(event: BusEvent): void;
 }
 
@@ -34,6 +34,7 @@ export function followSessions(reporter: Reporter): Sessions {
   /** Root sessions at work, with a timer while their run has yet to start. */
   const running = new Map<string, NodeJS.Timeout | undefined>();
   let current: string | undefined;
+  let words: Words | undefined;
 
   /**
    * A resumed session acts before any event describes it. A subagent is resumed only while its
@@ -47,6 +48,7 @@ export function followSessions(reporter: Reporter): Sessions {
   function select(session: string): void {
     if (session === current) return;
     current = session;
+    words = followWords(reporter, activity.report);
     // Some servers follow a switch only when it is called `new`.
     reporter.session({ id: session }, "new");
   }
@@ -62,6 +64,7 @@ export function followSessions(reporter: Reporter): Sessions {
   function end(session: string): void {
     clearTimeout(running.get(session));
     running.delete(session);
+    if (session === current) words?.ended();
     activity.finish(session);
   }
 
@@ -69,6 +72,7 @@ export function followSessions(reporter: Reporter): Sessions {
     const { info, status, id, requestID, permission, questions } = properties;
     const session = properties.sessionID ?? info?.id;
     if (!session) return;
+    if (session === current) words?.handle(type, properties);
 
     switch (type) {
       case "session.created":
@@ -107,11 +111,13 @@ export function followSessions(reporter: Reporter): Sessions {
       if (session && !current) select(session);
       activity.report();
     },
-    prompted(session): void {
+    prompted(session, prompt = {}): void {
       if (!session || !isRoot(session)) return;
+      select(session);
+      words?.prompted(prompt);
       // A message queued behind a run must not start the timer that would end that run.
-      if (running.has(session)) select(session);
-      else begin(session, setTimeout(end, RUN_START_TIMEOUT_MS, session).unref());
+      if (running.has(session)) return;
+      begin(session, setTimeout(end, RUN_START_TIMEOUT_MS, session).unref());
     },
     handle,
   };

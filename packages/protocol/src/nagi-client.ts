@@ -4,6 +4,8 @@ import { resolvePaths } from "./paths.js";
 import type { Subscription } from "./schemas/events.js";
 import type { Method, Params, Result } from "./schemas/methods.js";
 
+const WAITING: readonly Method[] = ["events.wait", "agent.ask", "agent.answer"];
+
 export interface ClientOptions {
   /** Default: the socket that the environment names, as `resolvePaths` chooses it. */
   socketPath?: string;
@@ -61,9 +63,9 @@ export class NagiClient {
     return new Connection(this.socketPath);
   }
 
-  /** `events.wait` is answered only when its own time is up. */
+  /** A method that waits may be answered only when its own time is up. */
   #patience<M extends Method>(method: M, params: Params<M>): number {
-    if (method !== "events.wait") return this.#timeoutMs;
+    if (!WAITING.includes(method)) return this.#timeoutMs;
     const total = ((params as Params<"events.wait">).timeout_ms ?? Infinity) + this.#timeoutMs;
     return total > MAX_TIMEOUT_MS ? Infinity : total;
   }

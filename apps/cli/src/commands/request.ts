@@ -128,7 +128,7 @@ function nextStep({ code }: ApiError, nagi: string): string {
     agent_not_found: `. See the agents with: ${nagi} agent list`,
     agent_read_unavailable: `. See its screen with: ${nagi} pane read PANE`,
     agent_name_taken: `. Choose another, or close that pane with: ${nagi} pane close PANE`,
-    agent_takes_no_text: `. Answer it with ${nagi} pane send-keys, or type anyway with: ${nagi} pane run --force PANE TEXT`,
+    agent_takes_no_text: `. Answer it with ${nagi} agent answer or ${nagi} pane send-keys, or type anyway with: ${nagi} pane run --force PANE TEXT`,
   };
   return steps[code] ?? "";
 }

@@ -21,6 +21,7 @@ export const kilo: Driver = {
     },
   }),
   tools: opencode.tools,
+  readable: true,
   records: { ...opencode.records, directory: ".local/share/kilo", database: "kilo.db" },
   controls: {
     ...opencode.controls,

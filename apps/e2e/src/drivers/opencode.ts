@@ -45,6 +45,7 @@ export const opencode = {
       input: { description: "Look into it", prompt, subagent_type: "general" },
     }),
   },
+  readable: true,
   records: {
     directory: ".local/share/opencode",
     database: "opencode.db",

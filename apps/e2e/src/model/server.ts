@@ -26,6 +26,8 @@ const DIALECTS: Record<string, Dialect<unknown>> = {
 export class MockModel {
   /** How the agent that is being driven calls its tools. */
   tools: ModelTools;
+  /** What the last tool that the agent ran gave back. */
+  lastToolResult: string | undefined;
   readonly #logFile: string;
   readonly #refusals = new Map<string, number>();
   /** The open streams that are being held, by prompt. */
@@ -79,7 +81,10 @@ export class MockModel {
       return;
     }
     const body = await json(request);
-    const move = nextMove(dialect.read(body), this.tools, (cue) => this.refusals(cue));
+    const conversation = dialect.read(body);
+    const result = conversation.entries.findLast(({ from }) => from === "tool");
+    if (conversation.hasTools) this.lastToolResult = result?.text;
+    const move = nextMove(conversation, this.tools, (cue) => this.refusals(cue));
     this.#log({ path, move, body });
 
     if (move.type === "refuse") {

@@ -18,6 +18,12 @@ const PATIENT = { timeoutMs: 60_000 };
 
 export type Engine = "embedded" | "tmux";
 
+export interface Ended {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
 interface StatusChange {
   at: Date;
   pane: string;
@@ -50,6 +56,15 @@ export class Nagi {
   async run(...args: string[]): Promise<string> {
     const { env, home } = this.#sandbox;
     return (await run("nagi", args, { env, cwd: home, timeout: 120_000 })).stdout;
+  }
+
+  /** Runs `nagi` with this on its standard input, and gives how it ended. */
+  async attempt(args: string[], input = ""): Promise<Ended> {
+    const { env, home } = this.#sandbox;
+    const running = run("nagi", args, { env, cwd: home, timeout: 180_000 });
+    running.child.stdin?.end(input);
+    const { stdout, stderr } = await running.catch((error) => error);
+    return { code: running.child.exitCode, stdout, stderr };
   }
 
   async start(): Promise<void> {

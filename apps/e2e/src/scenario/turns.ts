@@ -101,14 +101,18 @@ export async function interrupt(stage: Stage, pane: AgentPane): Promise<void> {
   await pane.prompt(cue);
   await expectHeld(stage, pane, cue);
   pane.expectHistory(/working /);
+  await pressInterrupt(stage, pane, cue);
+  await expectEnded(stage, pane);
+  stage.model.release(cue);
+}
+
+export async function pressInterrupt(stage: Stage, pane: AgentPane, cue: Cue): Promise<void> {
   await until("the agent to hang up on the model", async () => {
     await pane.press(pane.controls.interrupt);
     // A double Esc that a busy agent reads too far apart, or both at once, does nothing.
     const hungUp = (): boolean => !stage.model.isHolding(cue);
     return pane.controls.interrupt.length === 1 || (await within(DOUBLE_KEY_MS, hungUp));
   });
-  await expectEnded(stage, pane);
-  stage.model.release(cue);
 }
 
 export async function providerError(stage: Stage, pane: AgentPane): Promise<void> {

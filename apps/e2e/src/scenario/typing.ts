@@ -8,14 +8,14 @@ import type { Stage } from "./stage.js";
 import { expectEnded, expectHeld, finish, ONE_DIALOG } from "./turns.js";
 import { until } from "./until.js";
 
-const DRAFT = "a-draft-for-later";
+export const DRAFT = "a-draft-for-later";
 const STRAY_TEXT = "Stop, do not run that";
 
 async function expectRefused({ nagi }: Stage, pane: AgentPane): Promise<void> {
   await assert.rejects(nagi.run("pane", "run", pane.id, STRAY_TEXT), /agent_takes_no_text/);
 }
 
-async function clearDraft(pane: AgentPane): Promise<void> {
+export async function clearDraft(pane: AgentPane): Promise<void> {
   await pane.waitForText(DRAFT);
   await pane.press(["ctrl+u"]);
   await until("the draft to go", async () => !(await pane.screen()).includes(DRAFT));

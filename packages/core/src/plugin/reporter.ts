@@ -1,4 +1,10 @@
-import type { AgentState, Ancestor, ReportParams, SessionParams } from "@nagi/protocol";
+import type {
+  AgentState,
+  Ancestor,
+  ReportedTurn,
+  ReportParams,
+  SessionParams,
+} from "@nagi/protocol";
 import { readAncestors } from "./ancestors.js";
 import { createOutbox } from "./outbox.js";
 
@@ -33,6 +39,11 @@ export interface Reporter {
   session(session: Session, start: SessionStart): void;
   /** Reports a state, unless it repeats the last. `message` is cut to 200 characters. */
   state(state: AgentState, message?: string): void;
+  /**
+   * For an agent with no transcript that Nagi can read: the conversation's latest turn, or its title.
+   * They go with the next state, even one that repeats the last, and with those after it.
+   */
+  describe(words: { turn?: ReportedTurn; topic?: string }): void;
   /** Gives up the pane's state because the agent is quitting, then flushes. */
   release(): Promise<void>;
   /** Waits for queued reports, for under a second. Await it before the process exits. */
@@ -40,6 +51,8 @@ export interface Reporter {
 }
 
 const MAX_MESSAGE_LENGTH = 200;
+/** At six bytes for a character, the two still fit in one request. */
+const MAX_TURN_LENGTH = { prompt: 10_000, answer: 150_000 };
 /** Longer arguments could take a report past the size of a request. */
 const MAX_ARGS_LENGTH = 100_000;
 /** Kept on `globalThis`, which outlives a reload of the plugin's module. */
@@ -52,11 +65,21 @@ function nextSeq(): number {
   return shared[LAST_SEQ];
 }
 
-function shorten(message: string | undefined): string | undefined {
+function shorten(message: string | undefined, length = MAX_MESSAGE_LENGTH): string | undefined {
   // Messages come straight from agents' payloads, whatever their declared type.
   if (typeof message !== "string") return undefined;
   // Half of a surrogate pair would make a strict server refuse the whole report.
-  return message.slice(0, MAX_MESSAGE_LENGTH).replace(/\p{Surrogate}/gu, "");
+  return message.slice(0, length).replace(/\p{Surrogate}/gu, "");
+}
+
+function fitted({ prompt, answer, error, ...rest }: ReportedTurn): ReportedTurn {
+  const cut = answer && answer.length > MAX_TURN_LENGTH.answer ? "\n[The rest is cut off.]" : "";
+  return {
+    ...rest,
+    prompt: shorten(prompt, MAX_TURN_LENGTH.prompt),
+    answer: answer && `${shorten(answer, MAX_TURN_LENGTH.answer)}${cut}`,
+    error: shorten(error),
+  };
 }
 
 /**
@@ -81,6 +104,7 @@ export function createReporter({
   const agent_args = args && args.join("").length <= MAX_ARGS_LENGTH ? [...args] : undefined;
   let ancestors: Ancestor[] | undefined;
   let session: SessionParams = {};
+  let words: Parameters<Reporter["describe"]>[0] = {};
   let last: { state: AgentState; message: string | undefined } | undefined;
 
   const envelope = (): ReportParams => {
@@ -91,6 +115,7 @@ export function createReporter({
   return {
     session({ id, path }, start): void {
       session = { agent_session_id: id || undefined, agent_session_path: path || undefined };
+      words = {};
       if (!id && !path) return;
       last = undefined;
       outbox.add({
@@ -102,7 +127,12 @@ export function createReporter({
       const message = shorten(fullMessage);
       if (last?.state === state && last.message === message) return;
       last = { state, message };
-      outbox.add({ method: "pane.report_agent", params: { ...envelope(), ...session, ...last } });
+      const params = { ...envelope(), ...session, ...last, ...words };
+      outbox.add({ method: "pane.report_agent", params });
+    },
+    describe({ turn, topic }): void {
+      words = { turn: turn ? fitted(turn) : words.turn, topic: shorten(topic) ?? words.topic };
+      last = undefined;
     },
     release(): Promise<void> {
       last = undefined;

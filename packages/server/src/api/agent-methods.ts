@@ -2,10 +2,11 @@ import { ApiError, nextInNeed, type ParsedParams } from "@nagi/protocol";
 import { describeAgent } from "../subscribers/describe.js";
 import { plainText } from "../support/plain-text.js";
 import type { Knowledge } from "../tracking/senses.js";
-import { readTurns } from "../tracking/transcript.js";
+import { readTurns, whyUnreadable } from "../tracking/transcript.js";
 import { agentHasLeft, type Pane, type Workspace } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import type { Registry } from "../workspaces/registry.js";
+import { askingMethods } from "./asking-methods.js";
 import { createPane } from "./create-pane.js";
 import { explainPane } from "./explain.js";
 import type { Handlers, MethodsOf } from "./handlers.js";
@@ -40,7 +41,14 @@ export function agentMethods(panes: Panes, knowledge: Knowledge): Handlers<Metho
     "agent.read": async ({ target, turns: count }) => {
       const { id, agent } = findAgent(target);
       const turns = await readTurns(agent.state, knowledge, count);
-      return { type: "agent_read", pane_id: id, turns };
+      if (turns) return { type: "agent_read", pane_id: id, turns };
+      throw new ApiError("agent_read_unavailable", whyUnreadable(agent.state, knowledge));
+    },
+    ...askingMethods(findAgent, knowledge),
+    "agent.mark": ({ target, unread }) => {
+      const pane = findAgent(target);
+      pane.agent.dispatch({ type: "mark", unread });
+      return { type: "agent_info", agent: describeAgent(pane, settings) };
     },
     "agent.start": async (params) => {
       const { argv, cwd, env, caller_env, focus, split } = params;

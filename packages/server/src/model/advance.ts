@@ -7,6 +7,7 @@ import { changeForeground, changeLaunch, endRun } from "./runs.js";
 import { finished, isBusy, updateShown } from "./status.js";
 import type { Reporter, Shown, TrackedState } from "./tracked-state.js";
 import { FORGET_MS, INITIAL_STATE } from "./tracked-state.js";
+import { applyTurn, followTurn, keepReported } from "./turn.js";
 
 const REMEMBERED_IGNORED = 20;
 /** Time services correct less than this by slowing the clock. */
@@ -97,14 +98,37 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
       const changed = draft.screen?.state !== event.state;
       const newerThanReport = changed || (draft.screen?.newerThanReport ?? false);
       if (draft.run) draft.screen = { state: event.state, visible: event.visible, newerThanReport };
+      draft.dialog = event.dialog;
       break;
     }
+    case "dialog":
+      draft.dialog = event.dialog;
+      break;
+    case "answered":
+      draft.answerCount++;
+      break;
+    case "turn":
+      applyTurn(draft, event.turn);
+      break;
+    case "topic":
+      draft.topic = event.topic;
+      break;
     case "viewed":
+      if (event.viewed && !draft.viewed) draft.unread = false;
       draft.viewed = event.viewed;
+      break;
+    case "mark":
+      draft.unread = event.unread;
+      if (event.unread) break;
+      if (draft.shown.status === "done" || (event.ended && draft.settleAt !== undefined)) {
+        draft.settleAt = undefined;
+        announce({ ...draft.shown, status: "idle" });
+      }
       break;
     case "restore":
       draft.conversation = event.conversation;
       draft.resuming = event.resuming;
+      draft.unread = event.unread ?? false;
       draft.pastConversations = remember(draft.pastConversations, event.conversation);
       break;
     case "resume-ended":
@@ -119,6 +143,11 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
   updateShown(draft, before, now);
   announce(draft.shown);
   if (steps.length > 0) draft.statusSince = wall;
+  followTurn(draft, before, steps);
+  // These come last, since the event may also have begun a turn or changed the conversation.
+  if (event.type === "state" && !ignored) keepReported(draft, event);
+  if (event.type === "restore")
+    draft.turn = event.interrupted ? { outcome: "interrupted" } : undefined;
   const report = event.type === "stray" ? event.report : event;
   if (ignored) noteIgnored(draft, report as Refusable, ignored, wall);
   return { state: draft, ignored, changes: changesBetween(before, draft, steps) };
@@ -152,7 +181,8 @@ function recall(before: TrackedState, wall: number, known?: Partial<TrackedState
   const pastConversations = conversation ? remember([], conversation) : [];
   const kept = { conversation, pastConversations, facts, ignored, clockOffset };
   const statusSince = Math.min(known?.statusSince ?? wall, wall);
-  return { ...INITIAL_STATE, ...kept, ...known, statusSince };
+  const unread = known?.shown?.status === "done";
+  return { ...INITIAL_STATE, ...kept, unread, ...known, statusSince };
 }
 
 type Refusable = Partial<Pick<Reporter, "source" | "agent" | "state">> & {

@@ -1,5 +1,6 @@
 import { type VisibleMetadata, visibleMetadata } from "./metadata.js";
 import { officialSource, type Shown, type TrackedState } from "./tracked-state.js";
+import { turnFacts } from "./turn.js";
 
 /** What one event changed. Subscribers act on these, and never compare states themselves. */
 export type AgentChange =
@@ -11,6 +12,8 @@ export type AgentChange =
   | { type: "details" }
   /** What would be resumed. */
   | { type: "conversation" }
+  /** Whether the user has yet to look, or how the last turn ended. */
+  | { type: "attention" }
   /** Where the shell is. */
   | { type: "directory" }
   /** Another agent process runs, or none. */
@@ -47,8 +50,15 @@ export function changesBetween(
     differs(({ run }) => run?.launch) ||
     differs(({ forgetAt }) => forgetAt) ||
     differs(({ reporter }) => reporter?.message);
+  const attention = differs(({ unread }) => unread) || differs(({ turn }) => turn?.outcome);
   const observed =
     directory ||
+    attention ||
+    differs((state) => JSON.stringify(turnFacts(state))) ||
+    differs(({ dialog }) => dialog?.answerable) ||
+    differs(({ topic }) => topic) ||
+    differs(({ facts }) => facts.repo) ||
+    differs(({ facts }) => facts.branch) ||
     differs((state) => JSON.stringify(presentation(state).tokens)) ||
     differs(({ facts }) => facts.foregroundCwd) ||
     differs(({ facts }) => facts.missingDirectory) ||
@@ -58,6 +68,7 @@ export function changesBetween(
   const others = {
     details: reported || observed,
     conversation,
+    attention,
     directory,
     run: differs(({ run }) => run?.pid),
     processes:

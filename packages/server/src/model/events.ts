@@ -1,7 +1,14 @@
-import type { AgentState } from "@nagi/protocol";
+import type { AgentState, ReportedTurn } from "@nagi/protocol";
 import type { Launch } from "./launch.js";
 import type { MetadataReport } from "./metadata.js";
-import type { Conversation, Facts, Job, KnownAgent, TrackedState } from "./tracked-state.js";
+import type {
+  Conversation,
+  Dialog,
+  Facts,
+  Job,
+  KnownAgent,
+  TrackedState,
+} from "./tracked-state.js";
 
 /** What a report's ancestors say about its sender. */
 export type Origin =
@@ -20,7 +27,13 @@ interface Reported {
   cwd?: string;
 }
 
-export type StateEvent = Reported & { type: "state"; state: AgentState; message?: string };
+export type StateEvent = Reported & {
+  type: "state";
+  state: AgentState;
+  message?: string;
+  turn?: ReportedTurn;
+  topic?: string;
+};
 
 export type ReportEvent =
   | StateEvent
@@ -50,10 +63,25 @@ export type AgentEvent =
   | { type: "renamed"; launch?: Launch; conversation?: Conversation }
   /** The run's process is gone. */
   | { type: "exit" }
-  | { type: "screen"; state: AgentState; visible: boolean }
+  | { type: "screen"; state: AgentState; visible: boolean; dialog?: Dialog }
+  /** The screen shows this dialog, or none. It does not change the state. */
+  | { type: "dialog"; dialog?: Dialog }
+  /** The dialog was answered, so one that looks the same is another. */
+  | { type: "answered" }
+  /** The agent's record of its present or last turn. */
+  | { type: "turn"; turn: ReportedTurn }
+  | { type: "topic"; topic: string }
+  /** Read or unread without a look. `ended`: the turn is known to be over, so idle need not settle. */
+  | { type: "mark"; unread: boolean; ended?: boolean }
   | { type: "viewed"; viewed: boolean }
   /** A saved conversation comes back, to be resumed or only kept. */
-  | { type: "restore"; conversation: Conversation; resuming: boolean }
+  | {
+      type: "restore";
+      conversation: Conversation;
+      resuming: boolean;
+      unread?: boolean;
+      interrupted?: boolean;
+    }
   /** The resume command has ended, or was never started. */
   | { type: "resume-ended"; failed: boolean }
   /** The user has given the state to the screen rules. */

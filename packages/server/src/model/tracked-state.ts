@@ -1,4 +1,4 @@
-import type { AgentState, Explanation } from "@nagi/protocol";
+import type { AgentState, Explanation, PaneInfo, ReportedTurn } from "@nagi/protocol";
 import type { Arguments, Launch, StartedCommand } from "./launch.js";
 import { type Metadata, NO_METADATA } from "./metadata.js";
 
@@ -69,6 +69,25 @@ export interface LastVerdict {
   newerThanReport: boolean;
 }
 
+/** The present turn, or the last. Each text is cut to one line. */
+export interface LastTurn {
+  prompt?: string;
+  answer?: string;
+  error?: string;
+  outcome?: PaneInfo["outcome"];
+}
+
+/** What a dialog on the screen asks. */
+export interface Dialog {
+  text: string;
+  /** The line that says most of it. */
+  summary?: string;
+  options: { key: string; label: string }[];
+  truncated?: boolean;
+  /** Whether the keys that answer it are known. */
+  answerable: boolean;
+}
+
 export interface SourceRecord {
   seq?: bigint;
   /** Set while further reports count as late. */
@@ -108,6 +127,9 @@ export interface Facts {
   resumeAt?: number;
   /** Why the last restore did not reopen the conversation. */
   resumeFault?: string;
+  /** The name of the git repository around the foreground's directory, and its branch. */
+  repo?: string;
+  branch?: string;
 }
 
 /**
@@ -140,6 +162,18 @@ export interface TrackedState {
   settleAt?: number;
   /** Whether the user is looking at the pane. */
   viewed: boolean;
+  /** Whether the user has yet to look. It is set with `done`, and also by hand or by a restore. */
+  unread: boolean;
+  /** How many turns have begun. */
+  turnCount: number;
+  turn?: LastTurn;
+  /** The conversation's last turns, whole, from an agent that reports them. */
+  reportedTurns?: readonly ReportedTurn[];
+  /** The conversation's title, else its first prompt. */
+  topic?: string;
+  dialog?: Dialog;
+  /** How many dialogs were answered through Nagi. It tells a dialog from its twin. */
+  answerCount: number;
   shown: Shown;
   /** When the status began, by the wall clock. */
   statusSince: number;
@@ -158,6 +192,9 @@ export const INITIAL_STATE: TrackedState = {
   refusedConversations: [],
   sources: new Map(),
   viewed: false,
+  unread: false,
+  turnCount: 0,
+  answerCount: 0,
   shown: { status: "unknown" },
   statusSince: 0,
   metadata: NO_METADATA,

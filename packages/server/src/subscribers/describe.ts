@@ -3,6 +3,7 @@ import type { Settings } from "../config/settings.js";
 import { differencesOf, profileOf } from "../conversations/holds.js";
 import { presentation } from "../model/changes.js";
 import { type Conversation, officialSource, type TrackedState } from "../model/tracked-state.js";
+import { turnFacts } from "../model/turn.js";
 import { type Pane, terminalIdOf, type Workspace } from "../workspaces/pane.js";
 
 export function describeConversation({ agent, id, path }: Conversation): PaneInfo["agent_session"] {
@@ -53,6 +54,12 @@ export function describePane(pane: Pane, settings: Settings): PaneInfo {
     status_since_ms: state.statusSince,
     resumable,
     message: state.reporter?.message,
+    ...turnFacts(state),
+    answerable: state.dialog?.answerable || undefined,
+    topic: state.topic,
+    unread: state.unread || undefined,
+    repo: facts.repo,
+    branch: facts.branch,
   };
 }
 
@@ -70,7 +77,8 @@ export function describeStatus(
   { agent, status } = pane.agent.state.shown,
 ): StatusEvent["data"] {
   const { title, display_agent, state_labels } = presentation(pane.agent.state, agent);
-  return { ...idsOf(pane), agent_status: status, agent, title, display_agent, state_labels };
+  const words = { title, display_agent, state_labels, ...turnFacts(pane.agent.state, status) };
+  return { ...idsOf(pane), agent_status: status, agent, ...words };
 }
 
 export function describeWorkspace(workspace: Workspace): WorkspaceInfo {

@@ -1,15 +1,28 @@
 import type { Environment } from "@nagi/core";
 import type { NagiEvent } from "@nagi/protocol";
 import { presentation } from "../model/changes.js";
+import type { Shown, TrackedState } from "../model/tracked-state.js";
+import { turnFacts } from "../model/turn.js";
 import { plainText } from "../support/plain-text.js";
 import { printable } from "../terminals/terminal-text.js";
 import type { Knowledge } from "../tracking/senses.js";
+import type { TrackedAgent } from "../tracking/tracked-agent.js";
 import type { TrackedChange } from "../tracking/tracker.js";
 import type { Pane } from "../workspaces/pane.js";
 import { type Argv, CommandQueue, desktopCommand } from "./notification-commands.js";
 
 const MAX_BODY_LENGTH = 200;
-const VERBS = { blocked: "needs you", done: "is done" };
+/** How long a notification waits for the question or the answer that it would quote. */
+const WORDS_MS = 300;
+const VERBS = {
+  blocked: "needs you",
+  answered: "is done",
+  interrupted: "was interrupted",
+  failed: "failed",
+  exited: "exited",
+};
+
+type Notable = Shown & { status: "blocked" | "done" };
 
 type Notification = Extract<NagiEvent["data"], { type: "pane_notification" }>;
 
@@ -40,25 +53,20 @@ export function notifier(
     });
   }
 
-  return (change, pane) => {
-    if (change.type !== "status") return;
-    const { id, state } = change.agent;
-    const { agent = "", status } = change.to;
-    if (
-      state.viewed ||
-      status === change.from.status ||
-      (status !== "blocked" && status !== "done")
-    )
-      return;
-    const { notifications } = settings.config;
-    if (!notifications[`on_${status}`]) return;
-
-    const { bell, terminal, desktop, command } = notifications;
+  function notify({ id, state }: TrackedAgent, { agent = "", status }: Notable, pane?: Pane): void {
+    const { text, bell, terminal, desktop, command } = settings.config.notifications;
     const { id: workspace_id = "", label = "" } = pane?.workspace ?? {};
     const shown = presentation(state, agent);
     const name = shown.display_agent ?? pane?.label ?? pane?.name ?? agent;
-    const detail = (status === "blocked" && state.reporter?.message) || shown.title;
-    const title = printable(`${name} ${VERBS[status]}`);
+    const { summary, outcome } = turnFacts(state, status);
+    const quote = text ? summary : undefined;
+    const detail =
+      status === "blocked"
+        ? (quote ?? shown.title)
+        : [shown.title, quote].filter(Boolean).join(": ");
+    const title = printable(
+      `${name} ${VERBS[status === "blocked" ? status : (outcome ?? "answered")]}`,
+    );
     const body = printable(
       plainText([label, detail].filter(Boolean).join(": "), MAX_BODY_LENGTH, " "),
     );
@@ -78,6 +86,33 @@ export function notifier(
       NAGI_NOTIFY_CWD: state.facts.foregroundCwd ?? state.facts.cwd,
       NAGI_NOTIFY_TITLE: title,
       NAGI_NOTIFY_BODY: body,
+      NAGI_NOTIFY_OUTCOME: outcome,
     });
+  }
+
+  async function notifyWithWords(agent: TrackedAgent, to: Notable, pane?: Pane): Promise<void> {
+    const { clock, state } = agent;
+    const end = clock.now() + WORDS_MS;
+    const stands = (): boolean =>
+      agent.watched && agent.state.statusSince === state.statusSince && !agent.state.viewed;
+    while (stands() && awaitsWords(agent.state) && clock.now() < end)
+      await agent.nextEvent(end - clock.now());
+    if (stands()) notify(agent, to, pane);
+  }
+
+  return (change, pane) => {
+    if (change.type !== "status") return;
+    const { agent, from, to } = change;
+    const { status } = to;
+    if (status !== "blocked" && status !== "done") return;
+    if (agent.state.viewed || status === from.status) return;
+    if (settings.config.notifications[`on_${status}`])
+      void notifyWithWords(agent, { ...to, status }, pane);
   };
+}
+
+/** A hook tells of a dialog before it is drawn, and a turn's last row lands after its end. */
+function awaitsWords({ shown, reporter, run, dialog, turn }: TrackedState): boolean {
+  if (shown.status === "blocked") return !!reporter?.official && !!run && !dialog;
+  return shown.status === "done" && turn !== undefined && turn.outcome === undefined;
 }

@@ -1,4 +1,7 @@
+import { stripVTControlCharacters } from "node:util";
+
 const MAX_LABEL_LENGTH = 80;
+const MAX_LINE_LENGTH = 200;
 const CONTROL_CHARACTERS = /\p{Cc}/gu;
 
 /** Text that is safe to show on a terminal: trimmed, without control characters, and bounded. */
@@ -12,4 +15,19 @@ export function plainText(text: string, maxCodePoints = MAX_LABEL_LENGTH, gap = 
 /** As {@link plainText}, with nothing in place of a blank. */
 export function optionalLabel(text: string | undefined): string | undefined {
   return text === undefined ? undefined : plainText(text) || undefined;
+}
+
+/** Text of several lines, with nothing in it that a terminal would act on. */
+export function plainLines(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+/** The start of an agent's text, as one plain line. `…` marks a cut. */
+export function oneLine(text = ""): string | undefined {
+  const start = text.trim().slice(0, MAX_LINE_LENGTH * 20);
+  const whole = plainLines(start).replace(/\s+/g, " ").trim();
+  const line = plainText(whole, MAX_LINE_LENGTH);
+  return line === whole ? line || undefined : `${line}…`;
 }

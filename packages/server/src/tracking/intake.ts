@@ -74,7 +74,8 @@ export class ReportIntake {
       return { ...event, type: "conversation", startSource: params.session_start_source };
     }
     const message = plainText(params.message ?? "", MAX_MESSAGE_LENGTH, " ") || undefined;
-    return { ...event, type: "state", state: params.state, message };
+    const { state, turn, topic } = params;
+    return { ...event, type: "state", state, message, turn, topic };
   }
 
   #isFromDaemon(agent: TrackedAgent, event: ReportEvent, ancestors: readonly Ancestor[]): boolean {

@@ -3,6 +3,7 @@ import { isBusy } from "../model/status.js";
 import type { Run, TrackedState } from "../model/tracked-state.js";
 import { optionalLabel } from "../support/plain-text.js";
 import type { TerminalReader } from "../terminals/engine.js";
+import { dialogOf, noteDialog } from "./dialog.js";
 import { OwnStatus, overrule } from "./own-status.js";
 import { FRAME_MS, Reading } from "./reading.js";
 import type { Knowledge, Processes } from "./senses.js";
@@ -24,6 +25,11 @@ function runOnScreen({ run, reporter }: TrackedState): Run | undefined {
   return run?.suspended || reporter?.official ? undefined : run;
 }
 
+/** The run that says that it is blocked. Its screen gives no state, but shows what it asks. */
+function runAsking({ run, reporter }: TrackedState): Run | undefined {
+  return !run?.suspended && reporter?.official && reporter.state === "blocked" ? run : undefined;
+}
+
 /** Reads an agent's screen when it prints, and tells the model what the screen rules make of it. */
 export class ScreenWatch {
   readonly #reading: Reading;
@@ -31,6 +37,7 @@ export class ScreenWatch {
   #turnBeganAt = -Infinity;
   #settledByAgent = false;
   #working = false;
+  #asking = false;
   #pidOnScreen: number | undefined;
   #lastScanAt = -Infinity;
   #lastBusyAt = -Infinity;
@@ -62,7 +69,8 @@ export class ScreenWatch {
   }
 
   output(): void {
-    const gap = runOnScreen(this.agent.state) ? SCAN_GAP_MS : TITLE_GAP_MS;
+    const { state } = this.agent;
+    const gap = runOnScreen(state) || runAsking(state) ? SCAN_GAP_MS : TITLE_GAP_MS;
     this.#reading.dueBy(Math.max(this.#now + FRAME_MS, this.#lastScanAt + gap));
   }
 
@@ -70,6 +78,9 @@ export class ScreenWatch {
   stateChanged(): void {
     const pid = runOnScreen(this.agent.state)?.pid;
     if (pid !== undefined && pid !== this.#pidOnScreen) this.#reading.dueBy(this.#now);
+    const asking = runAsking(this.agent.state) !== undefined;
+    if (asking && !this.#asking) this.#reading.dueBy(this.#now);
+    this.#asking = asking;
     const { run, shown } = this.agent.state;
     if (pid === undefined) this.#setWorking(!!run && !run.suspended && shown.status === "working");
     this.#pidOnScreen = pid;
@@ -100,8 +111,10 @@ export class ScreenWatch {
     const own = asked && (await this.#ownStatus.read(asked));
     const { screen: last, shown } = agent.state;
     const run = runOnScreen(agent.state);
-    const detector = this.knowledge.settings.catalog.find(run?.agent)?.detector;
-    if (!agent.watched || !run || !detector) return;
+    const { catalog } = this.knowledge.settings;
+    const detector = catalog.find((run ?? runAsking(agent.state))?.agent)?.detector;
+    if (!agent.watched || !detector) return;
+    if (!run) return noteDialog(agent, detector.question(screen));
     const seen = detector.classify(screen);
     const settled = run.pid === asked?.pid && last ? overrule(seen, own, shown.status) : undefined;
     const verdict = settled
@@ -118,10 +131,12 @@ export class ScreenWatch {
     const { state, visible, hold, matchedRule } = verdict;
     if (this.#tooEarlyForWork(verdict) || this.#stillMoving(verdict)) return;
     if (!last && !matchedRule && (await this.#startingUp(run.since))) return;
-    if (last && (hold || (last.state === state && last.visible === visible))) return;
+    const question = dialogShows ? detector.question(screen) : undefined;
+    const same = last && (hold || (last.state === state && last.visible === visible));
+    if (same) return noteDialog(agent, question);
     // A turn's first frames can flicker through idle, and must still count as one turn.
     if (state === "working" && !isBusy(agent.state.shown.status)) this.#turnBeganAt = this.#now;
-    agent.dispatch({ type: "screen", state, visible });
+    agent.dispatch({ type: "screen", state, visible, dialog: dialogOf(question) });
   }
 
   async #startingUp(since: number): Promise<boolean> {

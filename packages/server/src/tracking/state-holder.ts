@@ -12,6 +12,7 @@ export class StateHolder {
   #state: TrackedState;
   #publish: ((changes: AgentChange[]) => void) | undefined;
   readonly #alarm: Alarm;
+  readonly #waiting = new Set<() => void>();
 
   constructor(
     readonly id: string,
@@ -38,7 +39,21 @@ export class StateHolder {
     this.#state = state;
     this.#alarm.setBy(nextDeadline(state));
     this.#publish?.(changes);
+    for (const wake of this.#waiting) wake();
     return ignored;
+  }
+
+  /** Resolves after the next event, when it stops, or in `ms` at the latest. */
+  nextEvent(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        cancel();
+        this.#waiting.delete(wake);
+        resolve();
+      };
+      const cancel = this.clock.after(ms, wake);
+      this.#waiting.add(wake);
+    });
   }
 
   note(facts: Partial<Facts>): void {
@@ -49,6 +64,7 @@ export class StateHolder {
   stop(): void {
     this.#publish = undefined;
     this.#alarm.stop();
+    for (const wake of this.#waiting) wake();
   }
 
   protected publishTo(publish: (changes: AgentChange[]) => void): void {

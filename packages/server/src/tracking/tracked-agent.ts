@@ -1,16 +1,28 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Screen } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import type { AgentChange } from "../model/changes.js";
 import type { Clock } from "../support/clock.js";
 import { ProcessWatch } from "./process-watch.js";
+import { RepoWatch } from "./repo-watch.js";
 import { ScreenWatch } from "./screen-watch.js";
 import type { Knowledge, Senses } from "./senses.js";
 import { StateHolder } from "./state-holder.js";
+import { TurnWatch } from "./turn-watch.js";
+
+/** Text to paste, and keys to press after it. */
+export interface Input {
+  text?: string;
+  keys: readonly string[];
+}
 
 /** One agent's state, and the watches that bring it evidence. It knows of no pane or workspace. */
 export class TrackedAgent extends StateHolder {
   #senses: Senses = {};
   #screenWatch: ScreenWatch | undefined;
   #processWatch: ProcessWatch | undefined;
+  /** The watches that act on changes of its state. */
+  #followers: { stateChanged(): void; stop(): void }[] = [];
 
   constructor(
     id: string,
@@ -41,16 +53,23 @@ export class TrackedAgent extends StateHolder {
     this.#senses = senses;
     this.#screenWatch = screen && new ScreenWatch(this, screen, processes, this.knowledge);
     this.#processWatch = processes && new ProcessWatch(this, processes, this.knowledge);
+    for (const follower of this.#followers) follower.stop();
+    const fileWatches = [
+      new TurnWatch(this, this.knowledge),
+      new RepoWatch(this, this.knowledge.log),
+    ];
+    this.#followers = this.#screenWatch ? [this.#screenWatch, ...fileWatches] : fileWatches;
     this.publishTo((changes) => {
       this.publish(changes);
-      this.#screenWatch?.stateChanged();
+      for (const follower of this.#followers) follower.stateChanged();
     });
+    for (const watch of fileWatches) watch.stateChanged();
     this.output();
   }
 
   override stop(): void {
     super.stop();
-    this.#screenWatch?.stop();
+    for (const follower of this.#followers.splice(0)) follower.stop();
     this.#processWatch?.stop();
     this.#screenWatch = this.#processWatch = undefined;
   }
@@ -79,20 +98,45 @@ export class TrackedAgent extends StateHolder {
    * Pastes text and then presses keys, with no other input between them.
    * @param guard Throws to refuse. With it, a dialog or menu that takes no text is refused too.
    */
-  async type(text: string, keys: readonly string[], guard?: () => void): Promise<unknown> {
-    const { keyboard } = this.#senses;
-    if (!keyboard) throw new ApiError("pane_not_found", `pane ${this.id} not found`);
-    const send = (): Promise<unknown> =>
-      Promise.all([text && keyboard.paste(text), keyboard.sendKeys(keys)]);
-    if (!guard) return send();
+  type(text: string, keys: readonly string[], guard?: () => void): Promise<unknown> {
+    if (!guard) return this.#send({ text, keys });
+    return this.typeChosen(async () => {
+      guard();
+      await this.#checkTakesText();
+      return { text, keys };
+    });
+  }
+
+  /**
+   * Looks at the processes, lets `choose` decide what to type, and types it, all in one step.
+   * @returns Whether it chose anything.
+   */
+  async typeChosen(choose: () => Promise<Input | undefined>): Promise<boolean> {
     // The turn ends with the handing over: an agent that reads slowly must not hold up its reports.
     const { sent } = await this.inTurn(async () => {
       await this.#processWatch?.look();
-      guard();
-      await this.#checkTakesText();
-      return { sent: send() };
+      const input = await choose();
+      return { sent: input && this.#send(input) };
     });
-    return sent;
+    return (await sent) !== undefined;
+  }
+
+  /** The screen with its colours, which tell a hint from a draft and show a dialog's highlight. */
+  async styledScreen(): Promise<Screen | undefined> {
+    const terminal = this.#senses.screen;
+    if (!terminal) return undefined;
+    const [screen, styled] = await Promise.all([
+      terminal.screen(),
+      terminal.read({ source: "detection", format: "ansi" }),
+    ]);
+    // Both texts must be of the same moment.
+    return { ...screen, styled, text: stripVTControlCharacters(styled).replace(/ +$/gm, "") };
+  }
+
+  async #send({ text, keys }: Input): Promise<unknown> {
+    const { keyboard } = this.#senses;
+    if (!keyboard) throw new ApiError("pane_not_found", `pane ${this.id} not found`);
+    return Promise.all([text && keyboard.paste(text), keyboard.sendKeys(keys)]);
   }
 
   async #checkTakesText(): Promise<void> {

@@ -1,24 +1,54 @@
-import type { Turn } from "@nagi/core";
-import { ApiError } from "@nagi/protocol";
+import type { AdapterContext, IntegrationAdapter, SessionReference, Turn } from "@nagi/core";
 import type { TrackedState } from "../model/tracked-state.js";
 import { savedVariables } from "../model/variables.js";
 import type { Knowledge } from "./senses.js";
 
-/** The last turns of an agent's conversation, from the files of its own account. @throws ApiError */
+interface Transcript {
+  adapter: IntegrationAdapter;
+  conversation: SessionReference;
+  /** Leads to the files of the agent's own account. */
+  env: AdapterContext["env"];
+}
+
+/** Where the present conversation is recorded, once the agent has named it. */
+export function transcriptOf(state: TrackedState, from: Knowledge): Transcript | undefined {
+  const { run, conversation, confirmed } = state;
+  const adapter = from.settings.catalog.find(conversation?.agent)?.adapter;
+  // A pane keeps its last conversation until the next agent has named its own.
+  if (!conversation || !adapter || (run && !confirmed && !run.resumed)) return undefined;
+  const { id, path, launch } = conversation;
+  const env = { ...from.env, ...(launch && savedVariables(launch, adapter.restore)) };
+  return { adapter, conversation: { id, path }, env };
+}
+
+/**
+ * The last turns of an agent's conversation, as it reported or recorded them. Nothing if it does neither.
+ * @param count Default: back to the last turn that has an answer.
+ */
 export async function readTurns(
   state: TrackedState,
   from: Knowledge,
   count?: number,
-): Promise<Turn[]> {
-  const { run, conversation, confirmed } = state;
-  const adapter = from.settings.catalog.find(conversation?.agent)?.adapter;
-  // A pane keeps its last conversation until the next agent has named its own.
-  if (!conversation || !adapter || (run && !confirmed && !run.resumed)) {
-    throw new ApiError("agent_read_unavailable", "the agent has not named its conversation");
+): Promise<Turn[] | undefined> {
+  const { reportedTurns: reported } = state;
+  if (reported) {
+    return reported.slice(
+      count
+        ? -count
+        : Math.max(
+            0,
+            reported.findLastIndex(({ answer }) => answer),
+          ),
+    );
   }
-  const { id, path, launch } = conversation;
-  const env = { ...from.env, ...(launch && savedVariables(launch, adapter.restore)) };
-  const turns = await adapter.readTurns?.({ conversation: { id, path }, env, count });
-  if (turns) return turns;
-  throw new ApiError("agent_read_unavailable", `Nagi cannot read what ${adapter.displayName} says`);
+  const transcript = transcriptOf(state, from);
+  if (!transcript) return undefined;
+  const { adapter, ...request } = transcript;
+  return adapter.readTurns?.({ ...request, count });
+}
+
+/** Says why {@link readTurns} gives nothing. */
+export function whyUnreadable(state: TrackedState, from: Knowledge): string {
+  const name = transcriptOf(state, from)?.adapter.displayName;
+  return name ? `Nagi cannot read what ${name} says` : "the agent has not named its conversation";
 }

@@ -4,10 +4,8 @@ import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
   choiceOption,
-  countOption,
   type LaunchOptions,
   printingCommand,
-  serverCommand,
   withLaunchOptions,
 } from "../options.js";
 import { originFor } from "../origin.js";
@@ -20,7 +18,7 @@ import {
   withCommand,
 } from "../pane-command.js";
 import { pathsFor, printResult, request, show } from "../request.js";
-import type { ReadOptions } from "./read.js";
+import { addAskingCommands } from "./asking-commands.js";
 
 const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
 
@@ -47,7 +45,7 @@ export function addAgentCommands(program: Command): void {
         "nagi agent start reviewer --cwd ~/src/api -- claude": "",
         "nagi agent start login --worktree fix-login -- claude": "",
         "nagi agent list": "",
-        "nagi agent read reviewer": "",
+        'nagi agent ask reviewer "Review the last commit"': "",
         "nagi agent explain reviewer": "",
       }),
     );
@@ -62,13 +60,7 @@ export function addAgentCommands(program: Command): void {
       show(command, "agent.get", { target }),
     );
 
-  serverCommand(agent, "read", "print an agent's last answer, whole")
-    .argument("<target>", TARGET)
-    .addOption(countOption("--turns <n>", "print this many turns, each with its prompt"))
-    .option("--json", "print the response as JSON")
-    .action(async (target: string, options: ReadOptions, command: Command) =>
-      (await import("./read.js")).read(command, target, options),
-    );
+  addAskingCommands(agent, TARGET);
 
   const start = printingCommand(agent, "start", "run an agent in a new pane")
     .usage("[options] <name> -- <command...>")

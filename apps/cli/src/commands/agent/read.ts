@@ -2,7 +2,7 @@ import type { Result } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, complain } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
-import { printable } from "../../output/printable.js";
+import { printAnswer } from "../../output/printable.js";
 import { request, requestId } from "../request.js";
 
 export interface ReadOptions {
@@ -19,14 +19,14 @@ export async function read(command: Command, target: string, options: ReadOption
   const { turns } = result;
   const last = turns.at(-1);
   if (!last) throw new CliError(`The agent's transcript has no turn that can be read.`);
-  if (options.turns !== undefined) return print(turns.map(viewTurn).join("\n\n"));
+  if (options.turns !== undefined) return printAnswer(turns.map(viewTurn).join("\n\n"));
 
   const answer = turns[0]?.answer;
   const remark = `The last turn ${endOf(last)}`;
   if (answer === undefined) throw new CliError(`The agent has given no answer. ${remark}`);
   if (turns.length > 1) complain(`This answer is from an earlier turn. ${remark}`);
   else if (last.outcome !== "answered") complain(remark);
-  print(answer);
+  printAnswer(answer);
 }
 
 function viewTurn(turn: Turn): string {
@@ -41,11 +41,4 @@ function endOf({ outcome, error }: Turn): string {
   if (outcome === "failed") return error ? `failed: ${error}` : "failed.";
   if (outcome === "interrupted") return "was interrupted.";
   return outcome ? "ended with no text." : "has not ended.";
-}
-
-/** An agent's text must not act on a terminal, so of the controls only tabs and newlines stay. */
-function print(text: string): void {
-  const lines = text.trimEnd().split(/\r?\n/);
-  const safe = lines.map((line) => line.split("\t").map(printable).join("\t"));
-  process.stdout.write(`${safe.join("\n")}\n`);
 }

@@ -6,13 +6,18 @@ import type {
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
+import truncate from "cli-truncate";
+import { colors } from "../../output/colors.js";
 import { printable } from "../../output/printable.js";
 import type { Cell } from "../../output/table.js";
 import { timeSince } from "../../output/time.js";
 import { viewExplanation } from "./explanation.js";
 import { type Columns, fields, shortPath, statusCell, table } from "./layout.js";
+import { viewQuestion } from "./question.js";
 
 type Pane = PaneInfo & AgentInfo;
+
+const MAX_TOPIC_COLUMNS = 24;
 
 const WORKSPACE_COLUMNS: Columns<WorkspaceInfo> = {
   WORKSPACE: ({ workspace_id, focused }) => (focused ? `${workspace_id} *` : workspace_id),
@@ -31,8 +36,10 @@ const PANE_COLUMNS: Columns<Pane> = {
   FOR: (pane) => (agentName(pane) ? since(pane) : undefined),
   RESUMES: ({ resumable }) => (resumable ? "yes" : undefined),
   DIRECTORY: directory,
-  TITLE: ({ title, message }) => title ?? message,
+  BRANCH: ({ branch }) => branch,
+  TITLE: ({ title, topic }) => title ?? (topic && truncate(topic, MAX_TOPIC_COLUMNS)),
   TOKENS: tokens,
+  SUMMARY: ({ summary, message }) => summary ?? message,
 };
 
 /** A result as a person reads it. */
@@ -71,23 +78,30 @@ export function viewResult(result: Result<Method>): string {
 
 function viewPane(pane: Pane): string {
   const time = since(pane);
-  return fields({
-    Pane: pane.focused ? `${pane.pane_id} (focused)` : pane.pane_id,
-    Workspace: pane.workspace_id,
-    Name: pane.name,
-    Label: pane.label,
-    Agent: agentName(pane),
-    Profile: pane.profile,
-    State: status(pane),
-    Since: time && `${time} ago`,
-    Message: pane.message,
-    Directory: directory(pane),
-    Title: pane.title,
-    "Terminal title": pane.terminal_title,
-    Tokens: tokens(pane),
-    Session: pane.agent_session?.value,
-    Resumes: pane.agent_session && (pane.resumable ? "yes" : "no"),
-  });
+  return (
+    fields({
+      Pane: pane.focused ? `${pane.pane_id} (focused)` : pane.pane_id,
+      Workspace: pane.workspace_id,
+      Name: pane.name,
+      Label: pane.label,
+      Agent: agentName(pane),
+      Profile: pane.profile,
+      State: status(pane),
+      Since: time && `${time} ago`,
+      Unread: pane.unread && pane.agent_status !== "done" ? "yes" : undefined,
+      Summary: pane.question ? undefined : pane.summary,
+      Message: pane.message,
+      Directory: directory(pane),
+      Repository: pane.repo,
+      Branch: pane.branch,
+      Title: pane.title,
+      Topic: pane.topic,
+      "Terminal title": pane.terminal_title,
+      Tokens: tokens(pane),
+      Session: pane.agent_session?.value,
+      Resumes: pane.agent_session && (pane.resumable ? "yes" : "no"),
+    }) + (pane.question ? `\nQuestion ${pane.question.id}:\n${viewQuestion(pane.question)}\n` : "")
+  );
 }
 
 function viewServer(server: ServerInfo): string {
@@ -106,8 +120,12 @@ function agentName({ display_agent, agent }: Pane): string | undefined {
   return display_agent ?? agent;
 }
 
-function status({ agent_status, state_labels }: Pane): Cell {
-  return statusCell(agent_status, state_labels?.[agent_status]);
+/** A turn that did not end in an answer says so, beside the status. */
+function status({ agent_status, state_labels, outcome }: Pane): Cell {
+  const label = state_labels?.[agent_status];
+  if (!outcome || outcome === "answered") return statusCell(agent_status, label);
+  const text = `${agent_status} (${label ? `${label}, ` : ""}${outcome})`;
+  return { text, paint: outcome === "interrupted" ? String : colors.red };
 }
 
 function since({ status_since_ms }: Pane): string | undefined {

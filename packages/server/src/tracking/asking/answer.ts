@@ -1,0 +1,97 @@
+import type { ScreenQuestion } from "@nagi/core";
+import { ApiError, type ParsedParams } from "@nagi/protocol";
+import { authorship } from "../../model/status.js";
+import { questionOf } from "../../model/turn.js";
+import { sleep } from "../../support/clock.js";
+import { plainText } from "../../support/plain-text.js";
+import { noteDialog } from "../dialog.js";
+import { DIALOG_MS, type Exchange } from "./exchange.js";
+
+/** How long a dialog may stay on the screen after its keys, before it counts as the next one. */
+const CLOSE_MS = 3000;
+/** Keys that come in one read could be taken for a paste. */
+const KEY_GAP_MS = 40;
+
+type Choice = Pick<ParsedParams<"agent.answer">, "key" | "question_id">;
+
+/**
+ * Presses the keys that pick an option, or without a `key` those that decline. Before each key it
+ * checks that the same dialog is on the screen. It resolves once that dialog has gone.
+ * @throws ApiError
+ */
+export async function answerDialog(
+  exchange: Exchange,
+  { key, question_id }: Choice,
+): Promise<void> {
+  const { agent } = exchange;
+  const blocked = (): boolean => authorship(agent.state).state === "blocked";
+  await exchange.until(() => !blocked() || agent.state.dialog !== undefined, DIALOG_MS);
+  // A caller that names no question means the one of now, and not one that is drawn meanwhile.
+  const id = question_id ?? questionOf(agent.state)?.id;
+  let keys: string[] | undefined;
+  do {
+    if (keys) await sleep(agent.clock, KEY_GAP_MS);
+    await agent.typeChosen(async () => {
+      const question = await checkQuestion(exchange, id);
+      keys ??= [...keysFor(exchange, question, key)];
+      return { keys: keys.splice(0, 1) };
+    });
+    exchange.sent = true;
+  } while (keys?.length);
+
+  // Until the next dialog is drawn, an agent that is still blocked is so by the old one.
+  const closed = (): boolean =>
+    !blocked() || (agent.state.dialog !== undefined && questionOf(agent.state)?.id !== id);
+  let gone = false;
+  const end = exchange.now + CLOSE_MS;
+  while (!closed() && !exchange.left && exchange.now < end) {
+    if (gone && agent.state.dialog) break;
+    gone = !agent.state.dialog;
+    await agent.nextEvent(end - exchange.now);
+  }
+  if (!closed() || !blocked()) agent.dispatch({ type: "answered" });
+}
+
+/** Reads the screen anew, and refuses unless it shows the question with this id. */
+async function checkQuestion(
+  exchange: Exchange,
+  id: string | undefined,
+): Promise<ScreenQuestion | undefined> {
+  const { agent } = exchange;
+  const screen = await agent.styledScreen();
+  if (exchange.left || agent.state.shown.agent === undefined) {
+    throw new ApiError("agent_not_running", `no agent runs in pane ${agent.id}`);
+  }
+  const question = screen && exchange.entry?.detector.question(screen);
+  noteDialog(agent, question);
+  const blocked = authorship(agent.state).state === "blocked";
+  if (blocked && questionOf(agent.state)?.id === id) return question;
+  const now = blocked ? "asks something else now" : "asks nothing now";
+  throw new ApiError("question_changed", `${exchange.name} ${now}, so nothing was answered`);
+}
+
+function keysFor(
+  { agent, name }: Exchange,
+  question: ScreenQuestion | undefined,
+  key: string | undefined,
+): readonly string[] {
+  const refusal = (why: string): ApiError =>
+    new ApiError("agent_answer_unavailable", `${why}. Open the pane: nagi attach ${agent.id}`);
+  const unknown = `Nagi does not know the keys for this answer in ${name}`;
+  if (!question) throw refusal(`Nagi cannot read this dialog of ${name}`);
+  if (key === undefined) {
+    if (question.denyKeys) return question.denyKeys;
+    throw refusal(unknown);
+  }
+  const option = question.options.find((each) => each.key === key);
+  if (!option && question.options.length > 0) {
+    const known = question.options.map((each) => each.key).join(", ");
+    throw new ApiError(
+      "invalid_key",
+      `the question has no option ${plainText(key)}, only ${known}`,
+    );
+  }
+  if (question.truncated) throw refusal("The screen shows only a part of what would be approved");
+  if (option?.keys) return option.keys;
+  throw refusal(unknown);
+}
