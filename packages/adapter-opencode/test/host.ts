@@ -14,12 +14,12 @@ const script = `
     return timer;
   };
   globalThis.clearTimeout = (timer) => (timeouts.delete(timer), clear(timer));
-  return async ({ via, name, event, input }) => {
+  return async ({ via, name, event, input, output = {} }) => {
     if (via === "init") hooks = await Promise.all(Object.values(plugin).map((create) => create({})));
     if (via === "timeouts") for (const run of timeouts.values()) run();
     for (const hook of hooks) {
       if (via === "event") hook.event?.({ event });
-      if (via === "hook") await hook[name]?.(input, {});
+      if (via === "hook") await hook[name]?.(input, output);
       if (via === "dispose") await hook.dispose?.();
     }
   };`;

@@ -36,7 +36,6 @@ const livePaneSchema = v.object({
         official: v.boolean(),
         known: v.boolean(),
         state: v.picklist(AGENT_STATES),
-        message: v.optional(v.string()),
       }),
     ),
     screen: v.optional(
@@ -71,7 +70,9 @@ export function describeLivePane(agent: {
   state: TrackedState;
 }): LivePane {
   const { id, rootPid: pid, state } = agent;
-  const { run, reporter, screen, shown, resuming, statusSince } = state;
+  const { run, screen, shown, resuming, statusSince } = state;
+  // What an agent says is never saved.
+  const reporter = state.reporter && { ...state.reporter, message: undefined };
   const { startTimes, started } = state.facts;
   const named = {
     sessionConfirmed: state.confirmed,

@@ -26,8 +26,8 @@ export function questionOf(state: TrackedState): Question | undefined {
   // The status is still blocked while the idle after a dialog settles.
   if (text === undefined || authorship(state).state !== "blocked") return undefined;
   const { options = [], truncated } = dialog ?? {};
-  // Without spaces, a dialog stays the same when its pane is resized.
-  const words = [text, ...options.map(({ label }) => label)].join("|").replace(/\s/g, "");
+  // A dialog stays the same when a resized pane breaks its lines between other words.
+  const words = [text, ...options.map(({ label }) => label)].join("|").replace(/\s+/g, " ");
   const hash = createHash("sha256").update(`${statusSince} ${answerCount} ${words}`);
   return { id: `q${hash.digest("hex").slice(0, 11)}`, text, options, truncated };
 }

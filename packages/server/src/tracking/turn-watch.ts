@@ -70,11 +70,13 @@ export class TurnWatch {
     const now = agent.clock.now();
     const busy = isBusy(authorship(agent.state).state);
     const stale = !turn || (turn.id === this.#earlier?.id && sameEnd(turn, this.#earlier));
-    const again = (stale || (!busy && !turn.outcome)) && now < this.#lookUntil;
+    // The record is behind if its turn has ended while the agent works, or the other way round.
+    const behind = stale || busy === (turn.outcome !== undefined);
+    const again = behind && now < this.#lookUntil;
     if (again) this.#turn.dueBy(now + ROW_MS.poll);
     // After work that left no record, such as a compaction, the turn before it is the last one.
     const isLast = !again && !busy && agent.state.turn?.outcome !== "exited";
-    if (!turn || (stale && turn.outcome && !isLast)) return;
+    if (!turn || (behind && turn.outcome && !isLast)) return;
     this.#taken = turn;
     agent.dispatch({ type: "turn", turn });
     if (agent.state.topic === undefined) this.#topic.dueBy(now);

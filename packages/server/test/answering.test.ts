@@ -1,0 +1,90 @@
+import { expect, it } from "vitest";
+import { answered, dialog, restingAgent } from "./played-agent.js";
+
+async function blockedAgent(screen = dialog("rm x"), overrides = {}) {
+  const played = await restingAgent(overrides);
+  await played.begin("tidy up");
+  await played.show(screen);
+  return played;
+}
+
+it.each([
+  [{ key: "1" }, ["enter"]],
+  [{ key: "3" }, ["down", "down", "enter"]],
+  [{ deny: true }, ["esc"]],
+])("presses the agent's own keys for %j", async (params, keys) => {
+  const played = await blockedAgent();
+  const call = await played.answer({ ...params, question_id: played.facts().question.id });
+  await played.show("thinking");
+  expect(played.typed).toEqual(keys);
+  expect(call.result).toMatchObject({ outcome: "sent", sent: true });
+});
+
+it("goes on as a prompt does, through the next question to the answer", async () => {
+  const played = await blockedAgent();
+  const first = await played.answer({ key: "1", wait: true });
+  await played.show(dialog("rm y"), 200);
+  expect(first.result).toMatchObject({ outcome: "blocked" });
+  expect(first.result.question.text).toContain("rm y");
+  const second = await played.answer({ key: "1", wait: true });
+  await played.show("thinking");
+  await played.end(answered("gone"));
+  expect(second.result).toMatchObject({ outcome: "answered", answer: "gone" });
+});
+
+it("keeps a question's id while the highlight moves, and changes it with the dialog", async () => {
+  const played = await blockedAgent();
+  const { id } = played.facts().question;
+  await played.show("rm x\nallow it?\n  1. Yes\n> 2. Always\n  3. No");
+  expect(played.facts().question.id).toBe(id);
+  for (const between of [dialog("rm y"), "thinking"]) {
+    await played.show(between);
+    expect((await played.answer({ key: "1", question_id: id })).error.code).toBe(
+      "question_changed",
+    );
+  }
+  await played.show(dialog("rm x"));
+  expect(played.facts().question.id).not.toBe(id);
+  expect(played.typed).toEqual([]);
+});
+
+it("tells two commands apart that differ by a space", async () => {
+  const played = await blockedAgent(dialog("rm -r /tmp/x"));
+  const { id } = played.facts().question;
+  await played.show(dialog("rm -r / tmp/x"));
+  expect(played.facts().question.id).not.toBe(id);
+});
+
+it("looks at the screen anew before each key", async () => {
+  const played = await blockedAgent();
+  const call = await played.answer({ key: "3" }, 0);
+  await played.show(dialog("rm -r /"));
+  expect(call.error.code).toBe("question_changed");
+  expect(played.typed).toEqual(["down"]);
+});
+
+it("does not let the second of two callers reach the next dialog, even its twin", async () => {
+  const played = await blockedAgent();
+  const [, second] = [await played.answer({ key: "1" }), await played.answer({ key: "1" })];
+  await played.clock.advance(4000);
+  expect(second.error.code).toBe("question_changed");
+  expect(played.typed).toEqual(["enter"]);
+});
+
+it("declines a command that is cut short, and does not approve it", async () => {
+  const played = await blockedAgent(dialog("rm x; (3 more lines)"));
+  expect(played.facts().question.truncated).toBe(true);
+  expect((await played.answer({ key: "1" })).error.message).toMatch(/only a part.*Open the pane/);
+  await played.answer({ deny: true });
+  expect(played.typed).toEqual(["esc"]);
+});
+
+it("presses nothing for an option that is not there, or whose keys are not known", async () => {
+  const played = await blockedAgent();
+  expect((await played.answer({ key: "4" })).error.message).toContain("only 1, 2, 3");
+  const untried = await blockedAgent(dialog("rm x"), { input: undefined });
+  for (const params of [{ key: "1" }, { deny: true }]) {
+    expect((await untried.answer(params, 2000)).error.code).toBe("agent_answer_unavailable");
+  }
+  expect([...played.typed, ...untried.typed]).toEqual([]);
+});
