@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { adapterSource, tarballOf, writePackage } from "./added-adapters.js";
+import { adapterSource, enlist, tarballOf, writePackage } from "./added-adapters.js";
 import { sandbox } from "./harness.js";
 
 const LIST = ".config/nagi/adapters.json";
@@ -130,4 +130,29 @@ it("creates a package with its kit, and overwrites nothing", async () => {
   ]) {
     expect((await box.run(["adapter", "create", id])).stderr).toContain(cause);
   }
+});
+
+it("reads an added agent's answers, and asks one that keeps no transcript only once", async () => {
+  const box = sandbox();
+  const reads = (result) => `adapter.readTurns = async () => {
+    (await import("node:fs")).appendFileSync(process.env.HOME + "/reads-" + adapter.id, "x");
+    return ${JSON.stringify(result)};
+  };`;
+  const results = { told: [{ answer: "hello", outcome: "answered" }], mute: undefined };
+  for (const [id, result] of Object.entries(results)) {
+    writePackage(box, id, adapterSource(id, reads(result)));
+    box.program(id, "read _");
+  }
+  enlist(box, Object.keys(results));
+  for (const agent of Object.keys(results)) {
+    const { pane_id } = (await box.result(`agent start ${agent} -- ${agent}`)).agent;
+    await expect.poll(() => box.pane(pane_id)).toMatchObject({ agent });
+    const sender = { pane_id, source: `nagi:${agent}`, agent };
+    await box.client.request("pane.report_agent_session", { ...sender, agent_session_id: "s1" });
+  }
+  expect((await box.run("agent read told")).stdout).toBe("hello\n");
+  expect((await box.run("agent read mute")).stderr).toContain("cannot read what The mute agent");
+  const before = read(box, "reads-mute");
+  await box.run("agent read mute");
+  expect(read(box, "reads-mute")).toBe(before);
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { it } from "vitest";
 import { runningHost } from "./server-harness.js";
 
 async function withRepo() {

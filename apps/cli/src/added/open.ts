@@ -52,6 +52,19 @@ export async function openAdapter(
     const result = await callAdapter({ entry, method, argument }, seconds);
     return checked(schema, result, `the result of ${method}`);
   }
+  /** Each call is a process, so an adapter that keeps no transcript is asked only once. */
+  function transcriptReader<T>(
+    method: Method,
+    schema: v.GenericSchema<unknown, T>,
+  ): (request: unknown) => Promise<T[] | undefined> {
+    let keepsOne = true;
+    return async (request) => {
+      if (!keepsOne) return undefined;
+      const result = await call(method, request, v.optional(v.array(schema)), QUICK);
+      keepsOne = result !== undefined;
+      return result;
+    };
+  }
   const failed = (method: Method, { message }: Error): string =>
     `${manifest.name} failed in ${method}: ${message}`;
   const fix = `Update the package, or run \`nagi adapter remove ${facts.id}\`.`;
@@ -63,8 +76,8 @@ export async function openAdapter(
     install: (context) => call("install", context, changeReportSchema, SLOW),
     uninstall: (context) => call("uninstall", context, changeReportSchema, SLOW),
     classifyScreen: (screen) => classifyScreen(rules, screen),
-    readTurns: (request) => call("readTurns", request, v.optional(v.array(turnSchema)), QUICK),
-    readTopics: (request) => call("readTopics", request, v.optional(v.array(v.string())), QUICK),
+    readTurns: transcriptReader("readTurns", turnSchema),
+    readTopics: transcriptReader("readTopics", v.string()),
 
     detect: (context) =>
       call("detect", context, detectionSchema, QUICK).catch((error): Detection => {
