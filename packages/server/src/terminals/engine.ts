@@ -34,6 +34,11 @@ export interface SpawnRequest extends PaneIdentity {
   failureNotice?: string;
   /** Where to put the pane in an existing workspace. Default: wherever there is most room. */
   split?: Split;
+  /**
+   * The pane exists: end all that runs in it, and only then start. It keeps its place, size and
+   * attached terminals, and its screen goes into the scrollback. If this fails, close the pane.
+   */
+  replace?: boolean;
 }
 
 export interface Split {
@@ -47,7 +52,7 @@ export interface Split {
 export interface EnginePane {
   paneId: string;
   workspaceId: string;
-  /** Its first process, which leads the terminal's processes. The same for the pane's whole life. */
+  /** Its first process, which leads the terminal's processes. Only `replace` changes it. */
   pid: number;
   /** Where it was started. */
   cwd: string;

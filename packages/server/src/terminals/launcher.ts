@@ -5,7 +5,8 @@ import { EngineError } from "./engine-error.js";
 import { printable } from "./terminal-text.js";
 
 /** Undoes what a program that crashed may have left on: other screen, mouse, key protocols. */
-const RESET_MODES = String.raw`\033[?1047l\033[?1000l\033[?1002l\033[?1003l\033[?1006l\033[?1004l\033[?2004l\033[?25h\033[<99u\033[>4m\033[0m\033]2;\007\033]9;4;0\007`;
+export const RESET_MODES = "\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?25h\x1b[<99u\x1b[>4m\x1b[0m\x1b]2;\x07\x1b]9;4;0\x07";
+const RESET_FORMAT = RESET_MODES.replaceAll("\x1b", "\\033").replaceAll("\x07", "\\007");
 
 // macOS sets up PATH in the login profile, and its terminals start login shells.
 const SHELL_FLAGS = process.platform === "darwin" ? " -l" : "";
@@ -33,7 +34,7 @@ nagi_ended() {
   set +m
   unset NAGI_AGENT
   stty "$nagi_tty" 2>/dev/null || exit "$1"
-  printf '${RESET_MODES}'
+  printf '${RESET_FORMAT}'
   [ "$1" = 0 ] || nagi_say "$nagi_failure"
   { echo "$1" >"$nagi_file"; } 2>/dev/null
   nagi_shell

@@ -35,8 +35,9 @@ export class EmbeddedEngine implements Engine {
 
   constructor(private readonly options: EngineOptions) {
     this.statusFiles = new StatusFiles(options.directory, (paneId, status) => {
+      if (this.opening.has(paneId)) return false;
       if (this.pids.has(paneId)) this.host?.commandEnded(paneId, status);
-      return !this.opening.has(paneId);
+      return true;
     });
     const calls: ServerCalls = {
       output: (paneIds) => {
@@ -66,14 +67,16 @@ export class EmbeddedEngine implements Engine {
   }
 
   async spawn(request: SpawnRequest): Promise<EnginePane> {
-    const { paneId, workspaceId, cwd, split } = request;
+    const { paneId, workspaceId, cwd, split, replace } = request;
     const { keeper } = this.child;
     if (!this.host) throw new EngineError("engine_unavailable", "the server is stopping");
     checkSpawnRequest(request);
     if (split) this.keeperOf(split.targetPaneId);
+    const replaced = replace ? [this.pidOf(paneId)] : [];
     this.opening.add(paneId);
     try {
-      const pid = await keeper.open(paneId, {
+      if (replace) await endTerminalProcesses(this.inspector, replaced, () => undefined);
+      const pid = await keeper[replace ? "replace" : "open"](paneId, {
         command: launchCommand(request, this.statusFiles.prepare(paneId)),
         cwd,
         env: withoutOuterTerminal(request.env),
@@ -131,8 +134,14 @@ export class EmbeddedEngine implements Engine {
     await this.child.ended;
   }
 
+  private pidOf(paneId: string): number {
+    const pid = this.pids.get(paneId);
+    if (pid === undefined) throw paneNotFound(paneId);
+    return pid;
+  }
+
   private keeperOf(paneId: string): Keeper {
-    if (!this.pids.has(paneId)) throw paneNotFound(paneId);
+    this.pidOf(paneId);
     return this.child.keeper;
   }
 
@@ -159,7 +168,7 @@ export class EmbeddedEngine implements Engine {
   }
 
   private exited(paneId: string, status: number): void {
-    if (!this.pids.has(paneId)) return;
+    if (!this.pids.has(paneId) || this.opening.has(paneId)) return;
     this.viewers.end(paneId);
     this.host?.exited(paneId, { reason: "exited", status });
     this.pids.delete(paneId);

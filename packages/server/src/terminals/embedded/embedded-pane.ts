@@ -3,12 +3,13 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type Terminal } from "@xterm/headless";
 import type { LiveScreen, ReadRequest, TerminalSize } from "../engine.js";
 import { encodeKey, type Key } from "../keys.js";
+import { RESET_MODES } from "../launcher.js";
 import { SpinnerFilter } from "../spinner-filter.js";
 import { MAX_READ_LINES, PASTE_END, PASTE_START, pasteable, printable } from "../terminal-text.js";
 import { boundCounts } from "./bounded-counts.js";
 import { readBuffer } from "./buffer-text.js";
 import { ExtraModes } from "./extra-modes.js";
-import { Pty, type PtyOptions } from "./pty.js";
+import { Pty, type PtyOptions, type TerminalRequest } from "./pty.js";
 
 /** A program waits once this much of its output is unparsed, which bounds memory and stalls. */
 const MAX_UNPARSED_BYTES = 32 * 1024;
@@ -42,7 +43,7 @@ export class EmbeddedPane {
   private readonly terminal: Terminal;
   private readonly serializer = new SerializeAddon();
   private readonly modes: ExtraModes;
-  private readonly pty: Pty;
+  private pty: Pty;
   private viewer: Viewer | undefined;
   private unparsed = 0;
   /** xterm's answers to the queries in the chunk being parsed. */
@@ -74,11 +75,7 @@ export class EmbeddedPane {
       if (payload.startsWith("4;")) this.progress = payload.slice(0, MAX_OSC_TEXT);
       return true;
     });
-    this.pty = new Pty({
-      ...options,
-      onData: (data) => this.parse(data),
-      onExit: (status) => this.terminal.write("", () => this.exited(status)),
-    });
+    this.pty = this.openPty(options);
   }
 
   get pid(): number {
@@ -157,6 +154,26 @@ export class EmbeddedPane {
   hangUp(): void {
     this.detach();
     this.pty.hangUp();
+  }
+
+  /** Puts a new pty under the same screen and viewer. @returns Its first process. */
+  replace(request: TerminalRequest): number {
+    const { cols: columns, rows } = this.terminal;
+    this.pty.hangUp();
+    // What the last program drew must not pass for the next one's screen.
+    this.parse(Buffer.from(`\x18${RESET_MODES}\x1b[r${"\n".repeat(rows)}\x1b[H\x1b[J`));
+    this.pty = this.openPty({ ...request, size: { columns, rows } });
+    return this.pid;
+  }
+
+  private openPty(request: TerminalRequest): Pty {
+    const pty: Pty = new Pty({
+      ...request,
+      spawn: this.options.spawn,
+      onData: (data) => this.parse(data),
+      onExit: (status) => this.terminal.write("", () => pty === this.pty && this.exited(status)),
+    });
+    return pty;
   }
 
   private exited(status: number): void {

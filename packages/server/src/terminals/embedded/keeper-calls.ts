@@ -2,7 +2,7 @@ import type { TerminalSize } from "../engine.js";
 import type { EmbeddedPane } from "./embedded-pane.js";
 import type { TerminalRequest } from "./pty.js";
 
-export type PaneMethod = Exclude<keyof EmbeddedPane, "pid" | "attach" | "hangUp">;
+export type PaneMethod = Exclude<keyof EmbeddedPane, "pid" | "attach" | "hangUp" | "replace">;
 
 /** What the server asks of the keeper. Calls run in the order in which they were made. */
 export interface KeeperCalls {
@@ -12,6 +12,8 @@ export interface KeeperCalls {
   ping(): void;
   /** @returns The pid of the pane's first process. */
   open(paneId: string, request: TerminalRequest): number;
+  /** As `open`, for a pane whose processes have been ended. It keeps its size. */
+  replace(paneId: string, request: TerminalRequest): number;
   /** Hangs up and forgets the pane. One that has exited can be read until then. */
   close(paneId: string): void;
   /** Calls a method of a pane, and answers with its result. */

@@ -67,6 +67,7 @@ const calls: KeeperCalls = {
     panes.set(paneId, opened);
     return opened.pid;
   },
+  replace: (paneId, request) => pane(paneId).replace(request),
   close: (paneId) => {
     panes.get(paneId)?.hangUp();
     panes.delete(paneId);

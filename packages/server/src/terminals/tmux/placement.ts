@@ -10,6 +10,13 @@ export interface Placed {
   pid: number;
 }
 
+const PLACED_FORMAT = "#{pane_id} #{window_id} #{pane_pid}";
+
+function placedOf([line = ""]: readonly string[]): Placed {
+  const [id = "", window = "", pid] = line.split(" ");
+  return { id, window, pid: Number(pid) };
+}
+
 /** A cell is about twice as tall as it is wide, and agents need width more than height. */
 const SIDE_BY_SIDE_RATIO = 2.5;
 
@@ -44,6 +51,18 @@ export class Placement {
     }
   }
 
+  /** Starts anew in a pane whose processes have been ended. */
+  async replace(target: string): Promise<Placed> {
+    const where = ["-t", target];
+    await this.client.runAll([
+      // A reset moves the screen into the scrollback, where a respawn alone would erase it.
+      ["send-keys", "-R", ...where],
+      ["select-pane", ...where, "-T", ""],
+    ]);
+    await this.client.run(["respawn-pane", "-k", ...where, "-c", unexpanded(this.cwd), ...this.launch]);
+    return placedOf(await this.client.run(["display", "-p", ...where, PLACED_FORMAT]));
+  }
+
   private async splitLargest(window: string): Promise<Placed> {
     const format = "#{pane_id} #{pane_width} #{pane_height}";
     const lines = await this.client.run(["list-panes", "-t", window, "-F", format]);
@@ -56,12 +75,10 @@ export class Placement {
   }
 
   private async create(command: Command): Promise<Placed> {
-    const report = ["-P", "-F", "#{pane_id} #{window_id} #{pane_pid}"];
+    const report = ["-P", "-F", PLACED_FORMAT];
     try {
       const where = ["-d", "-c", unexpanded(this.cwd)];
-      const [line = ""] = await this.client.run([...command, ...report, ...where, ...this.launch]);
-      const [id = "", window = "", pid] = line.split(" ");
-      return { id, window, pid: Number(pid) };
+      return placedOf(await this.client.run([...command, ...report, ...where, ...this.launch]));
     } catch (error) {
       if (!(error instanceof TmuxRefusal && /no space/.test(error.message))) throw error;
       throw new EngineError(

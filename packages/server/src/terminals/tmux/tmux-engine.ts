@@ -31,8 +31,8 @@ export class TmuxEngine implements Engine {
   private readonly statusFiles: StatusFiles;
   private readonly closing = new Set<Promise<void>>();
   private connected: TmuxLink | undefined;
-  /** The pane that is being spawned. Any other that the roster lacks has gone. */
-  private starting: string | undefined;
+  /** The panes that are being spawned. Any other that the roster lacks has gone. */
+  private readonly starting = new Set<string>();
   private stopping: Promise<void> | undefined;
 
   constructor(
@@ -41,7 +41,7 @@ export class TmuxEngine implements Engine {
   ) {
     this.statusFiles = new StatusFiles(options.directory, (paneId, status) => {
       const host = this.connected?.host;
-      if (!host || paneId === this.starting) return false;
+      if (!host || this.starting.has(paneId)) return false;
       if (this.link.roster.get(paneId)) host.commandEnded(paneId, status);
       return true;
     });
@@ -63,16 +63,17 @@ export class TmuxEngine implements Engine {
     checkSpawnRequest(request);
     const { paneId, workspaceId, cwd } = request;
     const { server, roster } = this.link;
+    this.starting.add(paneId);
     return this.link.inTurn(async () => {
-      this.starting = paneId;
       const { id, window, pid } = await this.place(request).catch((error: unknown) => {
+        this.starting.delete(paneId);
         if (!(error instanceof TmuxRefusal)) throw error;
         throw new EngineError("spawn_failed", `tmux cannot start the pane: ${error.message}`);
       });
       const info = { paneId, workspaceId, pid, cwd };
       await Promise.all(tagCommands(id, info).map((command) => server.client.attempt(command)));
       roster.add({ id, window, info });
-      this.starting = undefined;
+      this.starting.delete(paneId);
       // The program may have printed, or ended, before it was known as this pane.
       setImmediate(() => {
         if (roster.get(paneId)) this.link.host?.output(paneId);
@@ -154,12 +155,22 @@ export class TmuxEngine implements Engine {
     const { server, roster } = this.link;
     if (this.stopping) throw new EngineError("engine_unavailable", "the server is stopping");
     const { paneId, workspaceId, cwd, env, split } = request;
+    const replaced = request.replace ? await this.vacate(paneId) : undefined;
     const command = launchCommand(request, this.statusFiles.prepare(paneId));
     const launch = server.paneCommands.spawnArguments(env, command);
     const placement = new Placement(server.client, cwd, launch);
+    if (replaced) return placement.replace(replaced);
     if (split) return this.link.on(split.targetPaneId, ({ id }) => placement.split(id, split));
     const [sibling] = roster.inWorkspace(workspaceId);
     return sibling ? placement.addTo(sibling.window) : placement.newWindow();
+  }
+
+  /** Ends what runs in a pane, which tmux keeps meanwhile. @returns tmux's id for it. */
+  private vacate(paneId: string): Promise<string> {
+    return this.link.on(paneId, async ({ id, info }) => {
+      await endTerminalProcesses(this.link.inspector, [info.pid], () => undefined);
+      return id;
+    });
   }
 
   private async asking({ view, pane = "" }: Asker = {}): Promise<TerminalRow | undefined> {
