@@ -15,6 +15,7 @@ export const common = defineConfig({
       { find: "@nagi/core/plugin", replacement: `${packages}/core/src/plugin/index.ts` },
       { find: "@nagi/protocol/client", replacement: `${packages}/protocol/src/client.ts` },
       { find: "@nagi/server/config", replacement: `${packages}/server/src/config/index.ts` },
+      { find: "@nagi/server/history", replacement: `${packages}/server/src/history.ts` },
       { find: /^@nagi\/(adapter-[\w-]+)\/([\w-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
       { find: /^@nagi\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],

@@ -3,6 +3,7 @@ import { version } from "../package.json";
 import { addAdapterCommands } from "./commands/adapter/commands.js";
 import { addAgentCommands } from "./commands/agent/commands.js";
 import { addCompletionCommand } from "./commands/completion/commands.js";
+import { addHistoryCommands } from "./commands/history/commands.js";
 import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
@@ -15,6 +16,8 @@ import { examples } from "./output/help.js";
 /** What defines each top-level command, in the order of the help. */
 const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ...["run", "attach", "dashboard", "settings"].map((name) => [name, addUiCommands] as const),
+  ["history", addHistoryCommands],
+  ["resume", addHistoryCommands],
   ["integration", addIntegrationCommands],
   ["agent", addAgentCommands],
   ["pane", addPaneCommands],

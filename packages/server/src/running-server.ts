@@ -4,9 +4,11 @@ import type { Handlers } from "./api/handlers.js";
 import type { Receive } from "./api/report-methods.js";
 import type { Router } from "./api/router.js";
 import { readLivePanes } from "./conversations/live-file.js";
+import { openElsewhere } from "./conversations/other-sessions.js";
 import type { SavedSession } from "./conversations/session-format.js";
 import type { ServerHandle, StopOptions } from "./server-handle.js";
 import type { ServedSocket } from "./socket/socket-server.js";
+import type { History } from "./subscribers/history.js";
 import type { Saver } from "./subscribers/saver.js";
 import { sleep } from "./support/clock.js";
 import { takeTurns } from "./support/turns.js";
@@ -18,7 +20,7 @@ import type { Knowledge } from "./tracking/senses.js";
 import type { Tracker } from "./tracking/tracker.js";
 import { createEngineHost } from "./workspaces/engine-host.js";
 import type { Panes } from "./workspaces/panes.js";
-import { restore } from "./workspaces/restore.js";
+import { type Restored, restore } from "./workspaces/restore.js";
 
 /** If the engine went because the machine is shutting down, our own signal comes within this. */
 const RECOVERY_DELAY_MS = 1000;
@@ -31,16 +33,17 @@ interface Parts {
   receive: Receive;
   panes: Panes;
   renewEngine(): Promise<void>;
+  history: History;
   saver: Saver;
   socket: ServedSocket;
   socketPath: string;
   router: Router;
-  handlersFor(stop: ServerHandle["stop"]): Handlers;
+  handlersFor(stop: ServerHandle["stop"], restored: Restored): Handlers;
 }
 
 /** Restores the saved panes. From then on it brings them back if the engine is lost, until a stop. */
 export async function runServer(parts: Parts, saved: SavedSession): Promise<ServerHandle> {
-  const { knowledge, tracker, intake, panes, saver, socket, socketPath, router } = parts;
+  const { knowledge, tracker, intake, panes, history, saver, socket, socketPath, router } = parts;
   const { registry } = panes;
   const { log } = knowledge;
   // A stop lets a start or a recovery finish.
@@ -65,16 +68,22 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
   async function bringBack(saved: SavedSession): Promise<void> {
     const live = await readLivePanes(saver.files.live);
     const host = createEngineHost(panes, log, (reason) => void inTurn(() => recover(reason)));
+    let restored: Restored;
+    history.recall(saved.exited ?? []);
     try {
       const survivors = await panes.engine().start(host);
-      await restore(panes, knowledge, { saved, live, survivors, socketPath, catchUp });
+      restored = await restore(panes, knowledge, {
+        ...{ saved, live, survivors, socketPath, catchUp },
+        record: (pane) => history.follow(pane),
+        elsewhere: (conversation) => openElsewhere(history.store, panes.inspector, conversation),
+      });
     } catch (error) {
       stopTracking();
       await panes.engine().stop("keep");
       throw error;
     }
     await saver.resume();
-    router.open({ handlers: parts.handlersFor(stop), saved: () => saver.saved() });
+    router.open({ handlers: parts.handlersFor(stop, restored), saved: () => saver.saved() });
   }
 
   /** Starts to read the drop folder. Resolves once what an earlier server left there is applied. */
@@ -90,6 +99,9 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
           // A hook may well outlive its pane, and has nobody to take a refusal.
           if (!(error instanceof ApiError)) log.error("applying a hook's event", error);
         });
+        // A pane that has yet to be restored publishes nothing, and its agent may have moved on.
+        const pane = backlog && registry.panes.get(report.params.pane_id);
+        if (pane) void pane.agent.inTurn(() => history.follow(pane));
         backlog?.push(applied);
         // During a restore nothing is saved, so the file is the only record of the event.
         return applied.then(() => saver.resumed);

@@ -4,6 +4,7 @@ import { agentMethods } from "./api/agent-methods.js";
 import { attachMethods } from "./api/attach-methods.js";
 import { eventMethods } from "./api/event-methods.js";
 import type { Handlers } from "./api/handlers.js";
+import { historyMethods } from "./api/history-methods.js";
 import { paneMethods } from "./api/pane-methods.js";
 import { receiver, reportMethods } from "./api/report-methods.js";
 import { Router } from "./api/router.js";
@@ -11,6 +12,7 @@ import { serverMethods } from "./api/server-methods.js";
 import { workspaceMethods } from "./api/workspace-methods.js";
 import { ConfigError } from "./config/index.js";
 import { loadSettings } from "./config/settings.js";
+import { HistoryStore } from "./conversations/history-store.js";
 import { loadSession } from "./conversations/session-file.js";
 import { ProcessInspector } from "./process/inspector.js";
 import { runServer } from "./running-server.js";
@@ -18,6 +20,7 @@ import type { ServerHandle, ServerOptions } from "./server-handle.js";
 import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
 import { updateBorders } from "./subscribers/borders.js";
 import { ClientEvents } from "./subscribers/client-events.js";
+import { History } from "./subscribers/history.js";
 import { notifier } from "./subscribers/notifications.js";
 import { Saver } from "./subscribers/saver.js";
 import { systemClock } from "./support/clock.js";
@@ -32,6 +35,7 @@ import { PaneEnvironments } from "./workspaces/environment.js";
 import { Login } from "./workspaces/login.js";
 import { Panes } from "./workspaces/panes.js";
 import { Registry } from "./workspaces/registry.js";
+import type { Restored } from "./workspaces/restore.js";
 
 /**
  * Starts a server in this process. It resolves once the socket answers and the saved panes are
@@ -75,29 +79,36 @@ export async function buildServer(
     const panes = new Panes(registry, () => engine, environments, inspector, settings);
 
     const files = { session, live: join(stateDir, "live.json"), owned: socket.owned };
-    const saver = new Saver(registry, files, clock, log);
+    const store = new HistoryStore(paths, (topic, text) => log.warn(`history:${topic}`, text));
+    const history = new History(store, knowledge);
+    const saver = new Saver(registry, history, files, clock, log);
     const events = new ClientEvents(registry, settings);
     const notify = notifier(knowledge, socketPath, (data) => events.send(data));
     // In this order, clients hear of a status, then of its pane, and then get the notification.
     tracker.changes.subscribe((change) => events.agentChanged(change));
     tracker.changes.subscribe((change) => registry.follow(change));
     tracker.changes.subscribe((change) => notify(change, registry.panes.get(change.agent.id)));
+    tracker.changes.subscribe((change) => history.agentChanged(change, registry.panes.get(change.agent.id)));
     tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
     registry.changes.subscribe((change) => updateBorders(change, engine, registry));
     registry.changes.subscribe((change) => events.workspaceChanged(change));
+    registry.changes.subscribe((change) => history.workspaceChanged(change));
     registry.changes.subscribe((change) => saver.workspaceChanged(change));
+    history.changes.subscribe(() => saver.historyChanged());
+    history.changes.subscribe((what) => what === "left" && events.send({ type: "history_changed" }));
 
     const receive = receiver(intake, saver);
-    const handlersFor = (stop: ServerHandle["stop"]): Handlers => ({
-      ...serverMethods(panes, knowledge, { version, socketPath, startedAt: clock.wall(), stop }),
+    const handlersFor = (stop: ServerHandle["stop"], restored: Restored): Handlers => ({
+      ...serverMethods(panes, knowledge, { version, socketPath, startedAt: clock.wall(), restored, stop }),
       ...workspaceMethods(panes, knowledge),
       ...paneMethods(panes, knowledge),
       ...attachMethods(panes, settings),
       ...reportMethods(receive, registry, saver, settings),
       ...agentMethods(panes, knowledge),
+      ...historyMethods(panes, history, saver, knowledge),
       ...eventMethods(registry, events, clock),
     });
-    const parts = { knowledge, tracker, intake, receive, panes, saver, socket, router };
+    const parts = { knowledge, tracker, intake, receive, panes, history, saver, socket, router };
     const server = await runServer({ ...parts, socketPath, renewEngine, handlersFor }, saved);
     void server.closed.then(() => login.close());
     log.info(

@@ -11,7 +11,8 @@ it("keeps a dead pane in the last save, though changes keep coming while it clos
   const files = { session: join(home, "session"), live: join(home, "live"), owned: () => true };
   const { tracker, clock, log } = await trackingAlone();
   const registry = new Registry(tracker);
-  const saver = new Saver(registry, files, clock, log);
+  const history = { exited: new Map(), flush: async () => true };
+  const saver = new Saver(registry, history, files, clock, log);
   registry.changes.subscribe((change) => saver.workspaceChanged(change));
   const pane = registry.addPane(registry.addWorkspace("w"), home);
   await saver.resume();

@@ -16,9 +16,9 @@ import { nagiFor } from "../output/help.js";
 import { printJson } from "../output/json.js";
 
 /** These start a server when none is running. */
-const CREATES_A_PANE: readonly Method[] = ["workspace.create", "pane.split", "agent.start"];
+const CREATES_A_PANE: readonly Method[] = ["workspace.create", "pane.split", "agent.start", "history.resume"];
 /** These wait for processes to start or end, and giving up would not undo them. */
-const SLOW: readonly Method[] = [...CREATES_A_PANE, "pane.close", "workspace.close"];
+const SLOW: readonly Method[] = [...CREATES_A_PANE, "pane.close", "workspace.close", "agent.restart"];
 const SLOW_TIMEOUT_MS = 30_000;
 
 export function pathsFor(command: Command): NagiPaths {
@@ -126,6 +126,7 @@ function nextStep({ code }: ApiError, nagi: string): string {
     pane_not_found: `. See the panes with: ${nagi} pane list`,
     workspace_not_found: `. See the workspaces with: ${nagi} workspace list`,
     agent_not_found: `. See the agents with: ${nagi} agent list`,
+    conversation_not_found: `. See the conversations with: ${nagi} history`,
     agent_read_unavailable: `. See its screen with: ${nagi} pane read PANE`,
     agent_name_taken: `. Choose another, or close that pane with: ${nagi} pane close PANE`,
     agent_takes_no_text: `. Answer it with ${nagi} agent answer or ${nagi} pane send-keys, or type anyway with: ${nagi} pane run --force PANE TEXT`,

@@ -4,7 +4,7 @@ import { optionalText, text } from "./fields.js";
 export const historyEntrySchema = v.object({
   /** The agent's own id for the conversation, or its path if it gave none. */
   id: text,
-  /** A start of `id` that no other conversation in the history has. */
+  /** A start of `id` that no other in the history has; in `history.left`, no other in that list. */
   short_id: text,
   agent: text,
   /** `held`: a pane keeps it, because a restore did not reopen it. Only `history.left` says so. */

@@ -40,15 +40,8 @@ export async function createPane(
   const pane = registry.addPane(workspace, cwd, { name: request.name });
   const failureNotice = argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`;
   const split = beside && direction && { targetPaneId: beside.id, direction, ratio };
-  try {
-    // In turn, so that a stop waits for it.
-    await pane.agent.inTurn(() => panes.start(pane, { ...command, failureNotice, split }));
-  } catch (error) {
-    registry.drop(pane);
-    throw error;
-  }
+  await panes.open(pane, { ...command, failureNotice, split });
   if (registry.has(pane)) {
-    registry.announce(pane);
     if (request.focus) await panes.focus(pane, { pane: request.caller_env?.NAGI_PANE_ID });
     // The answer names the agent and its directory, if they can be seen by now.
     await Promise.allSettled([panes.recordLayout(workspace), pane.agent.refresh()]);

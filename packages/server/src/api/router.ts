@@ -16,6 +16,8 @@ const SAVING: readonly Method[] = [
   "pane.rename",
   "pane.close",
   "agent.start",
+  "agent.restart",
+  "history.resume",
 ];
 
 export interface Api {

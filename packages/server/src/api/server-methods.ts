@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { PROTOCOL_VERSION, type Result } from "@nagi/protocol";
+import { PROTOCOL_VERSION, type Result, type ServerInfo } from "@nagi/protocol";
 import type { Knowledge } from "../tracking/senses.js";
 import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
@@ -13,13 +13,14 @@ export interface ServerControl {
   version: string;
   socketPath: string;
   startedAt: number;
+  restored: ServerInfo["restored"];
   stop(options: { keepPanes: boolean }): unknown;
 }
 
 export function serverMethods(
   { registry, engine }: Panes,
   { settings, log }: Knowledge,
-  { version, socketPath, startedAt, stop }: ServerControl,
+  { version, socketPath, startedAt, restored, stop }: ServerControl,
 ): Handlers<"ping" | "profile.list" | MethodsOf<"server.">> {
   const programFiles = [process.execPath, fileURLToPath(import.meta.url)];
   const info = (): Result<"server.info"> => ({
@@ -34,6 +35,7 @@ export function serverMethods(
       workspace_count: registry.workspaces.length,
       pane_count: registry.panes.size,
       warnings: [...log.warnings, ...(programFiles.every(existsSync) ? [] : [REPLACED])],
+      restored,
     },
   });
 

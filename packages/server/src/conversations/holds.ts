@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
@@ -84,6 +85,25 @@ export function adviceFor(held: HeldResume): string[] {
   const { flags, removed } = withoutWidening(launch.flags, adapter.restore);
   const without = removed.length > 0 ? `, without ${removed.join(", ")}` : "";
   return [...lines, `To resume anyway${without}: ${typed(flags)}`];
+}
+
+/** What is left of a held launch when the user resumes it anyway. Nothing in it holds a resume. */
+export function overruled({ adapter, launch, secrets }: HeldResume, profile: Profile | undefined): Launch {
+  const { launcher, lost = [], left_out: leftOut = [] } = launch;
+  const { flags, removed } = withoutWidening(launch.flags, adapter.restore);
+  const kept = Object.entries(launch.secrets ?? {}).filter(([name]) => !secrets.includes(name));
+  const without = [...leftOut, ...lost, ...removed];
+  return {
+    ...launch,
+    flags,
+    lost: undefined,
+    left_out: without.length > 0 ? without : undefined,
+    files: launch.files?.filter((file) => existsSync(file)),
+    secrets: Object.fromEntries(kept),
+    script: undefined,
+    profile: profile?.name,
+    launcher: launcher !== undefined && runsLauncher(profile, launcher) ? launcher : undefined,
+  };
 }
 
 /** As much of a profile's command as was saved. */

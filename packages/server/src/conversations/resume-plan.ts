@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Environment, IntegrationAdapter, IntegrationStatus } from "@nagi/core";
+import type { Hold } from "@nagi/protocol";
 import type { Settings } from "../config/settings.js";
 import type { Cover, Launch } from "../model/launch.js";
 import type { Conversation } from "../model/tracked-state.js";
@@ -10,8 +11,8 @@ import type { Log } from "../support/log.js";
 import { canEnter, findProgram } from "../support/paths.js";
 import { messageOf } from "../support/server-error.js";
 import { bypasses } from "./agent-script.js";
-import { adviceFor, differencesOf, listFlags, profileOf, shellLine } from "./holds.js";
-import { afterMove, keptFlags } from "./kept-flags.js";
+import { adviceFor, differencesOf, listFlags, overruled, profileOf, shellLine } from "./holds.js";
+import { afterMove, keptFlags, withoutWidening } from "./kept-flags.js";
 import { partsOf, profileCommand } from "./profile-command.js";
 import type { ResumeEnvironments } from "./resume-environments.js";
 
@@ -27,12 +28,15 @@ export interface Resume {
   typed: string;
   /** Sentences on what differs, although not enough to hold the resume. */
   notes: string[];
+  /** The launch from now on, if a hold was overruled. */
+  launch?: Launch;
 }
 
 /** Why a conversation should not be reopened, and what the user can do instead. */
 export interface Refusal {
   fault: string;
-  advice?: string[];
+  /** Set if the user may overrule it. */
+  hold?: Hold;
 }
 
 export type ResumePlan = (Resume | Refusal) & { cwd: string };
@@ -52,8 +56,11 @@ export class ResumePlanner {
     private readonly log: Log,
   ) {}
 
-  /** @param paneCwd Where to resume an agent whose own directory is not known. */
-  async plan(conversation: Conversation, paneCwd: string): Promise<ResumePlan> {
+  /**
+   * @param paneCwd Where to resume an agent whose own directory is not known.
+   * @param anyway Overrules a hold, and leaves out the flags that widen the agent's rights.
+   */
+  async plan(conversation: Conversation, paneCwd: string, anyway = false): Promise<ResumePlan> {
     const { launch: saved = { flags: [], env: {} } } = conversation;
     const last = saved.cwd ?? paneCwd;
     const adapter = this.settings.catalog.find(conversation.agent)?.adapter;
@@ -76,7 +83,7 @@ export class ResumePlanner {
       lost: [...(saved.lost ?? []), ...lost],
       left_out: [...(saved.left_out ?? []), ...leftOut],
     };
-    return { cwd, ...(await this.#compare(adapter, launch, command, cwd)) };
+    return { cwd, ...(await this.#compare(adapter, launch, command, { cwd, anyway })) };
   }
 
   /** Compares a launch with what its agent would get now. */
@@ -84,7 +91,7 @@ export class ResumePlanner {
     adapter: IntegrationAdapter,
     launch: Launch,
     command: readonly string[],
-    cwd: string,
+    { cwd, anyway }: { cwd: string; anyway: boolean },
   ): Promise<Resume | Refusal> {
     const { profiles, configFile } = this.settings;
     const { left_out: leftOut = [], launcher_only: launcherOnly = false } = launch;
@@ -135,8 +142,15 @@ export class ResumePlanner {
     if (differences.length > 0) {
       const uncovered = profile ? undefined : (launch.profile ?? launch.launcher ?? script);
       const secrets = [...variables.missing, ...variables.changed];
-      const advice = adviceFor({ adapter, launch, uncovered, secrets, configFile, typed });
-      return { fault: differences.join("; "), advice: [...notes, ...advice] };
+      const held = { adapter, launch, uncovered, secrets, configFile, typed };
+      if (anyway) {
+        const reduced = overruled(held, profile);
+        const resume = await this.#compare(adapter, reduced, command, { cwd, anyway: false });
+        return "fault" in resume ? resume : { ...resume, launch: reduced };
+      }
+      const advice = [...notes, ...adviceFor(held)];
+      const without = withoutWidening(launch.flags, adapter.restore).removed;
+      return { fault: differences.join("; "), hold: { differences, advice, without } };
     }
     // No engine can start it, and a pane that does not start fails the whole restore.
     if ([...argv, ...Object.values(env)].some((text) => text?.includes("\0"))) {

@@ -1,9 +1,10 @@
-import { copyFile, mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { copyFile, readFile, rename } from "node:fs/promises";
+import { basename } from "node:path";
 import { isIntegrationError, valueAt } from "@nagi/core";
 import { type Document, decodeText, jsonDocument } from "@nagi/core/host";
 import * as v from "valibot";
 import type { Log } from "../support/log.js";
+import { replaceFile } from "../support/replace-file.js";
 import { codeOf, messageOf, ServerError } from "../support/server-error.js";
 import type { SavedSession } from "./session-format.js";
 import { EMPTY_SESSION, FORMAT_VERSION, savedSessionSchema } from "./session-format.js";
@@ -108,19 +109,6 @@ function check({ data, lineOf }: Document): Contents {
     : { kind: "damaged", cause: issues[0].message };
 }
 
-/** Replaces the file in one step that survives a power cut, and keeps what it held before. */
-export async function writeSession(file: string, text: string): Promise<void> {
-  const temporary = `${file}.new`;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFile(temporary, text, { mode: 0o600, flush: true });
-  await copyFile(file, previousOf(file)).catch((error: unknown) => {
-    if (codeOf(error) !== "ENOENT") throw error;
-  });
-  await rename(temporary, file);
-  const directory = await open(dirname(file));
-  try {
-    await directory.sync();
-  } finally {
-    await directory.close();
-  }
+export function writeSession(file: string, text: string): Promise<void> {
+  return replaceFile(file, text, { previous: previousOf(file) });
 }

@@ -27,7 +27,7 @@ const label = optional(
 );
 const counter = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 40));
 
-const conversationSchema = v.pipe(
+export const conversationSchema = v.pipe(
   v.object({
     agent: v.string(),
     id: optional(v.pipe(v.string(), v.check(isConversationId, "not a session id"))),
@@ -68,6 +68,8 @@ export const savedSessionSchema = v.pipe(
     next_workspace: counter,
     focused_workspace: optional(v.string()),
     workspaces: v.array(workspaceSchema),
+    /** The history's keys for the agents that have exited, and are not dismissed yet. */
+    exited: v.fallback(v.optional(v.array(v.pipe(v.string(), v.hexadecimal()))), undefined),
   }),
   v.check(({ workspaces }) => {
     const ids = workspaces.flatMap(({ id, panes }) => [id, ...panes.map((pane) => pane.id)]);

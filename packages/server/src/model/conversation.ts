@@ -50,6 +50,13 @@ export function holdsConversation(
   return state.conversation?.agent === agent && sameConversation(state.conversation, reference);
 }
 
+/** Whether the stored conversation is open, or may be: an agent need not name it at its start. */
+export function hasConversationOpen(state: TrackedState): boolean {
+  const { conversation, run, resuming, confirmed, forgetAt } = state;
+  if (!conversation) return false;
+  return resuming || confirmed || (run?.agent === conversation.agent && forgetAt === undefined);
+}
+
 export function remember(keys: readonly string[], reference: Reference): readonly string[] {
   const key = conversationKey(reference);
   return [...keys.filter((other) => other !== key), key].slice(-REMEMBERED_CONVERSATIONS);

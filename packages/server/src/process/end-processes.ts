@@ -32,6 +32,17 @@ export async function endTerminalProcesses(
   await survivors(inspector, remaining, KILL_WAIT_MS);
 }
 
+/** Ends a process with its group, and leaves the rest of its terminal alone. */
+export async function endJob(inspector: ProcessInspector, pid: number): Promise<void> {
+  const table = await inspector.source.table();
+  const pgid = table.row(pid)?.pgid;
+  const pids = table.all().flatMap((row) => (row.pgid === pgid ? row.pid : []));
+  signal(pids, "SIGHUP");
+  const stubborn = await survivors(inspector, pids, GRACE_MS);
+  signal(stubborn, "SIGKILL");
+  await survivors(inspector, stubborn, KILL_WAIT_MS);
+}
+
 /** Those that are still there when the time is up. */
 export async function survivors(
   inspector: ProcessInspector,

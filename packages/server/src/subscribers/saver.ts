@@ -9,6 +9,7 @@ import { shareRuns } from "../support/turns.js";
 import type { TrackedChange } from "../tracking/tracker.js";
 import type { Pane, Workspace, WorkspaceChange } from "../workspaces/pane.js";
 import type { Registry } from "../workspaces/registry.js";
+import type { History } from "./history.js";
 
 const LAYOUT_DELAY_MS = 250;
 const LIVE_DELAY_MS = 25;
@@ -40,6 +41,7 @@ export class Saver {
 
   constructor(
     private readonly registry: Registry,
+    private readonly history: History,
     readonly files: SaverFiles,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -76,6 +78,10 @@ export class Saver {
     if (type === "pane_claimed" || type === "pane_closed") this.#saveNow();
     if (type === "rearranged" || type === "pane_dropped") this.#saveSoon();
     if (type === "pane_opened" || type === "pane_closed") this.#saveLive();
+  }
+
+  historyChanged(): void {
+    void this.#flushSession();
   }
 
   /** Writes the session even if it has not changed. */
@@ -142,6 +148,7 @@ export class Saver {
     for (const pane of this.#departed.keys()) {
       members.set(pane.workspace, [...(members.get(pane.workspace) ?? []), pane]);
     }
+    const { enabled, exited } = this.history;
     return {
       version: FORMAT_VERSION,
       next_workspace: nextWorkspace,
@@ -161,6 +168,7 @@ export class Saver {
           session: state.conversation,
         })),
       })),
+      exited: enabled && exited.size > 0 ? [...exited.keys()] : undefined,
     };
   }
 
@@ -176,6 +184,8 @@ export class Saver {
     }
     const changes = this.#changes;
     const text = `${JSON.stringify(this.#snapshot(), undefined, 2)}\n`;
+    // What the text no longer holds must be in the history first.
+    if (!(await this.history.flush())) this.#sessionAlarm.setBy(this.clock.now() + RETRY_MS);
     try {
       if (text !== this.#savedText) await writeSession(this.files.session, text);
     } catch (error) {

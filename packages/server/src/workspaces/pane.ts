@@ -40,7 +40,7 @@ export type Keep = "awhile" | "until-next-start";
 
 /**
  * `claimed`: the user made the pane with a tmux key, and it has been given its id. `opened`: its
- * terminal runs. `replaced`: its terminal was lost with the engine, and a new one runs.
+ * terminal runs. `replaced`: a new terminal runs in it, for a resume or after the engine was lost.
  */
 export type TerminalNews = "claimed" | "opened" | "replaced" | "exited";
 

@@ -9,7 +9,7 @@ import type { Keep, Pane, Workspace } from "./pane.js";
 import type { Registry } from "./registry.js";
 
 export interface StartOptions
-  extends Pick<SpawnRequest, "argv" | "notice" | "failureNotice" | "split"> {
+  extends Pick<SpawnRequest, "argv" | "notice" | "failureNotice" | "split" | "replace"> {
   /** All but Nagi's own variables. Default: what the server passes on. */
   env?: Environment;
   /** The profile that `argv` was made from. */
@@ -42,6 +42,19 @@ export class Panes {
     else await this.engine().close(pane.id);
   }
 
+  /** Starts a pane that was just added, and tells clients of it. One that does not start is dropped. */
+  async open(pane: Pane, options: StartOptions): Promise<void> {
+    const { registry } = this;
+    try {
+      // In turn, so that a stop waits for it.
+      await pane.agent.inTurn(() => this.start(pane, options));
+    } catch (error) {
+      registry.drop(pane);
+      throw error;
+    }
+    if (registry.has(pane)) registry.announce(pane);
+  }
+
   /** Gives the pane's agent the screen, keyboard and processes of a terminal that runs. */
   watch(pane: Pane, rootPid: number): void {
     const defaultEnv = (): Environment => this.environments.of(pane);
@@ -56,7 +69,7 @@ export class Panes {
     if (this.registry.has(pane)) this.registry.focus(pane);
   }
 
-  /** Closes panes at the user's wish, which forgets their conversations. */
+  /** Closes panes at the user's wish, which leaves their conversations to the history. */
   async close(panes: readonly Pane[]): Promise<void> {
     for (const pane of panes) this.remove(pane);
     await Promise.all(panes.map((pane) => this.engine().close(pane.id)));

@@ -1,3 +1,4 @@
+import type { ServerInfo } from "@nagi/protocol";
 import { endLeftovers } from "../conversations/leftovers.js";
 import { knownState, type LivePane } from "../conversations/live-file.js";
 import { resumeEnvironments } from "../conversations/resume-environments.js";
@@ -7,7 +8,6 @@ import { sameConversation } from "../model/conversation.js";
 import type { Conversation } from "../model/tracked-state.js";
 import type { Log } from "../support/log.js";
 import { usableDirectory } from "../support/paths.js";
-import { plainText } from "../support/plain-text.js";
 import { messageOf, ServerError } from "../support/server-error.js";
 import type { EnginePane } from "../terminals/engine.js";
 import { EngineError } from "../terminals/engine-error.js";
@@ -15,10 +15,10 @@ import type { Knowledge } from "../tracking/senses.js";
 import type { Pane } from "./pane.js";
 import type { Panes, StartOptions } from "./panes.js";
 import type { Registry } from "./registry.js";
+import { KEPT, notice, resumeOptions } from "./reopen.js";
 
 /** Agents are heavy at start, so each waits this long after the one before. */
 const STAGGER_MS = 300;
-const MAX_NOTICE_LENGTH = 1000;
 
 export interface RestoreInput {
   saved: SavedSession;
@@ -28,19 +28,26 @@ export interface RestoreInput {
   socketPath: string;
   /** Applies what hooks reported while no server ran. */
   catchUp(): Promise<void>;
+  /** Tells the history of a conversation that a pane has, before its terminal runs. */
+  record(pane: Pane): void;
+  /** Where another session runs a conversation, as the end of a sentence. */
+  elsewhere(conversation: Conversation): Promise<string | undefined>;
 }
+
+export type Restored = NonNullable<ServerInfo["restored"]>;
 
 /** Fills an empty registry: panes that survived are adopted, and the others started anew. */
 export async function restore(
   panes: Panes,
   knowledge: Knowledge,
   input: RestoreInput,
-): Promise<void> {
+): Promise<Restored> {
   const { registry, inspector } = panes;
   const { log } = knowledge;
   const { saved, live, survivors, socketPath } = input;
   log.withdraw("restore:");
   register(registry, saved);
+  for (const pane of registry.panes.values()) input.record(pane);
   const liveById = new Map(live.map((each) => [each.id, each]));
   for (const survivor of survivors) {
     const known = liveById.get(survivor.paneId);
@@ -62,7 +69,7 @@ export async function restore(
   // Of two panes that hold one conversation, the one that had it open gets it.
   const hadAgent = (pane: Pane): number => Number(liveById.get(pane.id)?.state.run !== undefined);
   const claimants = missing.toSorted((a, b) => hadAgent(b) - hadAgent(a));
-  const starts = await planStarts(panes, knowledge, claimants);
+  const starts = await planStarts(panes, knowledge, input, claimants);
   for (const pane of missing) {
     const { delay, ...options } = starts.get(pane) ?? {};
     if (delay !== undefined) pane.agent.note({ resumeAt: pane.agent.clock.now() + delay });
@@ -79,6 +86,11 @@ export async function restore(
   const focused = registry.focused?.activePane;
   // It may have ended already, which the engine reports by itself.
   if (focused && missing.length > 0) await engine.focus(focused.id).catch(() => undefined);
+
+  const started = missing.filter((pane) => registry.has(pane));
+  const resumed = started.filter((pane) => starts.get(pane)?.argv);
+  const held = started.filter((pane) => !resumed.includes(pane) && pane.agent.state.facts.resumeFault);
+  return { resumed: resumed.length, interrupted: 0, held: held.length };
 }
 
 /** One pane that cannot be opened must not keep the others closed. */
@@ -140,6 +152,7 @@ type Start = StartOptions & { delay?: number };
 async function planStarts(
   { registry, environments }: Panes,
   { settings, env, log }: Knowledge,
+  { elsewhere }: RestoreInput,
   panes: readonly Pane[],
 ): Promise<Map<Pane, Start>> {
   const shellEnvironments = resumeEnvironments(environments.inherited(), log);
@@ -159,7 +172,7 @@ async function planStarts(
   for (const [index, pane] of panes.entries()) {
     const { conversation, facts } = pane.agent.state;
     const plan = plans[index];
-    const twin = conversation && running.find((other) => isRunning(other, conversation));
+    const twin = conversation && (running.find((other) => isRunning(other, conversation))?.id ?? (await elsewhere(conversation)));
     const wanted = plan?.cwd ?? facts.cwd;
     const cwd = usableDirectory(env, wanted, facts.cwd);
     pane.agent.note({ cwd });
@@ -168,7 +181,7 @@ async function planStarts(
       starts.set(pane, { notice: cwd === wanted ? undefined : notice(`${wanted} is gone.`) });
     } else if (twin) {
       pane.agent.dispatch({ type: "clear" });
-      starts.set(pane, { notice: notice(`This pane's conversation is open in ${twin.id}.`) });
+      starts.set(pane, { notice: notice(`This pane's conversation is open in ${twin}.`) });
     } else {
       starts.set(pane, resumeOrExplain(log, pane, conversation, plan, resumes * STAGGER_MS));
       if ("fault" in plan) continue;
@@ -192,28 +205,16 @@ function resumeOrExplain(
   plan: ResumePlan,
   delay: number,
 ): Start {
-  const kept = "The session is kept for the next restart.";
   if ("fault" in plan) {
     agent.note({ resumeFault: plan.fault });
     log.info(`Pane ${id} was not resumed: ${plan.fault}.`);
-    const why = notice(`Did not resume ${conversation.agent}: ${plan.fault}. ${kept}`);
-    return { notice: [why, ...(plan.advice ?? [])].join("\n") };
+    const why = notice(`Did not resume ${conversation.agent}: ${plan.fault}. ${KEPT}`);
+    return { notice: [why, ...(plan.hold?.advice ?? [])].join("\n") };
   }
   for (const note of plan.notes) log.info(`Resuming pane ${id}. ${note}`);
   agent.dispatch({ type: "restore", conversation, resuming: true });
   // The pane waits and not the server, so every pane is there at once, even if the server dies.
   const wait = ["/bin/sh", "-c", 'sleep "$1"; shift; exec "$@"', "nagi", String(delay / 1000)];
-  return {
-    argv: delay > 0 ? [...wait, ...plan.argv] : plan.argv,
-    env: plan.env,
-    cover: plan.cover,
-    delay,
-    notice: plan.notes.map(notice).join("\n"),
-    // A command that was cut short could lack a flag that restricts the agent.
-    failureNotice: `nagi: Could not resume ${conversation.agent}. ${kept} To try again now: ${plan.typed}`,
-  };
-}
-
-function notice(text: string): string {
-  return `nagi: ${plainText(text, MAX_NOTICE_LENGTH)}`;
+  const argv = delay > 0 ? [...wait, ...plan.argv] : plan.argv;
+  return { ...resumeOptions(conversation, plan), argv, delay };
 }

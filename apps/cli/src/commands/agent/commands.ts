@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
+  callerEnvironment,
   choiceOption,
   type LaunchOptions,
   printingCommand,
@@ -80,6 +81,12 @@ export function addAgentCommands(program: Command): void {
       await printResult(command, started);
       await warnIfShared(command, started.agent.pane_id, argv);
     });
+
+  printingCommand(agent, "restart", "end an idle agent and resume it, as after an upgrade")
+    .argument("<target>", TARGET)
+    .action((target: string, _options: unknown, command: Command) =>
+      show(command, "agent.restart", { target, caller_env: callerEnvironment() }),
+    );
 
   printingCommand(agent, "next", "focus the next agent that is blocked or done")
     .option("--quiet", "print a line only if there is none")

@@ -4,7 +4,8 @@ import { ensureServer, replaceServer, stopServer } from "./background.js";
 
 export async function start(paths: NagiPaths): Promise<void> {
   const { info, started } = await ensureServer(paths);
-  announce(started ? "Started the Nagi server" : "The Nagi server is already running", info);
+  if (started) announce("Started the Nagi server", info);
+  else announce("The Nagi server is already running", { ...info, restored: undefined });
 }
 
 export async function restart(paths: NagiPaths): Promise<void> {
@@ -19,12 +20,21 @@ export async function stop(paths: NagiPaths): Promise<void> {
 /** For a command that needs a server. Standard output stays that command's own. */
 export async function startOnDemand(paths: NagiPaths): Promise<void> {
   const { info, started } = await ensureServer(paths);
-  if (started) showWarnings(info);
+  if (!started) return;
+  process.stderr.write(viewRestored(info));
+  showWarnings(info);
 }
 
 function announce(what: string, info: ServerInfo): void {
-  process.stdout.write(`${what} (pid ${info.pid}, ${info.engine} engine).\n`);
+  process.stdout.write(`${what} (pid ${info.pid}, ${info.engine} engine).\n${viewRestored(info)}`);
   showWarnings(info);
+}
+
+/** A line on the saved conversations, if there were any. */
+function viewRestored({ restored }: ServerInfo): string {
+  const { resumed = 0, interrupted = 0, held = 0 } = restored ?? {};
+  if (resumed + held === 0) return "";
+  return `Agents: ${resumed} resumed, ${interrupted} interrupted, ${held} held.\n`;
 }
 
 function showWarnings({ warnings }: ServerInfo): void {

@@ -63,6 +63,8 @@ export function viewResult(result: Result<Method>): string {
       return viewPane(result.root_pane);
     case "pane_info":
       return viewPane(result.pane);
+    case "conversation_resumed":
+      return viewPane(result.pane) + result.notes.map((note) => `${printable(note)}\n`).join("");
     case "agent_info":
     case "agent_started":
     case "agent_focused":
