@@ -27,7 +27,10 @@ export function listHistory(
   query: HistoryQuery,
   options: HistoryOptions & { adapters: readonly IntegrationAdapter[]; env: Environment },
 ): Promise<HistoryEntry[]> {
-  return searchHistory(open(options).list(), query, { ...options, inspector: new ProcessInspector() });
+  return searchHistory(open(options).list(), query, {
+    ...options,
+    inspector: new ProcessInspector(),
+  });
 }
 
 /** Forgets the conversation whose id starts so, or all. @returns How many. @throws ApiError */

@@ -88,18 +88,28 @@ export async function buildServer(
     tracker.changes.subscribe((change) => events.agentChanged(change));
     tracker.changes.subscribe((change) => registry.follow(change));
     tracker.changes.subscribe((change) => notify(change, registry.panes.get(change.agent.id)));
-    tracker.changes.subscribe((change) => history.agentChanged(change, registry.panes.get(change.agent.id)));
+    tracker.changes.subscribe((change) =>
+      history.agentChanged(change, registry.panes.get(change.agent.id)),
+    );
     tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
     registry.changes.subscribe((change) => updateBorders(change, engine, registry));
     registry.changes.subscribe((change) => events.workspaceChanged(change));
     registry.changes.subscribe((change) => history.workspaceChanged(change));
     registry.changes.subscribe((change) => saver.workspaceChanged(change));
     history.changes.subscribe(() => saver.historyChanged());
-    history.changes.subscribe((what) => what === "left" && events.send({ type: "history_changed" }));
+    history.changes.subscribe(
+      (what) => what === "left" && events.send({ type: "history_changed" }),
+    );
 
     const receive = receiver(intake, saver);
     const handlersFor = (stop: ServerHandle["stop"], restored: Restored): Handlers => ({
-      ...serverMethods(panes, knowledge, { version, socketPath, startedAt: clock.wall(), restored, stop }),
+      ...serverMethods(panes, knowledge, {
+        version,
+        socketPath,
+        startedAt: clock.wall(),
+        restored,
+        stop,
+      }),
       ...workspaceMethods(panes, knowledge),
       ...paneMethods(panes, knowledge),
       ...attachMethods(panes, settings),

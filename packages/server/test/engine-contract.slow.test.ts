@@ -25,6 +25,21 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       expect(adopted).toEqual([]);
     });
 
+    test("replaces what runs in a pane, and keeps the pane", async () => {
+      const { engine, events, spawn, shows } = await startEngine(kind);
+      const stubborn = 'trap "" HUP; printf "old\\033]2;title\\007"; exec sleep 60';
+      const old = await spawn({ argv: ["sh", "-c", stubborn], thenShell: true, env: { OLD: "1" } });
+      await shows(old, "old");
+      const argv = ["sh", "-c", 'echo "new <$OLD>"; exec cat'];
+      const next = await spawn({ paneId: old.paneId, argv, replace: true });
+      expect(await inspector.terminalProcesses([old.pid])).toEqual([]);
+      await shows(next, /old\s+new <>/);
+      expect(await engine.terminal(old.paneId).screen()).toMatchObject({ text: "new <>", title: "" });
+      await engine.terminal(old.paneId).sendText("typed\r");
+      await shows(next, "typed");
+      expect([...events.exited, ...events.commandEnded]).toEqual([]);
+    });
+
     test("passes arguments on untouched", async () => {
       const { home, spawn } = await startEngine(kind);
       const args = [AWKWARD, "", ";", "a\nb", "-x", "{", "%if", "\\;"];

@@ -16,9 +16,19 @@ import { nagiFor } from "../output/help.js";
 import { printJson } from "../output/json.js";
 
 /** These start a server when none is running. */
-const CREATES_A_PANE: readonly Method[] = ["workspace.create", "pane.split", "agent.start", "history.resume"];
+const CREATES_A_PANE: readonly Method[] = [
+  "workspace.create",
+  "pane.split",
+  "agent.start",
+  "history.resume",
+];
 /** These wait for processes to start or end, and giving up would not undo them. */
-const SLOW: readonly Method[] = [...CREATES_A_PANE, "pane.close", "workspace.close", "agent.restart"];
+const SLOW: readonly Method[] = [
+  ...CREATES_A_PANE,
+  "pane.close",
+  "workspace.close",
+  "agent.restart",
+];
 const SLOW_TIMEOUT_MS = 30_000;
 
 export function pathsFor(command: Command): NagiPaths {

@@ -13,7 +13,10 @@ import type { Handlers, MethodsOf } from "./handlers.js";
 import { findProfile } from "./pane-command.js";
 import { findTarget } from "./target.js";
 
-export function agentMethods(panes: Panes, knowledge: Knowledge): Handlers<Exclude<MethodsOf<"agent.">, "agent.restart">> {
+export function agentMethods(
+  panes: Panes,
+  knowledge: Knowledge,
+): Handlers<Exclude<MethodsOf<"agent.">, "agent.restart">> {
   const { registry } = panes;
   const { settings } = knowledge;
 

@@ -1,6 +1,11 @@
 import { ApiError, type Result } from "@nagi/protocol";
 import { type HistoryRecord, newestFirst, recordKey } from "../conversations/history-format.js";
-import { describeRecords, findRecord, type HistorySources, searchHistory } from "../conversations/history-search.js";
+import {
+  describeRecords,
+  findRecord,
+  type HistorySources,
+  searchHistory,
+} from "../conversations/history-search.js";
 import { describePane } from "../subscribers/describe.js";
 import type { History } from "../subscribers/history.js";
 import type { Saver } from "../subscribers/saver.js";
@@ -33,19 +38,22 @@ export function historyMethods(
     const rows = new Map<string, { record: HistoryRecord; fault?: string }>();
     for (const [key, record] of history.exited) {
       // Another session may have forgotten it, or taken it over.
-      const isGone = store.isForgotten(key) || (store.read(key) ?? record).session !== store.session;
+      const isGone =
+        store.isForgotten(key) || (store.read(key) ?? record).session !== store.session;
       if (!isGone) rows.set(key, { record });
     }
     const kept = [...history.kept.values()];
     for (const each of kept) {
       const active_at_ms = (store.read(each.key) ?? each.record).active_at_ms;
-      if (!each.open && (each.fault || !store.isForgotten(each.key))) rows.set(each.key, { ...each, record: { ...each.record, active_at_ms } });
+      if (!each.open && (each.fault || !store.isForgotten(each.key)))
+        rows.set(each.key, { ...each, record: { ...each.record, active_at_ms } });
     }
     for (const { key, open } of kept) if (open) rows.delete(key);
     return rows;
   }
 
-  const leftRecords = (): HistoryRecord[] => [...left().values()].map(({ record }) => record).sort(newestFirst);
+  const leftRecords = (): HistoryRecord[] =>
+    [...left().values()].map(({ record }) => record).sort(newestFirst);
 
   /** Takes away a conversation's row, and lets go of it in a pane that only keeps it. */
   function dismiss(key: string): void {
@@ -94,7 +102,9 @@ export function historyMethods(
       const records = await stored();
       // What the panes have comes first: a name means the agent that has it now.
       const inPanes = [...history.kept.values()].map(({ record }) => record).sort(newestFirst);
-      const record = findRecord([...inPanes, ...records, ...leftRecords()], target, { byName: true });
+      const record = findRecord([...inPanes, ...records, ...leftRecords()], target, {
+        byName: true,
+      });
       const outcome = await resumer.resume(record, request);
       if ("hold" in outcome) return { type: "conversation_held", hold: outcome.hold };
       if (focus) await panes.focus(outcome.pane, origin);
@@ -102,7 +112,8 @@ export function historyMethods(
     },
     "agent.restart": async ({ target, caller_env }) => {
       const pane = findTarget(registry, settings.catalog, target);
-      if (!pane) throw new ApiError("agent_not_found", `agent target ${plainText(target)} not found`);
+      if (!pane)
+        throw new ApiError("agent_not_found", `agent target ${plainText(target)} not found`);
       return describe(await resumer.restart(pane, caller_env));
     },
   };

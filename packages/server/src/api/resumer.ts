@@ -52,7 +52,9 @@ export class Resumer {
       throw refusal(`cannot resume ${record.conversation.agent}: ${plan.fault}`);
     };
     return this.#inTurn(
-      async () => (await this.#findRunning(record)) ?? whileClaimed(this.history.store, inspector, record.conversation, reopen),
+      async () =>
+        (await this.#findRunning(record)) ??
+        whileClaimed(this.history.store, inspector, record.conversation, reopen),
     );
   }
 
@@ -63,14 +65,23 @@ export class Resumer {
     await pane.agent.refresh();
     const { record, pid } = this.#checkIdle(pane);
     const plan = await this.#plan(record, { caller_env });
-    if ("fault" in plan) throw refusal(`the agent in pane ${pane.id} could not be resumed, so it was left running: ${plan.fault}`);
+    if ("fault" in plan)
+      throw refusal(
+        `the agent in pane ${pane.id} could not be resumed, so it was left running: ${plan.fault}`,
+      );
 
     const endAgent = async (): Promise<boolean> => {
       const inPlace = await hasOnlyAgent(inspector, pane, pid);
       await pane.agent.processWatch?.look();
       const now = this.#checkIdle(pane);
-      if (now.pid !== pid || recordKey(now.record.conversation) !== recordKey(record.conversation)) {
-        throw new ApiError("agent_not_idle", `the agent in pane ${pane.id} has changed meanwhile, so it was left running`);
+      if (
+        now.pid !== pid ||
+        recordKey(now.record.conversation) !== recordKey(record.conversation)
+      ) {
+        throw new ApiError(
+          "agent_not_idle",
+          `the agent in pane ${pane.id} has changed meanwhile, so it was left running`,
+        );
       }
       await (inPlace ? reopenInPlace(panes, pane, record, plan) : endJob(inspector, pid));
       return inPlace;
@@ -86,25 +97,40 @@ export class Resumer {
 
   #checkIdle(pane: Pane): { record: HistoryRecord; pid: number } {
     const { run, shown, confirmed, resuming } = this.panes.registry.pane(pane.id).agent.state;
-    if (!run && !resuming) throw new ApiError("agent_not_running", `no agent runs in pane ${pane.id}`);
+    if (!run && !resuming)
+      throw new ApiError("agent_not_running", `no agent runs in pane ${pane.id}`);
     if (!run || (shown.status !== "idle" && shown.status !== "done")) {
-      const status = !run ? "starting" : shown.status === "unknown" ? "not known to be idle" : shown.status;
-      throw new ApiError("agent_not_idle", `the agent in pane ${pane.id} is ${status}, so it was left running`);
+      const status = !run
+        ? "starting"
+        : shown.status === "unknown"
+          ? "not known to be idle"
+          : shown.status;
+      throw new ApiError(
+        "agent_not_idle",
+        `the agent in pane ${pane.id} is ${status}, so it was left running`,
+      );
     }
     const record = confirmed || run.resumed ? this.history.kept.get(pane)?.record : undefined;
-    if (!record) throw refusal(`the agent in pane ${pane.id} has not named its conversation, so it was left running`);
+    if (!record)
+      throw refusal(
+        `the agent in pane ${pane.id} has not named its conversation, so it was left running`,
+      );
     return { record, pid: run.pid };
   }
 
   async #findRunning({ conversation }: HistoryRecord): Promise<Resumed | undefined> {
-    const find = (): Pane[] => this.panes.registry.listPanes().filter((pane) => runsConversation(pane, conversation));
+    const find = (): Pane[] =>
+      this.panes.registry.listPanes().filter((pane) => runsConversation(pane, conversation));
     // It may have left a moment ago.
     await Promise.all(find().map(({ agent }) => agent.refresh()));
     const [pane] = find();
     return pane && { pane, notes: [], wasRunning: true };
   }
 
-  async #plan({ conversation, cwd }: HistoryRecord, { caller_env, anyway }: Request): Promise<ResumePlan> {
+  async #plan(
+    { conversation, cwd }: HistoryRecord,
+    { caller_env, anyway }: Request,
+  ): Promise<ResumePlan> {
     const { settings, log } = this.knowledge;
     const { environments } = this.panes;
     checkVariables(caller_env);
@@ -115,16 +141,25 @@ export class Resumer {
     const plan = await new ResumePlanner(settings, shell, log).plan(conversation, cwd, anyway);
     if ("fault" in plan) return plan;
     const [program = ""] = plan.argv;
-    return findProgram(program, plan.cwd, plan.env.PATH) ? plan : { cwd, fault: `${program} is not an executable file, nor on PATH` };
+    return findProgram(program, plan.cwd, plan.env.PATH)
+      ? plan
+      : { cwd, fault: `${program} is not an executable file, nor on PATH` };
   }
 
   async #reopen(record: HistoryRecord, plan: Plan, { caller_pid }: Request): Promise<Pane> {
     const { panes } = this;
     const { registry, inspector } = panes;
     const { conversation } = record;
-    const old = record.session === this.history.store.session ? registry.panes.get(record.pane_id) : undefined;
+    const old =
+      record.session === this.history.store.session
+        ? registry.panes.get(record.pane_id)
+        : undefined;
     // One that has been given another name is there for something else.
-    if (old && (old.name ?? record.name) === record.name && (await isFree(inspector, old, conversation, caller_pid))) {
+    if (
+      old &&
+      (old.name ?? record.name) === record.name &&
+      (await isFree(inspector, old, conversation, caller_pid))
+    ) {
       const reused = await old.agent.inTurn(async () => {
         if (!registry.has(old) || old.agent.state.run) return false;
         await reopenInPlace(panes, old, record, plan);
@@ -142,7 +177,8 @@ export class Resumer {
     await pane.agent.refresh().catch(() => undefined);
     if (registry.has(pane)) this.history.follow(pane, true);
     for (const { agent } of registry.listPanes().filter((other) => other !== pane)) {
-      const isLeftBehind = conversation && holdsConversation(agent.state, conversation.agent, conversation);
+      const isLeftBehind =
+        conversation && holdsConversation(agent.state, conversation.agent, conversation);
       if (isLeftBehind && !agent.state.run) agent.dispatch({ type: "clear" });
     }
     await this.saver.saved();

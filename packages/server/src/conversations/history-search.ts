@@ -31,19 +31,28 @@ export async function searchHistory(
   { words = [], agent: asked }: HistoryQuery,
   sources: HistorySources,
 ): Promise<HistoryEntry[]> {
-  const adapter = sources.adapters.find(({ id, aliases = [] }) => [id, ...aliases].includes(asked ?? ""));
+  const adapter = sources.adapters.find(({ id, aliases = [] }) =>
+    [id, ...aliases].includes(asked ?? ""),
+  );
   const agent = adapter?.id ?? asked;
-  const chosen = records.filter(({ conversation }) => agent === undefined || conversation.agent === agent);
+  const chosen = records.filter(
+    ({ conversation }) => agent === undefined || conversation.agent === agent,
+  );
   if (asked !== undefined && !adapter && chosen.length === 0) {
     const known = sources.adapters.map(({ id }) => id).join(", ");
-    throw new ApiError("invalid_agent", `there is no agent ${plainText(asked)}; name one of ${known}`);
+    throw new ApiError(
+      "invalid_agent",
+      `there is no agent ${plainText(asked)}; name one of ${known}`,
+    );
   }
   const fold = (text: string): string => text.normalize().toLowerCase();
   const sought = words.flatMap((word) => fold(word).split(/\s+/));
-  return (await describeRecords(chosen, records, sources)).filter(({ topic, name, cwd, branch }) => {
-    const text = fold([topic, name, cwd, branch].join("\n"));
-    return sought.every((word) => text.includes(word));
-  });
+  return (await describeRecords(chosen, records, sources)).filter(
+    ({ topic, name, cwd, branch }) => {
+      const text = fold([topic, name, cwd, branch].join("\n"));
+      return sought.every((word) => text.includes(word));
+    },
+  );
 }
 
 /** @param all The records from whose ids each short id must differ. */
@@ -55,7 +64,17 @@ export async function describeRecords(
   const topics = await readTopics(records, sources);
   const shortIds = shorten([...all, ...records].map(idOf));
   const entries = records.map(async (record): Promise<HistoryEntry> => {
-    const { conversation, name, label, cwd, branch, session, pane_id, started_at_ms, active_at_ms } = record;
+    const {
+      conversation,
+      name,
+      label,
+      cwd,
+      branch,
+      session,
+      pane_id,
+      started_at_ms,
+      active_at_ms,
+    } = record;
     const id = idOf(record);
     return {
       id,
@@ -78,7 +97,10 @@ export async function describeRecords(
 }
 
 /** Whether the process that had it open is still there, with or without its server. */
-export async function isRunning({ process }: HistoryRecord, inspector: ProcessInspector): Promise<boolean> {
+export async function isRunning(
+  { process }: HistoryRecord,
+  inspector: ProcessInspector,
+): Promise<boolean> {
   if (!process || (await inspector.state(process.pid)) === "gone") return false;
   return (await inspector.source.startTime(process.pid)) === process.started;
 }
@@ -87,7 +109,11 @@ export async function isRunning({ process }: HistoryRecord, inspector: ProcessIn
  * The first record with this id, else with this name, else the only one whose id starts so.
  * @throws ApiError
  */
-export function findRecord(records: readonly HistoryRecord[], target: string, { byName = false } = {}): HistoryRecord {
+export function findRecord(
+  records: readonly HistoryRecord[],
+  target: string,
+  { byName = false } = {},
+): HistoryRecord {
   const named = byName ? records : [];
   const exact =
     records.find((record) => idOf(record) === target) ??
@@ -98,11 +124,17 @@ export function findRecord(records: readonly HistoryRecord[], target: string, { 
   const ids = [...new Set(fitting.map(idOf))];
   if (!fitting[0]) {
     const what = byName ? "id or name" : "id";
-    throw new ApiError("conversation_not_found", `no conversation in the history has the ${what} ${shown}`);
+    throw new ApiError(
+      "conversation_not_found",
+      `no conversation in the history has the ${what} ${shown}`,
+    );
   }
   if (ids.length === 1) return fitting[0];
   const some = ids.slice(0, NAMED_CANDIDATES).join(", ");
-  throw new ApiError("conversation_ambiguous", `${ids.length} ids start with ${shown}, such as ${some}`);
+  throw new ApiError(
+    "conversation_ambiguous",
+    `${ids.length} ids start with ${shown}, such as ${some}`,
+  );
 }
 
 /** For each id, its shortest start that no other has. Some agents' ids begin with the time. */
@@ -111,7 +143,8 @@ function shorten(ids: readonly string[]): Map<string, string> {
   const shortIds = sorted.map((id, index) => {
     const neighbours = [sorted[index - 1], sorted[index + 1]];
     let length = SHORTEST_ID;
-    while (length < id.length && neighbours.some((other) => other?.startsWith(id.slice(0, length)))) length++;
+    while (length < id.length && neighbours.some((other) => other?.startsWith(id.slice(0, length))))
+      length++;
     return [id, id.slice(0, length)] as const;
   });
   return new Map(shortIds);
@@ -122,7 +155,10 @@ async function readTopics(
   records: readonly HistoryRecord[],
   { adapters, env }: HistorySources,
 ): Promise<Map<HistoryRecord, string>> {
-  const batches = new Map<string, { adapter: IntegrationAdapter; saved: Environment; members: HistoryRecord[] }>();
+  const batches = new Map<
+    string,
+    { adapter: IntegrationAdapter; saved: Environment; members: HistoryRecord[] }
+  >();
   for (const record of records) {
     const { agent, launch } = record.conversation;
     const adapter = adapters.find(({ id }) => id === agent);
@@ -137,7 +173,9 @@ async function readTopics(
   for (const { adapter, saved, members } of batches.values()) {
     const conversations = members.map(({ conversation: { id, path } }) => ({ id, path }));
     // An added adapter that fails costs its own topics, and no more.
-    const found = await adapter.readTopics?.({ conversations, env: { ...env, ...saved } }).catch(() => undefined);
+    const found = await adapter
+      .readTopics?.({ conversations, env: { ...env, ...saved } })
+      .catch(() => undefined);
     for (const [index, record] of members.entries()) {
       if (found?.[index]) topics.set(record, found[index]);
     }

@@ -1,10 +1,24 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { NagiPaths } from "@nagi/protocol/client";
 import * as v from "valibot";
 import { replaceFile } from "../support/replace-file.js";
 import { codeOf, messageOf } from "../support/server-error.js";
-import { type HistoryRecord, newestFirst, RECORD_VERSION, recordKey, recordSchema } from "./history-format.js";
+import {
+  type HistoryRecord,
+  newestFirst,
+  RECORD_VERSION,
+  recordKey,
+  recordSchema,
+} from "./history-format.js";
 
 export const MAX_RECORDS = 1000;
 const RECORD = ".json";
@@ -31,7 +45,9 @@ export class HistoryStore {
 
   /** Newest first. */
   list(): HistoryRecord[] {
-    return this.#keys(RECORD).flatMap((key) => this.read(key) ?? []).sort(newestFirst);
+    return this.#keys(RECORD)
+      .flatMap((key) => this.read(key) ?? [])
+      .sort(newestFirst);
   }
 
   read(key: string): HistoryRecord | undefined {
@@ -88,12 +104,18 @@ export class HistoryStore {
   prune(spared: ReadonlySet<string>): void {
     const marks = this.#keys(FORGOTTEN).filter((key) => !spared.has(key));
     if (marks.length > MAX_RECORDS) {
-      const dated = marks.map((key) => this.#file(key, FORGOTTEN)).map((file) => ({ file, at: statSync(file).mtimeMs }));
-      for (const { file } of dated.sort((a, b) => b.at - a.at).slice(MAX_RECORDS)) rmSync(file, { force: true });
+      const dated = marks
+        .map((key) => this.#file(key, FORGOTTEN))
+        .map((file) => ({ file, at: statSync(file).mtimeMs }));
+      for (const { file } of dated.sort((a, b) => b.at - a.at).slice(MAX_RECORDS))
+        rmSync(file, { force: true });
     }
     if (this.#keys(RECORD).length <= MAX_RECORDS) return;
     const keys = this.list().map(({ conversation }) => recordKey(conversation));
-    const ranked = [...keys.filter((key) => spared.has(key)), ...keys.filter((key) => !spared.has(key))];
+    const ranked = [
+      ...keys.filter((key) => spared.has(key)),
+      ...keys.filter((key) => !spared.has(key)),
+    ];
     for (const key of ranked.slice(MAX_RECORDS)) rmSync(this.#file(key), { force: true });
   }
 
@@ -102,7 +124,9 @@ export class HistoryStore {
   }
 
   #keys(ending: string): string[] {
-    return this.#names().flatMap((name) => (name.endsWith(ending) ? name.slice(0, -ending.length) : []));
+    return this.#names().flatMap((name) =>
+      name.endsWith(ending) ? name.slice(0, -ending.length) : [],
+    );
   }
 
   #names(): string[] {
@@ -119,7 +143,10 @@ export class HistoryStore {
     try {
       const data: unknown = JSON.parse(readFileSync(file, "utf8"));
       if (v.is(versioned, data) && data.version > RECORD_VERSION) {
-        this.warn("newer", `${this.folder} has conversations that a newer Nagi saved. They are left untouched; upgrade to see them.`);
+        this.warn(
+          "newer",
+          `${this.folder} has conversations that a newer Nagi saved. They are left untouched; upgrade to see them.`,
+        );
         return "newer";
       }
       const { success, output } = v.safeParse(recordSchema, data);
@@ -145,7 +172,8 @@ export class HistoryStore {
       renameSync(path, aside);
       this.warn("damaged", `A part of the history is damaged, and was moved to ${aside}.`);
     } catch (error) {
-      if (codeOf(error) !== "ENOENT") this.warn("damaged", `${path} is damaged, and cannot be moved aside: ${messageOf(error)}.`);
+      if (codeOf(error) !== "ENOENT")
+        this.warn("damaged", `${path} is damaged, and cannot be moved aside: ${messageOf(error)}.`);
     }
   }
 }

@@ -88,7 +88,10 @@ export function adviceFor(held: HeldResume): string[] {
 }
 
 /** What is left of a held launch when the user resumes it anyway. Nothing in it holds a resume. */
-export function overruled({ adapter, launch, secrets }: HeldResume, profile: Profile | undefined): Launch {
+export function overruled(
+  { adapter, launch, secrets }: HeldResume,
+  profile: Profile | undefined,
+): Launch {
   const { launcher, lost = [], left_out: leftOut = [] } = launch;
   const { flags, removed } = withoutWidening(launch.flags, adapter.restore);
   const kept = Object.entries(launch.secrets ?? {}).filter(([name]) => !secrets.includes(name));

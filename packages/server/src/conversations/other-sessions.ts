@@ -23,8 +23,11 @@ export async function openElsewhere(
   conversation: Conversation,
 ): Promise<string | undefined> {
   const record = store.read(recordKey(conversation));
-  if (!record || record.session === store.session || !(await isRunning(record, inspector))) return undefined;
-  const [session, pane] = [record.session ?? "default", record.pane_id].map((text) => plainText(text));
+  if (!record || record.session === store.session || !(await isRunning(record, inspector)))
+    return undefined;
+  const [session, pane] = [record.session ?? "default", record.pane_id].map((text) =>
+    plainText(text),
+  );
   return `pane ${pane} of the session ${session}`;
 }
 
@@ -43,14 +46,21 @@ export async function whileClaimed<Value>(
   if (!store.read(key)) return open();
   // Loading it patches `fs` and `process`, which importing this package must not do.
   const { default: lockfile } = await import("proper-lockfile");
-  const unlock = await lockfile.lock(join(store.folder, key), LOCK_OPTIONS).catch((error: unknown) => {
-    if (codeOf(error) === "ELOCKED") throw new ApiError("conversation_open_elsewhere", "another session is opening the conversation");
-    // A history that cannot be written must not keep a conversation closed.
-    return undefined;
-  });
+  const unlock = await lockfile
+    .lock(join(store.folder, key), LOCK_OPTIONS)
+    .catch((error: unknown) => {
+      if (codeOf(error) === "ELOCKED")
+        throw new ApiError(
+          "conversation_open_elsewhere",
+          "another session is opening the conversation",
+        );
+      // A history that cannot be written must not keep a conversation closed.
+      return undefined;
+    });
   try {
     const where = await openElsewhere(store, inspector, conversation);
-    if (where) throw new ApiError("conversation_open_elsewhere", `the conversation is open in ${where}`);
+    if (where)
+      throw new ApiError("conversation_open_elsewhere", `the conversation is open in ${where}`);
     return await open();
   } finally {
     await unlock?.().catch(() => undefined);

@@ -55,7 +55,8 @@ export class History {
 
   agentChanged(change: TrackedChange, pane: Pane | undefined): void {
     if (!pane || change.type === "details") return;
-    const turnEnded = change.type === "status" && isBusy(change.from.status) && !isBusy(change.to.status);
+    const turnEnded =
+      change.type === "status" && isBusy(change.from.status) && !isBusy(change.to.status);
     this.follow(pane, turnEnded);
   }
 
@@ -117,7 +118,10 @@ export class History {
       }
       if (grown) this.store.prune(new Set([...this.#kept.values()].map(({ key }) => key)));
     } catch (error) {
-      log.warn("history:write", `Cannot save the history in ${this.store.folder}: ${messageOf(error)}. Conversations that leave their panes will be lost at a restart until it can be written.`);
+      log.warn(
+        "history:write",
+        `Cannot save the history in ${this.store.folder}: ${messageOf(error)}. Conversations that leave their panes will be lost at a restart until it can be written.`,
+      );
       return false;
     }
     log.withdraw("history:write");
@@ -164,11 +168,18 @@ export class History {
     // Of two panes that have one conversation, the one that runs it counts.
     if (earlier?.open && !update.open && earlier.record.pane_id !== update.record.pane_id) return;
     const { active = false, opened = false } = earlier ?? {};
-    this.#unsaved.set(update.key, { ...update, active: update.active || active, opened: update.opened || opened });
+    this.#unsaved.set(update.key, {
+      ...update,
+      active: update.active || active,
+      opened: update.opened || opened,
+    });
     this.changes.publish("records");
   }
 
-  #merge({ record, open, active }: Update, stored: HistoryRecord | undefined): HistoryRecord | undefined {
+  #merge(
+    { record, open, active }: Update,
+    stored: HistoryRecord | undefined,
+  ): HistoryRecord | undefined {
     const isOurs = stored?.session === record.session && stored?.pane_id === record.pane_id;
     if (stored && !isOurs && !open && (stored.process || !active)) return undefined;
     // Even with the history off, a record must not go on saying that it runs.
@@ -186,7 +197,8 @@ export class History {
   #addExited({ key, record }: Kept): void {
     this.#exited.delete(key);
     this.#exited.set(key, { ...record, process: undefined });
-    for (const oldest of [...this.#exited.keys()].slice(0, -MAX_EXITED)) this.#exited.delete(oldest);
+    for (const oldest of [...this.#exited.keys()].slice(0, -MAX_EXITED))
+      this.#exited.delete(oldest);
     this.changes.publish("left");
   }
 }

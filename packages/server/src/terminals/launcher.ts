@@ -5,7 +5,8 @@ import { EngineError } from "./engine-error.js";
 import { printable } from "./terminal-text.js";
 
 /** Undoes what a program that crashed may have left on: other screen, mouse, key protocols. */
-export const RESET_MODES = "\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?25h\x1b[<99u\x1b[>4m\x1b[0m\x1b]2;\x07\x1b]9;4;0\x07";
+export const RESET_MODES =
+  "\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?25h\x1b[<99u\x1b[>4m\x1b[0m\x1b]2;\x07\x1b]9;4;0\x07";
 const RESET_FORMAT = RESET_MODES.replaceAll("\x1b", "\\033").replaceAll("\x07", "\\007");
 
 // macOS sets up PATH in the login profile, and its terminals start login shells.

@@ -37,7 +37,8 @@ export async function isFree(
     await agent.refresh();
     const { state, rootPid } = agent;
     const justLeft = state.forgetAt !== undefined;
-    const keepsAnother = state.conversation && !holdsConversation(state, conversation.agent, conversation);
+    const keepsAnother =
+      state.conversation && !holdsConversation(state, conversation.agent, conversation);
     if (state.run || hasConversationOpen(state) || (keepsAnother && !justLeft)) return false;
     const [[root], pids] = await Promise.all([
       inspector.lineage(rootPid, rootPid),
@@ -52,7 +53,11 @@ export async function isFree(
 }
 
 /** Whether all on the pane's terminal is the agent's own, or stands between it and the shell. */
-export async function hasOnlyAgent(inspector: ProcessInspector, { agent }: Pane, pid: number): Promise<boolean> {
+export async function hasOnlyAgent(
+  inspector: ProcessInspector,
+  { agent }: Pane,
+  pid: number,
+): Promise<boolean> {
   const [pids, chain] = await Promise.all([
     inspector.terminalProcesses([agent.rootPid]),
     inspector.withAncestors(pid),

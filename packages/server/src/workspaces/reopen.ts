@@ -31,7 +31,12 @@ export function resumeOptions({ agent }: Conversation, plan: Resume): StartOptio
 }
 
 /** Ends all that runs in a pane, and resumes a conversation there. Call it from a task of `inTurn`. */
-export async function reopenInPlace(panes: Panes, pane: Pane, record: HistoryRecord, plan: Plan): Promise<void> {
+export async function reopenInPlace(
+  panes: Panes,
+  pane: Pane,
+  record: HistoryRecord,
+  plan: Plan,
+): Promise<void> {
   const { registry } = panes;
   const { agent } = pane;
   const { viewed } = agent.state;
@@ -53,7 +58,12 @@ export async function reopenInPlace(panes: Panes, pane: Pane, record: HistoryRec
 }
 
 /** Resumes a conversation in a new pane, which without `beside` gets a workspace of its own. */
-export async function reopenInNewPane(panes: Panes, record: HistoryRecord, plan: Plan, beside?: Pane): Promise<Pane> {
+export async function reopenInNewPane(
+  panes: Panes,
+  record: HistoryRecord,
+  plan: Plan,
+  beside?: Pane,
+): Promise<Pane> {
   const { registry } = panes;
   const label = optionalLabel(record.name) ?? labelForDirectory(plan.cwd);
   const workspace = beside?.workspace ?? registry.addWorkspace(label);
@@ -64,7 +74,12 @@ export async function reopenInNewPane(panes: Panes, record: HistoryRecord, plan:
   return pane;
 }
 
-function prepare(registry: Registry, pane: Pane, record: HistoryRecord, { cwd, launch }: Plan): void {
+function prepare(
+  registry: Registry,
+  pane: Pane,
+  record: HistoryRecord,
+  { cwd, launch }: Plan,
+): void {
   const { agent } = pane;
   const conversation = { ...record.conversation, ...(launch && { launch }) };
   const gone = { resumeFault: undefined, sighted: undefined, startTimes: {} };

@@ -89,7 +89,9 @@ export async function restore(
 
   const started = missing.filter((pane) => registry.has(pane));
   const resumed = started.filter((pane) => starts.get(pane)?.argv);
-  const held = started.filter((pane) => !resumed.includes(pane) && pane.agent.state.facts.resumeFault);
+  const held = started.filter(
+    (pane) => !resumed.includes(pane) && pane.agent.state.facts.resumeFault,
+  );
   return { resumed: resumed.length, interrupted: 0, held: held.length };
 }
 
@@ -172,7 +174,10 @@ async function planStarts(
   for (const [index, pane] of panes.entries()) {
     const { conversation, facts } = pane.agent.state;
     const plan = plans[index];
-    const twin = conversation && (running.find((other) => isRunning(other, conversation))?.id ?? (await elsewhere(conversation)));
+    const twin =
+      conversation &&
+      (running.find((other) => isRunning(other, conversation))?.id ??
+        (await elsewhere(conversation)));
     const wanted = plan?.cwd ?? facts.cwd;
     const cwd = usableDirectory(env, wanted, facts.cwd);
     pane.agent.note({ cwd });

@@ -9,7 +9,11 @@ export function addHistoryCommands(program: Command): void {
     .option("--agent <id>", "only this agent's")
     .addHelpText(
       "after",
-      examples({ "nagi history": "", "nagi history login shop": "", "nagi history forget --all": "" }),
+      examples({
+        "nagi history": "",
+        "nagi history login shop": "",
+        "nagi history forget --all": "",
+      }),
     )
     .action(async (words: string[], { agent }: { agent?: string }, command: Command) =>
       (await import("./list.js")).list(command, { words, agent }),
@@ -18,15 +22,23 @@ export function addHistoryCommands(program: Command): void {
   printingCommand(history, "forget", "take a conversation out of the history")
     .argument("[id]", "its id, or the start of that")
     .option("--all", "every conversation")
-    .action(async (id: string | undefined, { all = false }: { all?: boolean }, command: Command) => {
-      if ((id === undefined) !== all) command.error("error: give either an id or --all");
-      await (await import("./forget.js")).forget(command, id);
-    });
+    .action(
+      async (id: string | undefined, { all = false }: { all?: boolean }, command: Command) => {
+        if ((id === undefined) !== all) command.error("error: give either an id or --all");
+        await (await import("./forget.js")).forget(command, id);
+      },
+    );
 
   printingCommand(program, "resume", "reopen a conversation from the history, and go there")
-    .argument("[conversation]", "its id, the start of that, or its name; default: choose from a list")
+    .argument(
+      "[conversation]",
+      "its id, the start of that, or its name; default: choose from a list",
+    )
     .option("--anyway", "resume one that is held, without the flags that widen its rights")
-    .addHelpText("after", examples({ "nagi resume": "", "nagi resume 0b9c5c1e": "", "nagi resume reviewer": "" }))
+    .addHelpText(
+      "after",
+      examples({ "nagi resume": "", "nagi resume 0b9c5c1e": "", "nagi resume reviewer": "" }),
+    )
     .action(async (target: string | undefined, options: ResumeOptions, command: Command) =>
       (await import("./resume.js")).resume(command, target, options),
     );

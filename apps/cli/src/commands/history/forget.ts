@@ -9,14 +9,16 @@ export async function forget(command: Command, id: string | undefined): Promise<
   const count = await forgetAnywhere(command, id).catch((error: unknown) => {
     throw showable(command, error);
   });
-  if (wantsJson(command)) printJson({ id: requestId(command), result: { type: "history_forgotten", count } });
+  if (wantsJson(command))
+    printJson({ id: requestId(command), result: { type: "history_forgotten", count } });
   else process.stdout.write(`Forgot ${count} ${count === 1 ? "conversation" : "conversations"}.\n`);
 }
 
 /** A server that runs does it, since it also has rows to take away. */
 async function forgetAnywhere(command: Command, id: string | undefined): Promise<number> {
   try {
-    return (await clientFor(command).request("history.forget", { id, all: id === undefined })).count;
+    return (await clientFor(command).request("history.forget", { id, all: id === undefined }))
+      .count;
   } catch (error) {
     if (Object(error).code !== "no_server") throw error;
   }

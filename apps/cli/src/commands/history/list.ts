@@ -17,10 +17,13 @@ const WIDTH = { name: 16, directory: 24, branch: 16 };
 const COLUMNS: Columns<HistoryEntry> = {
   ID: ({ short_id }) => short_id,
   ACTIVE: ({ state, active_at_ms }) =>
-    state === "running" ? { text: "running", paint: colors.green } : `${timeSince(active_at_ms)} ago`,
+    state === "running"
+      ? { text: "running", paint: colors.green }
+      : `${timeSince(active_at_ms)} ago`,
   AGENT: ({ agent, profile }) => (profile ? `${agent}@${profile}` : agent),
   NAME: ({ name = "" }) => truncate(printable(name), WIDTH.name),
-  DIRECTORY: ({ cwd }) => truncate(printable(shortPath(cwd)), WIDTH.directory, { position: "start" }),
+  DIRECTORY: ({ cwd }) =>
+    truncate(printable(shortPath(cwd)), WIDTH.directory, { position: "start" }),
   BRANCH: ({ branch = "" }) => truncate(printable(branch), WIDTH.branch),
   TOPIC: ({ topic }) => topic,
 };
@@ -38,6 +41,7 @@ export async function list(command: Command, query: HistoryQuery): Promise<void>
   if (wantsJson(command)) {
     return printJson({ id: requestId(command), result: { type: "history_list", conversations } });
   }
-  const none = query.agent || query.words?.length ? "No conversation fits.\n" : "The history is empty.\n";
+  const none =
+    query.agent || query.words?.length ? "No conversation fits.\n" : "The history is empty.\n";
   process.stdout.write(conversations.length > 0 ? table(conversations, COLUMNS) : none);
 }

@@ -3,20 +3,32 @@ import type { Command } from "commander";
 import { CliError, UsageError } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
 import { callerEnvironment } from "../options.js";
-import { pathsFor, printResult, request, requestId, startServerFor, wantsJson } from "../request.js";
+import {
+  pathsFor,
+  printResult,
+  request,
+  requestId,
+  startServerFor,
+  wantsJson,
+} from "../request.js";
 
 export interface ResumeOptions {
   anyway?: boolean;
 }
 
 /** On a terminal it goes to the pane. Without one, or with `--json`, it prints the pane. */
-export async function resume(command: Command, target: string | undefined, { anyway }: ResumeOptions): Promise<void> {
+export async function resume(
+  command: Command,
+  target: string | undefined,
+  { anyway }: ResumeOptions,
+): Promise<void> {
   const paths = pathsFor(command);
   const onTerminal = process.stdin.isTTY && !wantsJson(command) && process.env.TERM !== "dumb";
   if (target === undefined) {
-    if (!onTerminal || anyway) throw new UsageError("Name the conversation to resume. See them with: nagi history");
+    if (!onTerminal || anyway)
+      throw new UsageError("Name the conversation to resume. See them with: nagi history");
     await startServerFor(command);
-    return (await import("../../ui/open.js")).openHistory(paths);
+    return (await import("../../ui/open.js")).openDashboard(paths, {});
   }
   const result = await request(command, "history.resume", {
     target,
@@ -35,5 +47,9 @@ export async function resume(command: Command, target: string | undefined, { any
 
 function viewHold({ differences, advice, without }: Hold): string {
   const leftOut = without.length > 0 ? `, which leaves out ${without.join(", ")}` : "";
-  return [`Did not resume: ${differences.join("; ")}.`, ...advice, `Or run this again with --anyway${leftOut}.`].join("\n");
+  return [
+    `Did not resume: ${differences.join("; ")}.`,
+    ...advice,
+    `Or run this again with --anyway${leftOut}.`,
+  ].join("\n");
 }

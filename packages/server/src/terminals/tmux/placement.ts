@@ -59,7 +59,14 @@ export class Placement {
       ["send-keys", "-R", ...where],
       ["select-pane", ...where, "-T", ""],
     ]);
-    await this.client.run(["respawn-pane", "-k", ...where, "-c", unexpanded(this.cwd), ...this.launch]);
+    await this.client.run([
+      "respawn-pane",
+      "-k",
+      ...where,
+      "-c",
+      unexpanded(this.cwd),
+      ...this.launch,
+    ]);
     return placedOf(await this.client.run(["display", "-p", ...where, PLACED_FORMAT]));
   }
 
