@@ -34,7 +34,10 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const next = await spawn({ paneId: old.paneId, argv, replace: true });
       expect(await inspector.terminalProcesses([old.pid])).toEqual([]);
       await shows(next, /old\s+new <>/);
-      expect(await engine.terminal(old.paneId).screen()).toMatchObject({ text: "new <>", title: "" });
+      expect(await engine.terminal(old.paneId).screen()).toMatchObject({
+        text: "new <>",
+        title: "",
+      });
       await engine.terminal(old.paneId).sendText("typed\r");
       await shows(next, "typed");
       expect([...events.exited, ...events.commandEnded]).toEqual([]);

@@ -19,14 +19,23 @@ const keyOf = (id) => recordKey({ agent: "drawn", id });
 
 function open(HOME = scratchDirectory(), session = undefined) {
   const warnings = [];
-  const store = new HistoryStore(resolvePaths({ env: { HOME }, session }), (_, text) => warnings.push(text));
+  const store = new HistoryStore(resolvePaths({ env: { HOME }, session }), (_, text) =>
+    warnings.push(text),
+  );
   const fileOf = (id) => join(store.folder, `${keyOf(id)}.json`);
   function put(id, data) {
     mkdirSync(store.folder, { recursive: true });
     writeFileSync(fileOf(id), JSON.stringify(data));
   }
   const ids = () => store.list().map(({ conversation }) => conversation.id);
-  return { store, warnings, fileOf, put, ids, save: (id, at) => store.update(keyOf(id), () => recordOf(id, at)) };
+  return {
+    store,
+    warnings,
+    fileOf,
+    put,
+    ids,
+    save: (id, at) => store.update(keyOf(id), () => recordOf(id, at)),
+  };
 }
 
 it("is one owner-only folder for all sessions, whatever an id holds", async () => {
@@ -35,7 +44,9 @@ it("is one owner-only folder for all sessions, whatever an id holds", async () =
   await Promise.all([first.save("../../a", 1), second.save("b", 2)]);
   expect(first.ids()).toEqual(["b", "../../a"]);
   expect(first.store.folder).toBe(join(home, ".local/state/nagi/history"));
-  expect([first.store.folder, first.fileOf("b")].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  expect(
+    [first.store.folder, first.fileOf("b")].map((path) => statSync(path).mode & 0o777),
+  ).toEqual([0o700, 0o600]);
 });
 
 it("keeps the newest, and those that are in a pane", () => {
@@ -56,15 +67,18 @@ it("leaves a newer version untouched", async () => {
   expect(warnings[0]).toContain("newer Nagi");
 });
 
-it.each([null, [], { version: 1 }, recordOf("-x"), recordOf("other")])("sets aside %j, and keeps the rest", (data) => {
-  const { store, put, ids } = open();
-  put("a", data);
-  put("b", recordOf("b"));
-  expect(ids()).toEqual(["b"]);
-  expect(readdirSync(store.folder).join()).toContain(".corrupt-");
-  store.forgetAll();
-  expect(readdirSync(store.folder)).toEqual([`${keyOf("b")}.forgotten`]);
-});
+it.each([null, [], { version: 1 }, recordOf("-x"), recordOf("other")])(
+  "sets aside %j, and keeps the rest",
+  (data) => {
+    const { store, put, ids } = open();
+    put("a", data);
+    put("b", recordOf("b"));
+    expect(ids()).toEqual(["b"]);
+    expect(readdirSync(store.folder).join()).toContain(".corrupt-");
+    store.forgetAll();
+    expect(readdirSync(store.folder)).toEqual([`${keyOf("b")}.forgotten`]);
+  },
+);
 
 it("stays forgotten when a write is under way", async () => {
   const { store, save, ids } = open();
@@ -78,5 +92,9 @@ it("stays forgotten when a write is under way", async () => {
 it("shortens ids no further than tells them apart", async () => {
   const records = ["0199aaaa-1111", "0199aaaa-1222", "7b0c5c1e-5a0f"].map((id) => recordOf(id));
   const entries = await searchHistory(records, {}, { adapters: [], env: {} });
-  expect(entries.map(({ short_id }) => short_id)).toEqual(["0199aaaa-11", "0199aaaa-12", "7b0c5c1e"]);
+  expect(entries.map(({ short_id }) => short_id)).toEqual([
+    "0199aaaa-11",
+    "0199aaaa-12",
+    "7b0c5c1e",
+  ]);
 });

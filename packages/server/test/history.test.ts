@@ -2,7 +2,14 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { forgetHistory } from "../src/history.js";
-import { ADAPTERS, ENGINES, refusal, runningHost, scratchHost, startWithSession } from "./server-harness.js";
+import {
+  ADAPTERS,
+  ENGINES,
+  refusal,
+  runningHost,
+  scratchHost,
+  startWithSession,
+} from "./server-harness.js";
 
 const listed = async (host, query) => (await host.call("history.list", query)).conversations;
 const left = async (host) => (await host.call("history.left")).conversations;
@@ -43,11 +50,14 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
 
   it("finds words in the topic, name and directory", async () => {
     const host = scratchHost(engine);
-    const readTopics = async ({ conversations }) => conversations.map(({ id }) => (id === "s1" ? "Fix the Login" : ""));
+    const readTopics = async ({ conversations }) =>
+      conversations.map(({ id }) => (id === "s1" ? "Fix the Login" : ""));
     await host.start({ adapters: [{ ...ADAPTERS[0], readTopics }, ADAPTERS[1]] });
     await startWithSession(host, "drawn", { cwd: host.directory("shop") });
     await startNamed(host, "review", "s2");
-    expect(await listed(host, { words: ["LOGIN shop"] })).toMatchObject([{ topic: "Fix the Login" }]);
+    expect(await listed(host, { words: ["LOGIN shop"] })).toMatchObject([
+      { topic: "Fix the Login" },
+    ]);
     expect(await ids(listed(host, { words: ["view"], agent: "drawn-code" }))).toEqual(["s2"]);
     expect(await listed(host, { words: ["login", "review"] })).toEqual([]);
     expect(await listed(host, { agent: "hooked" })).toEqual([]);
@@ -78,11 +88,16 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
     const host = await runningHost(engine);
     const paneId = await startWithSession(host, "drawn --model big");
     await quit(host, paneId);
-    const answers = await Promise.all([1, 2, 3].map(() => host.call("history.resume", { target: "s" })));
+    const answers = await Promise.all(
+      [1, 2, 3].map(() => host.call("history.resume", { target: "s" })),
+    );
     expect(answers.map(({ pane }) => pane.pane_id)).toEqual([paneId, paneId, paneId]);
     expect(answers.filter(({ was_running }) => !was_running)).toHaveLength(1);
     await host.shows(paneId, /at rest/);
-    expect(host.starts(paneId).map(({ args }) => args)).toEqual(["--model big", "--resume s1 --model big"]);
+    expect(host.starts(paneId).map(({ args }) => args)).toEqual([
+      "--model big",
+      "--resume s1 --model big",
+    ]);
     await host.becomes(paneId, { agent: "drawn", agent_status: "idle", resumable: true });
     expect(await left(host)).toEqual([]);
   });
@@ -118,14 +133,24 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
 
   it("holds what a restore holds, and resumes it anyway without what widens", async () => {
     const host = await runningHost(engine);
-    const paneId = await startWithSession(host, { argv: ["drawn", "--yolo", "--settings", "{}", "--model", "big"] });
+    const paneId = await startWithSession(host, {
+      argv: ["drawn", "--yolo", "--settings", "{}", "--model", "big"],
+    });
     await host.becomes(paneId, { agent_status: "idle" });
-    await expect(host.call("agent.restart", { target: paneId })).rejects.toThrow(/left running.*--settings/);
+    await expect(host.call("agent.restart", { target: paneId })).rejects.toThrow(
+      /left running.*--settings/,
+    );
     await host.becomes(paneId, { agent: "drawn" });
 
     await host.restart();
-    expect((await host.call("server.info")).server.restored).toEqual({ resumed: 0, interrupted: 0, held: 1 });
-    expect(await left(host)).toMatchObject([{ state: "held", reason: expect.stringContaining("--settings") }]);
+    expect((await host.call("server.info")).server.restored).toEqual({
+      resumed: 0,
+      interrupted: 0,
+      held: 1,
+    });
+    expect(await left(host)).toMatchObject([
+      { state: "held", reason: expect.stringContaining("--settings") },
+    ]);
     expect((await host.call("history.resume", { target: "s1" })).hold).toMatchObject({
       differences: [expect.stringContaining("--settings")],
       without: ["--yolo"],
@@ -152,7 +177,9 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
     await host.run(paneId, "show 'at rest'");
     await host.becomes(paneId, { agent_status: "done" });
     expect((await restart("review")).pane).toMatchObject({ pane_id: paneId, name: "review" });
-    await expect.poll(() => host.starts(paneId).map(({ args }) => args)).toEqual(["", "--resume s1"]);
+    await expect
+      .poll(() => host.starts(paneId).map(({ args }) => args))
+      .toEqual(["", "--resume s1"]);
     await host.becomes(paneId, { agent: "drawn", agent_status: "idle", resumable: true });
     expect(await left(host)).toEqual([]);
   });
