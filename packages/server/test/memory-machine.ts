@@ -83,12 +83,18 @@ export function memoryMachine(agents, onStart) {
 
   async function open() {
     const engine = new MemoryEngine();
-    const spawn = engine.spawn.bind(engine);
-    engine.spawn = async (request) => {
-      const pane = await spawn(request);
-      play(engine, pane);
-      return pane;
-    };
+    for (const method of ["spawn", "close", "stop"]) {
+      const act = engine[method].bind(engine);
+      engine[method] = async (request) => {
+        const started = await act(request);
+        // Processes end with their terminal.
+        for (const { pid, pane } of all()) {
+          if (pane && engine.panes.get(pane.paneId) !== pane) rows.delete(pid);
+        }
+        if (started) play(engine, started);
+        return started;
+      };
+    }
     return engine;
   }
 
