@@ -44,7 +44,7 @@ const REPEATED = [
   "apps/cli/test/*.test.ts",
   "packages/adapter-*/test/!(screen|adapter|plugin|extension).test.ts",
   "packages/core/test/config-properties.test.ts",
-  "packages/server/test/{agents,history,notifications,own-status,panes,socket,typing}.test.ts",
+  "packages/server/test/{agents,history,notifications,own-status,panes,socket,to-do,typing}.test.ts",
 ];
 
 const suite = (name: string, test: ViteUserConfig["test"]): ViteUserConfig =>

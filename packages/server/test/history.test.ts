@@ -64,6 +64,19 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
     expect(await refusal(listed(host, { agent: "nobody" }))).toBe("invalid_agent");
   });
 
+  it("notes the branch that the agent was last on", async () => {
+    const host = await runningHost(engine);
+    const head = join(host.directory("shop/.git"), "HEAD");
+    writeFileSync(head, "ref: refs/heads/main\n");
+    const paneId = await startWithSession(host, "drawn", { cwd: host.directory("shop") });
+    writeFileSync(head, "ref: refs/heads/pay\n");
+    await host.becomes(paneId, { branch: "pay" });
+    await quit(host, paneId);
+    writeFileSync(head, "ref: refs/heads/later\n");
+    await host.becomes(paneId, { branch: "later" });
+    expect(await listed(host, { words: ["pay"] })).toMatchObject([{ branch: "pay" }]);
+  });
+
   it("shows an agent that left until it is dismissed, and does not restore it", async () => {
     const host = await runningHost(engine);
     const events = await host.follow({ type: "history.changed" });

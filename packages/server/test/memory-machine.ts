@@ -66,7 +66,8 @@ export function memoryMachine(agents, onStart) {
       else if (command && command !== "true") print(`${command}: not found`);
     }
 
-    if (pane.argv) start(pane.argv);
+    // A restore has all but its first agent wait in a shell, whose script takes five words.
+    if (pane.argv) start(pane.argv.slice(pane.argv[2]?.startsWith("sleep") ? 5 : 0));
     else print("ready>");
     let typed = "";
     async function take(text) {

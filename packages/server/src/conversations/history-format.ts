@@ -22,6 +22,8 @@ export const recordSchema = v.object({
   pane_id: v.string(),
   /** The process that has it open. With its start time, anyone can tell whether that still holds. */
   process: v.optional(v.object({ pid: v.pipe(v.number(), v.safeInteger()), started: v.string() })),
+  /** Its agent left in the middle of a turn. */
+  interrupted: v.optional(v.boolean()),
   started_at_ms: time,
   active_at_ms: time,
 });

@@ -44,6 +44,8 @@ const paneSchema = v.object({
   name: label,
   agent_names: v.fallback(v.optional(v.array(v.string())), undefined),
   session: optional(conversationSchema),
+  unread: v.fallback(v.optional(v.boolean()), undefined),
+  turn: v.fallback(v.optional(v.picklist(["running", "cut_off"])), undefined),
 });
 
 const workspaceSchema = v.pipe(

@@ -2,6 +2,7 @@ import { type HistoryRecord, RECORD_VERSION, recordKey } from "../conversations/
 import type { HistoryStore } from "../conversations/history-store.js";
 import { hasConversationOpen } from "../model/conversation.js";
 import { isBusy } from "../model/status.js";
+import { toDoOf } from "../model/to-do.js";
 import type { Conversation } from "../model/tracked-state.js";
 import { Feed } from "../support/feed.js";
 import { messageOf } from "../support/server-error.js";
@@ -54,7 +55,10 @@ export class History {
   }
 
   agentChanged(change: TrackedChange, pane: Pane | undefined): void {
-    if (!pane || change.type === "details") return;
+    if (!pane) return;
+    // Details change all the time, and a record holds only one of them.
+    const { branch } = pane.agent.state.facts;
+    if (change.type === "details" && branch === this.#kept.get(pane)?.record.branch) return;
     const turnEnded =
       change.type === "status" && isBusy(change.from.status) && !isBusy(change.to.status);
     this.follow(pane, turnEnded);
@@ -65,6 +69,7 @@ export class History {
     if (change.type !== "pane_closed" && change.type !== "pane_dropped") return;
     const { pane, keep } = change;
     const last = this.#kept.get(pane);
+    if (last) last.record.interrupted = isCutOff(pane);
     this.#letGo(pane);
     if (change.type === "pane_dropped") return;
     if (keep && last) this.#addExited(last);
@@ -143,10 +148,11 @@ export class History {
       name: pane.name ?? last?.name,
       label: pane.label,
       cwd: conversation.launch?.cwd ?? facts.cwd,
-      branch: undefined,
+      branch: (open ? facts.branch : undefined) ?? last?.branch,
       session: this.store.session,
       pane_id: pane.id,
       process: started === undefined ? undefined : { pid, started },
+      interrupted: open ? undefined : isCutOff(pane),
       started_at_ms: last?.started_at_ms ?? clock.wall(),
       active_at_ms: last?.active_at_ms ?? clock.wall(),
     };
@@ -201,4 +207,8 @@ export class History {
       this.#exited.delete(oldest);
     this.changes.publish("left");
   }
+}
+
+function isCutOff({ agent }: Pane): true | undefined {
+  return toDoOf(agent.state).turn !== undefined || undefined;
 }

@@ -1,6 +1,8 @@
 import { describeLivePane, writeLivePanes } from "../conversations/live-file.js";
 import { writeSession } from "../conversations/session-file.js";
 import { FORMAT_VERSION, type SavedSession } from "../conversations/session-format.js";
+import { isBusy } from "../model/status.js";
+import { toDoOf } from "../model/to-do.js";
 import { FORGET_MS } from "../model/tracked-state.js";
 import { Alarm, type Clock } from "../support/clock.js";
 import type { Log } from "../support/log.js";
@@ -61,7 +63,11 @@ export class Saver {
   }
 
   /** @param adoptable Whether the agent would outlive this server, so that its status is worth saving. */
-  agentChanged({ type }: TrackedChange, adoptable: boolean): void {
+  agentChanged(change: TrackedChange, adoptable: boolean): void {
+    const { type, agent } = change;
+    const flipped = type === "status" && isBusy(change.from.status) !== isBusy(change.to.status);
+    // The to-do list is written at once, but no report waits for that.
+    if (type === "attention" || (flipped && agent.state.conversation)) void this.#flushSession();
     if (type === "conversation") this.#saveNow();
     if (type === "directory") this.#saveSoon();
     if (type === "run" || type === "processes") this.#saveLive();
@@ -166,6 +172,7 @@ export class Saver {
           name,
           agent_names: agentNames.length > 0 ? [...agentNames] : undefined,
           session: state.conversation,
+          ...toDoOf(state),
         })),
       })),
       exited: enabled && exited.size > 0 ? [...exited.keys()] : undefined,

@@ -84,7 +84,12 @@ function prepare(
   const conversation = { ...record.conversation, ...(launch && { launch }) };
   const gone = { resumeFault: undefined, sighted: undefined, startTimes: {} };
   agent.note({ ...gone, cwd, foregroundCwd: undefined, resumeAt: agent.clock.now() });
-  agent.dispatch({ type: "restore", conversation, resuming: true });
+  agent.dispatch({
+    type: "restore",
+    conversation,
+    resuming: true,
+    interrupted: record.interrupted,
+  });
 
   const name = optionalLabel(record.name);
   if (name === undefined || pane.name !== undefined) return;

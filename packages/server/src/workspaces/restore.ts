@@ -5,6 +5,8 @@ import { resumeEnvironments } from "../conversations/resume-environments.js";
 import { type ResumePlan, ResumePlanner } from "../conversations/resume-plan.js";
 import type { SavedSession } from "../conversations/session-format.js";
 import { sameConversation } from "../model/conversation.js";
+import { isBusy } from "../model/status.js";
+import { afterEnd, type ToDo, toDoOf } from "../model/to-do.js";
 import type { Conversation } from "../model/tracked-state.js";
 import type { Log } from "../support/log.js";
 import { usableDirectory } from "../support/paths.js";
@@ -49,9 +51,13 @@ export async function restore(
   register(registry, saved);
   for (const pane of registry.panes.values()) input.record(pane);
   const liveById = new Map(live.map((each) => [each.id, each]));
+  const savedById = new Map(
+    saved.workspaces.flatMap(({ panes }) => panes).map((each) => [each.id, each]),
+  );
   for (const survivor of survivors) {
     const known = liveById.get(survivor.paneId);
-    adopt(panes, log, survivor, known?.pid === survivor.pid ? known : undefined);
+    const toDo = savedById.get(survivor.paneId) ?? {};
+    adopt(panes, log, survivor, known?.pid === survivor.pid ? known : undefined, toDo);
   }
 
   const missing = [...registry.panes.values()].filter(({ agent }) => agent.rootPid === 0);
@@ -64,14 +70,20 @@ export async function restore(
   // An agent may have changed its conversation before it died, and the last is the one to resume.
   for (const pane of missing) recall(pane, liveById.get(pane.id));
   await input.catchUp();
-  for (const pane of missing) recall(pane, undefined);
+  for (const pane of missing) {
+    recall(pane, undefined);
+    const { conversation } = pane.agent.state;
+    const { session: last, ...toDo } = savedById.get(pane.id) ?? {};
+    if (conversation && last && sameConversation(last, conversation))
+      pane.agent.dispatch({ type: "restore", conversation, resuming: false, ...afterEnd(toDo) });
+  }
 
   // Of two panes that hold one conversation, the one that had it open gets it.
   const hadAgent = (pane: Pane): number => Number(liveById.get(pane.id)?.state.run !== undefined);
   const claimants = missing.toSorted((a, b) => hadAgent(b) - hadAgent(a));
   const starts = await planStarts(panes, knowledge, input, claimants);
   for (const pane of missing) {
-    const { delay, ...options } = starts.get(pane) ?? {};
+    const { delay, interrupted: _, ...options } = starts.get(pane) ?? {};
     if (delay !== undefined) pane.agent.note({ resumeAt: pane.agent.clock.now() + delay });
     await panes
       .start(pane, options)
@@ -92,7 +104,8 @@ export async function restore(
   const held = started.filter(
     (pane) => !resumed.includes(pane) && pane.agent.state.facts.resumeFault,
   );
-  return { resumed: resumed.length, interrupted: 0, held: held.length };
+  const interrupted = resumed.filter((pane) => starts.get(pane)?.interrupted);
+  return { resumed: resumed.length, interrupted: interrupted.length, held: held.length };
 }
 
 /** One pane that cannot be opened must not keep the others closed. */
@@ -112,23 +125,35 @@ function register(registry: Registry, saved: SavedSession): void {
     if (panes.length === 0) continue;
     const focused = id === saved.focused_workspace;
     const workspace = registry.addWorkspace(label ?? id, id, { nextPane, layout, focused });
-    for (const { cwd, agent_names, session: conversation, ...names } of panes) {
+    for (const { cwd, agent_names, session: conversation, unread, turn, ...names } of panes) {
       // The first release saved no such names, but a conversation shows that an agent ran.
       const agentNames = agent_names ?? (conversation && names.name ? [names.name] : []);
       const active = names.id === active_pane;
       const { agent } = registry.addPane(workspace, cwd, { ...names, agentNames }, active);
-      if (conversation) agent.dispatch({ type: "restore", conversation, resuming: false });
+      if (conversation)
+        agent.dispatch({
+          type: "restore",
+          conversation,
+          resuming: false,
+          ...afterEnd({ unread, turn }),
+        });
     }
   }
 }
 
-function adopt(panes: Panes, log: Log, survivor: EnginePane, live: LivePane | undefined): void {
+function adopt(
+  panes: Panes,
+  log: Log,
+  survivor: EnginePane,
+  live: LivePane | undefined,
+  toDo: ToDo,
+): void {
   const { registry } = panes;
   const { paneId: id, workspaceId, cwd, pid } = survivor;
   const workspace = registry.workspaceFor(cwd, workspaceId);
   const pane = registry.panes.get(id) ?? registry.addPane(workspace, cwd, { id });
   const { agent } = pane;
-  recall(pane, live);
+  recall(pane, live, toDo);
   const { resuming, run, confirmed } = agent.state;
   panes.watch(pane, pid);
   // The first release saved less of a launch, and the agent's processes still show the rest.
@@ -145,11 +170,17 @@ function adopt(panes: Panes, log: Log, survivor: EnginePane, live: LivePane | un
 }
 
 /** Puts an agent in the state that the last server knew, or with none in that of an empty pane. */
-function recall({ agent }: Pane, live: LivePane | undefined): void {
-  agent.dispatch({ type: "recall", known: live && knownState(live) });
+function recall({ agent }: Pane, live: LivePane | undefined, { unread, turn }: ToDo = {}): void {
+  const known = live ? knownState(live) : {};
+  // A turn that has begun since the last save has settled both.
+  if (!isBusy(known.shown?.status ?? "unknown")) {
+    if (unread) known.unread = true;
+    if (turn === "cut_off") known.turn = { outcome: "interrupted" };
+  }
+  agent.dispatch({ type: "recall", known });
 }
 
-type Start = StartOptions & { delay?: number };
+type Start = StartOptions & { delay?: number; interrupted?: boolean };
 
 async function planStarts(
   { registry, environments }: Panes,
@@ -217,9 +248,10 @@ function resumeOrExplain(
     return { notice: [why, ...(plan.hold?.advice ?? [])].join("\n") };
   }
   for (const note of plan.notes) log.info(`Resuming pane ${id}. ${note}`);
-  agent.dispatch({ type: "restore", conversation, resuming: true });
+  const toDo = afterEnd(toDoOf(agent.state));
+  agent.dispatch({ type: "restore", conversation, resuming: true, ...toDo });
   // The pane waits and not the server, so every pane is there at once, even if the server dies.
   const wait = ["/bin/sh", "-c", 'sleep "$1"; shift; exec "$@"', "nagi", String(delay / 1000)];
   const argv = delay > 0 ? [...wait, ...plan.argv] : plan.argv;
-  return { ...resumeOptions(conversation, plan), argv, delay };
+  return { ...resumeOptions(conversation, plan), argv, delay, interrupted: toDo.interrupted };
 }
