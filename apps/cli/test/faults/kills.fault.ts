@@ -6,6 +6,7 @@ import { ENGINES } from "../harness.js";
 import { Rig, sample, until } from "./rig.js";
 
 const KILLS = 200;
+const LEAVING_KILLS = 40;
 
 /** A pane's conversations are numbered. Any from the last acknowledged to the last sent may return. */
 class Ledger {
@@ -104,6 +105,80 @@ describe.concurrent.each(ENGINES)("on the %s engine", (engine) => {
     expect(readdirSync(rig.dropDir)).toEqual([]);
     await rig.stop();
     await until(() => expect(rig.processes()).toEqual([]));
+  });
+
+  test(`no acknowledged conversation leaves both its pane and the history, over ${LEAVING_KILLS} kills`, async (context) => {
+    const rig = new Rig({ engine }, context.onTestFinished);
+    const script = await rig.install("claude");
+    await rig.boot();
+    const cleared = [await rig.agent("socket-0"), await rig.agent("drop-0")];
+    const acknowledged = new Set(["socket-0", "drop-0"]);
+    const used = new Map();
+    let serial = 0;
+    let running = true;
+
+    async function report(paneId, way) {
+      const id = `${way}-${++serial}`;
+      if (way === "drop") await rig.hook(script, paneId, { session_id: id });
+      else if ((await rig.report(paneId, id)).ignored) return;
+      acknowledged.add(id);
+      used.set(way, (used.get(way) ?? 0) + 1);
+    }
+    async function startAndLeave(way, leave) {
+      const paneId = (await rig.call("workspace.create", {})).root_pane.pane_id;
+      await rig.type(paneId, "claude");
+      while (running && rig.starts(paneId).length === 0) await sleep(2);
+      await report(paneId, way);
+      await leave(paneId);
+    }
+    const ways = {
+      socket: () => report(cleared[0], "socket"),
+      drop: () => report(cleared[1], "drop"),
+      close: () => startAndLeave("close", (pane_id) => rig.call("pane.close", { pane_id })),
+      quit: () =>
+        startAndLeave("quit", async (paneId) => {
+          await rig.type(paneId, "exit");
+          while ((await rig.pane(paneId)).agent) await sleep(2);
+          await rig.type(paneId, "exit");
+        }),
+    };
+
+    const moments = fc.record({ way: fc.constantFrom(...Object.keys(ways)), ms: fc.nat(40) });
+    for (const [round, { way, ms }] of sample(moments, LEAVING_KILLS).entries()) {
+      running = true;
+      const before = used.get(way) ?? 0;
+      const streams = Object.values(ways).map(async (act) => {
+        // A request that the kill cuts off is not acknowledged.
+        while (running)
+          await act().then(
+            () => sleep(20),
+            () => sleep(20),
+          );
+      });
+      await until(() => expect(used.get(way) ?? 0).toBeGreaterThan(before));
+      await sleep(ms);
+      await rig.kill();
+      running = false;
+      await Promise.all(streams);
+
+      await rig.boot();
+      const sessions = await rig.sessions();
+      const { conversations } = await rig.call("history.list");
+      const kept = new Set([...Object.values(sessions), ...conversations.map(({ id }) => id)]);
+      expect(
+        [...acknowledged].filter((id) => !kept.has(id)),
+        `after kill ${round + 1}`,
+      ).toEqual([]);
+      expect(rig.server.output.stderr).not.toMatch(/Error while|corrupt|Cannot/);
+
+      for (const pane_id of Object.keys(sessions).filter((id) => !cleared.includes(id))) {
+        await rig.call("pane.close", { pane_id }).catch(() => undefined);
+      }
+      // The history drops the oldest of 1,000, so what has been checked makes room.
+      if (acknowledged.size < 500) continue;
+      await rig.call("history.forget", { all: true });
+      acknowledged.clear();
+    }
   });
 
   test("an agent that ignores the hang-up never runs twice", async (context) => {
