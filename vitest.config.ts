@@ -28,8 +28,8 @@ export const common = defineConfig({
   },
 });
 
-const TESTS = "{packages,apps,examples}/*/test/**/*.test.{ts,tsx}";
-const SLOW = "{packages,apps,examples}/*/test/**/*.slow.test.{ts,tsx}";
+const TESTS = "{packages,apps,examples}/*/test/**/*.test.ts";
+const SLOW = "{packages,apps,examples}/*/test/**/*.slow.test.ts";
 /** Quick files that mock or reload modules, and so cannot share them with other files. */
 const ISOLATED = [
   "packages/server/test/{drop-folder,*-macos}.test.ts",

@@ -60,7 +60,7 @@ function leaveLazyImports(entries: Record<string, string>): Plugin {
         if (kind !== "dynamic-import") return undefined;
         const source = (await bundler.resolve(path, { kind: "import-statement", resolveDir })).path;
         const name = (path.startsWith(".") ? relative("src", source) : path)
-          .replace(/^[./]+|\.tsx?$/g, "")
+          .replace(/^[./]+|\.ts$/g, "")
           .replaceAll("/", "-");
         if (INLINE.test(name)) return undefined;
         if (!QUICK[name]) entries[name] = source;

@@ -1,5 +1,4 @@
 import { writeFile } from "node:fs/promises";
-import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
 import { bundledLicenses, noteBundledPackages } from "../../tooling/licenses.js";
@@ -33,10 +32,8 @@ export default defineConfig(async () => {
     removeNodeProtocol: false,
     // Everything but the native pty is bundled, so the package installs alone.
     noExternal: [/^(?!@lydell\/node-pty)/],
-    esbuildPlugins: [noteBundledPackages, bundleTextForEsbuild, leaveOutDevtools],
-    define: { "process.env.NODE_ENV": '"production"' },
+    esbuildPlugins: [noteBundledPackages, bundleTextForEsbuild],
     esbuildOptions(options) {
-      options.jsx = "automatic";
       options.mainFields = ["module", "main"];
     },
     // Bundled CommonJS dependencies require Node's own modules.
@@ -52,11 +49,3 @@ export default defineConfig(async () => {
     },
   };
 });
-
-/** Ink would connect to React's devtools wherever the user has `DEV=true`. */
-const leaveOutDevtools: Plugin = {
-  name: "leave-out-devtools",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\/ink\/build\/devtools\.js$/ }, () => ({ contents: "" }));
-  },
-};

@@ -5,7 +5,7 @@ import { CLI } from "./harness.js";
 
 it("ships the licences of what every kind of bundle holds", () => {
   const text = readFileSync(join(dirname(CLI), "THIRD-PARTY-LICENSES.txt"), "utf8");
-  for (const name of ["commander", "ink", "yaml", "@xterm/headless"]) {
+  for (const name of ["commander", "string-width", "yaml", "@xterm/headless"]) {
     expect(text).toMatch(new RegExp(`^${name} \\d\\S+ \\((MIT|ISC)\\)$`, "m"));
   }
   expect(text).toContain("Permission is hereby granted");

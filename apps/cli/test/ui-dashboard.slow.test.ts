@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { sandbox } from "./harness.js";
-import { becomes, KEYS, PREFIX, report, skipOffer, user } from "./user.js";
+import { becomes, KEYS, PREFIX, report, selected, skipOffer, user } from "./user.js";
 
 it.each([
   [[], "nagi agent list"],
@@ -53,11 +53,11 @@ it("shows what is reported as text, in columns that stay aligned, also where CI 
   });
 
   const me = user(box, ["dashboard"], { cols: 130, env: { CI: "true", DEV: "true" } });
-  await me.sees(/1 🚀 #\(id\) +代理🤖 +● 考え中 .*~\/�\[31m日本 'x' +"修正" 🎉� +cost=\$\(3\)/);
-  await me.sees(/bot +▲ blocked .*May I\?/);
-  expect(me.find("● 考え中").column).toBe(me.find("▲ blocked").column);
-  expect(me.find('"修正"').column).toBe(me.find("May I?").column);
-  expect(me.find("▲ blocked").cell.isInverse()).toBeTruthy();
+  await me.sees(/● 🚀 #\(id\) +代理🤖 +~\/�\[31m日本 'x' .*考え中 · "修正" 🎉� +cost=\$\(3\)/);
+  await me.sees(/▌ ▲ .* bot .*May I\?/);
+  expect(me.find("考え中").column).toBe(me.find("May I?").column);
+  expect(me.find("▲ 1 needs you").cell.isInverse()).toBeTruthy();
+  await me.press("j", selected(odd));
   await box.type(odd, String.raw`printf '\033[38;5;99m%s\n' "live""ly"`);
   await me.sees("lively");
   expect(me.find("lively").cell.getFgColor()).toBe(99);
@@ -69,12 +69,12 @@ it("renames, closes after asking, and takes no paste for keys", async () => {
   await box.openPane();
   const second = await box.openPane();
   const me = user(box, ["dashboard"]);
-  await me.sees(/▌ 1 /);
-  await me.press("\x1b[200~xy\x1b[201~rapi 修\x7fwork\r", /▌ 1 .*api work/);
-  await me.press(`r\t${KEYS.clear}shop\r`, /▌ 1 shop +api work/);
+  await me.sees(selected("w1:p1"));
+  await me.press("\x1b[200~xy\x1b[201~rapi 修\x7fwork\r", /▌ +api work +shell/);
+  await me.press(`r\t${KEYS.clear}shop\r`, /─ api work ─ .* 1 shop ─/);
 
-  await me.press("jx", `Close shell (${second})?`);
-  await me.press("nk", /▌ 1 /);
+  await me.press("jx", `(${second})? What runs in it ends.`);
+  await me.press("nk", selected("w1:p1"));
   await me.press("xy", "Closed api work.");
   const { panes } = await box.client.request("pane.list", {});
   expect(panes.map(({ pane_id }) => pane_id)).toEqual([second]);
@@ -101,14 +101,14 @@ it("is usable at 60x15 with more panes than rows, and without colour", async () 
   while (panes.length < 12) panes.push(await box.openPane());
   await report(box, panes[10], "blocked");
   const me = user(box, ["dashboard"], { cols: 60, rows: 15, env: { NO_COLOR: "1" } });
-  await me.sees(/▲ 1 blocked[\s\S]*↓6/);
-  expect(me.lines().at(-1)).toBe(" Enter open n next c new r rename x close s settings q quit");
-  await me.press("n", /↑6[\s\S]*▌ 11 .*bot +▲ blocked/);
-  expect(me.find("▲ blocked").cell.isFgDefault()).toBe(true);
+  await me.sees(/▲ 1 needs you[\s\S]*▌ ▲ .* bot[\s\S]*↓\d+/);
+  expect(me.lines().at(-1)).toBe(" i answer  p prompt  Enter open  c new  ? keys  q quit");
+  expect(me.find("▲ 1 needs you").cell.isFgDefault()).toBe(true);
+  await me.press("G", /↑\d+[\s\S]* wC:p1 ─/);
 
   me.resize(8, 3);
   me.resize(100, 40);
-  await me.sees(/ 1 [\s\S]* 12 [\s\S]*↑↓ select/);
+  await me.sees(/NEEDS YOU[\s\S]*SHELLS(\n.* shell .*){11}/);
 });
 
 it("gives a pane to the terminal that asks last, and tells the other", async () => {

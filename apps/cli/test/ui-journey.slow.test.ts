@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { ENGINES, sandbox } from "./harness.js";
-import { becomes, KEYS, PREFIX, report, skipOffer, user } from "./user.js";
+import { becomes, INBOX, KEYS, PREFIX, report, selected, skipOffer, user } from "./user.js";
 
 /** Runs the installed hook, and draws a prompt box, or a dialog after the line `ask`. */
 const CLAUDE = String.raw`
@@ -32,7 +32,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
       await me.press(`${KEYS.down.repeat(14)}\r`, "a dashboard");
       me.type(`${PREFIX}a`);
     }
-    await me.sees(/▌ 1 .* shell/);
+    await me.sees(/▌ .* shell/);
 
     await me.press("s", /▌ Claude Code +yes +session +○ not installed +recommended/);
     await me.press("\r", /edit +~\/.claude\/settings.json[\s\S]*\+ .*"SessionStart"/);
@@ -45,12 +45,12 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await me.press("\r", "started with []");
     await becomes(box, "w2:p1", { agent_status: "idle", resumable: true });
 
-    await me.press(`${PREFIX}a`, /▌ 2 .* claude +○ idle +\d+s +↻ yes +~/);
-    await me.press("1", /▌ 1 /);
+    await me.press(`${PREFIX}a`, /▌ ○ .* claude +~ +\d+s\n/);
+    await me.press("1", selected("w1:p1"));
     await box.type("w2:p1", "ask");
-    await me.sees(/▲ 1 blocked[\s\S]*claude +▲ blocked/);
+    await me.sees(/▲ 1 needs you[\s\S]*▲ .* claude/);
     await expect.poll(() => me.heard.bells).toBe(1);
-    await me.press("n", /▌ 2 [\s\S]*Do you want to proceed\?/);
+    await me.press("n", /▌ ▲ [\s\S]*Do you want to proceed\?/);
     await me.press("\r", "d detach");
     await me.press("yes\r", "answered yes");
     await me.sees(/claude +○ idle/);
@@ -80,13 +80,34 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await becomes(box, there, { agent_status: "idle", focused: true });
   });
 
+  it("the last-pane key goes back and forth, within and between workspaces", async () => {
+    const box = sandbox({ engine });
+    await box.start();
+    const [first] = [await box.openPane(), await box.openPane()];
+    await box.result("pane split w2:p1");
+    const me = user(box, ["attach", first]);
+    await me.sees("d detach");
+    await me.press(`${PREFIX}l`, "There is no last pane.");
+    let count = 0;
+    const goes = async (key: string, paneId: string) => {
+      me.type(`${PREFIX}${key}`);
+      await becomes(box, paneId, { focused: true });
+      await me.press(`echo "<${++count} $NAGI_PANE_ID>"\r`, `<${count} ${paneId}>`);
+    };
+    await goes("2", "w2:p1");
+    await goes("l", "w1:p1");
+    await goes("l", "w2:p1");
+    await goes("o", "w2:p2");
+    await goes("l", "w2:p1");
+  });
+
   it("a pane behind the dashboard or in an unfocused terminal is not being viewed", async () => {
     const box = sandbox({ engine });
     await box.start();
     const pane = await box.openPane();
     const me = user(box, ["attach", pane]);
     await me.sees("d detach");
-    await me.press(`${PREFIX}a`, "WORKSPACE");
+    await me.press(`${PREFIX}a`, INBOX);
     await report(box, pane, "working");
     await report(box, pane, "idle");
     await me.sees("✓ 1 done");

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ENGINES, sandbox } from "./harness.js";
-import { becomes, PREFIX, report, user } from "./user.js";
+import { becomes, INBOX, PREFIX, report, user } from "./user.js";
 
 const ESC = "\x1b";
 
@@ -11,13 +11,13 @@ describe("under the embedded engine", () => {
     const [first] = [await box.openPane(), await box.openPane()];
     const me = user(box, ["attach", first]);
     await me.sees("d detach");
-    await me.press(`${PREFIX}aj`, /▌ 2 [\s\S]*Esc back/);
+    await me.press(`${PREFIX}aj`, / w2:p1 ─\n[\s\S]*Esc back/);
     await me.press("s", "AUTHORITY");
-    await me.press(ESC, "WORKSPACE");
+    await me.press(ESC, INBOX);
     await me.press(ESC, "d detach");
     await me.press('echo "<$NAGI_PANE_ID>"\r', "<w1:p1>");
 
-    await me.press(`${PREFIX}axy`, "Closed shell.");
+    await me.press(`${PREFIX}axy`, /Closed nagi-\w+\./);
     await expect.poll(me.text).not.toMatch("Esc back");
     await me.press(ESC, "Pane w1:p1 has closed. Press q to leave.");
     await me.press("q", "[exit 0, sane]");
@@ -60,10 +60,11 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await box.start();
     await box.openPane();
     const me = user(box, ["dashboard"], { cols: 60, rows: 15 });
-    await me.sees("WORKSPACE");
-    await me.press("?", /In the dashboard +In a pane, after \^Space[\s\S]*q +leave/);
+    await me.sees(INBOX);
+    await me.press("?", /In the dashboard +In a pane, after \^Space[\s\S]*↓ more/);
     expect(me.text().includes("split")).toBe(engine === "tmux");
-    await me.press(ESC, "WORKSPACE");
+    await me.press(" ", /q +leave/);
+    await me.press(ESC, INBOX);
   });
 
   it("agent next goes round the blocked agents, then the done one", async () => {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { ENGINES, type Sandbox, sandbox } from "./harness.js";
-import { becomes, PREFIX, report, user } from "./user.js";
+import { becomes, INBOX, PREFIX, report, selected, user } from "./user.js";
 
 function tmuxOf(box: Sandbox, ...command: string[]) {
   const options = { encoding: "utf8", env: box.env } as const;
@@ -44,9 +44,9 @@ describe.runIf(ENGINES.includes("tmux"))("two terminals under tmux", () => {
 
   it("the dashboard, the next key and a command in a pane move the terminal that asked", async () => {
     const { box, left, right, typesIn } = await twoTerminals();
-    await left.press(`${PREFIX}a`, /▌ 1 /);
+    await left.press(`${PREFIX}a`, selected("w1:p1"));
     await typesIn(right, "w2:p1");
-    await left.press("3", /▌ 3 /);
+    await left.press("3", selected("w3:p1"));
     await left.press("\r", /w3:p1[\s\S]*d detach/);
     await typesIn(right, "w2:p1");
 
@@ -90,7 +90,7 @@ describe.runIf(ENGINES.includes("tmux"))("two terminals under tmux", () => {
     const sessions = () => tmuxOf(box, "list-sessions", "-F", "#S").split("\n");
     await left.press(`${PREFIX}d`, /Detached[\s\S]*\[exit 0, sane\]/);
     await typesIn(right, "w2:p1");
-    await right.press(`${PREFIX}a`, "WORKSPACE");
+    await right.press(`${PREFIX}a`, INBOX);
     right.signal("SIGTERM");
     await expect.poll(sessions).toEqual(["nagi", "nagi-control"]);
     expect((await box.client.request("pane.list", {})).panes).toHaveLength(4);
@@ -98,9 +98,9 @@ describe.runIf(ENGINES.includes("tmux"))("two terminals under tmux", () => {
 
   it("views outlive a restart, and so does an open dashboard", async () => {
     const { box, left, right, typesIn } = await twoTerminals();
-    await left.press(`${PREFIX}a`, "WORKSPACE");
+    await left.press(`${PREFIX}a`, INBOX);
     expect((await box.run("server restart")).code).toBe(0);
-    await left.sees(/ 4 .*shell/);
+    await left.sees(/(shell[\s\S]*){4}/);
     await left.press("4\r", /w4:p1[\s\S]*d detach/);
     await typesIn(right, "w2:p1");
   });
@@ -112,11 +112,11 @@ describe.runIf(ENGINES.includes("tmux"))("one terminal under tmux", () => {
     await box.start();
     const me = user(box, ["attach", await box.openPane()], { cols: 60, rows: 15 });
     await me.sees("d detach");
-    await me.press(`${PREFIX}a`, "WORKSPACE");
+    await me.press(`${PREFIX}a`, INBOX);
     await me.press("rhalf", "half");
     me.resize(130, 40);
     await expect.poll(() => me.lines()[39]).toMatch("Enter save");
-    await me.sees(/DIRECTORY[\s\S]*half/);
+    await me.sees(/shell +~[\s\S]*half/);
   });
 
   it("closing the last pane in the dashboard says so", async () => {
@@ -124,7 +124,7 @@ describe.runIf(ENGINES.includes("tmux"))("one terminal under tmux", () => {
     await box.start();
     const me = user(box, ["attach", await box.openPane()]);
     await me.sees("d detach");
-    await me.press(`${PREFIX}a`, "WORKSPACE");
+    await me.press(`${PREFIX}a`, INBOX);
     await me.press("xy", /The last pane has closed[\s\S]*\[exit 0, sane\]/);
   });
 
@@ -137,7 +137,7 @@ describe.runIf(ENGINES.includes("tmux"))("one terminal under tmux", () => {
     for (const pane of panes.slice(12, 15)) await report(box, pane, "working");
     await report(box, panes[14], "idle");
     const me = user(box, ["attach", panes[0]], { cols: 60, rows: 15 });
-    await me.sees(/ 1 nagi-.*▲ 1 blocked ✓ 1 done ● 2 \? keys/);
+    await me.sees(/ 1 nagi-.*▲ 1 blocked ✓ 1 ● 2 \? keys/);
     me.resize(120, 30);
     await box.client.request("pane.close", { pane_id: panes[15] });
     await me.sees(/› ✓ 1 done {2}● 2 working {2}\? keys/);
@@ -173,7 +173,7 @@ describe.runIf(ENGINES.includes("tmux")).each(ENGINES)("in the user's tmux, on %
     outer("new-session", "-d", "-x", "60", "nagi", "attach", pane);
     await screen().toMatch("^Space is your tmux's prefix too. Change it: nagi settings");
     outer("new-window", "nagi", "dashboard");
-    await screen().toMatch(/WORKSPACE[\s\S]*\^Space is your tmux's prefix too/);
+    await screen().toMatch(/find[\s\S]*\^Space is your tmux's prefix too/);
     outer("kill-window");
 
     box.write(".config/nagi/config.toml", `[server]\nengine = "${engine}"\n[ui]\nprefix = "f2"\n`);

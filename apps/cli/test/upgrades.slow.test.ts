@@ -2,7 +2,7 @@ import { copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } fro
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { CLI, ENGINES, sandbox } from "./harness.js";
-import { PREFIX, skipOffer, user } from "./user.js";
+import { INBOX, PREFIX, skipOffer, user } from "./user.js";
 
 /** A server that runs from a Node and a Nagi of its own, each of which can then be removed. */
 async function installed(engine) {
@@ -27,7 +27,7 @@ it.runIf(ENGINES.includes("tmux"))(
     await me.sees("dashboard");
     for (const gone of [node, dist]) {
       rmSync(gone, { recursive: true });
-      await me.press(`${PREFIX}a`, "WORKSPACE");
+      await me.press(`${PREFIX}a`, INBOX);
       await me.press("q", "d detach");
     }
     expect((await box.run("server status")).stdout).toContain("Run: nagi server restart");
@@ -54,7 +54,7 @@ it("the embedded engine brings its panes back with another Node", async () => {
 it("an open dashboard says that Nagi was updated, with no stack", async () => {
   const { box, dist, cli } = await installed("embedded");
   const me = user(box, ["dashboard"], { cli });
-  await me.sees("WORKSPACE");
+  await me.sees(INBOX);
   for (const name of readdirSync(dist)) if (name.endsWith(".mjs")) rmSync(join(dist, name));
   await me.press("s", "Nagi was updated while this was open. Start it again.");
   await me.sees("[exit 1, sane]");

@@ -8,6 +8,14 @@ import { CLI, type Sandbox } from "./harness.js";
 export const PREFIX = "\0";
 export const KEYS = { up: "\x1b[A", down: "\x1b[B", right: "\x1b[C", clear: "\x15" };
 
+/** On screen while the dashboard has rows. */
+export const INBOX = "/ find";
+
+/** The dashboard, with this pane's row selected. */
+export function selected(paneId: string): RegExp {
+  return new RegExp(`/ find[\\s\\S]*▌[\\s\\S]* ─ ${paneId} ─\n`);
+}
+
 /** A terminal that draws what it is sent. */
 export function emulator(cols: number, rows: number) {
   const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true });

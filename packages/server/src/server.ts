@@ -92,7 +92,7 @@ export async function buildServer(
       history.agentChanged(change, registry.panes.get(change.agent.id)),
     );
     tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
-    registry.changes.subscribe((change) => updateBorders(change, engine, registry));
+    registry.changes.subscribe((change) => updateBorders(change, engine, registry, settings));
     registry.changes.subscribe((change) => events.workspaceChanged(change));
     registry.changes.subscribe((change) => history.workspaceChanged(change));
     registry.changes.subscribe((change) => saver.workspaceChanged(change));

@@ -1,6 +1,7 @@
 import type { NagiClient, NagiPaths } from "@nagi/protocol/client";
 import { type Config, parseConfig, readConfig } from "@nagi/server/config";
 import type { Board } from "./board.js";
+import type { Outbox } from "./outbox.js";
 import type { Terminal } from "./terminal.js";
 
 /** What every part of the UI works with. */
@@ -9,6 +10,9 @@ export interface Context {
   client: NagiClient;
   board: Board;
   terminal: Terminal;
+  outbox: Outbox;
+  /** The last two panes that this terminal showed, the latest first. Under tmux, tmux keeps them. */
+  trail: string[];
   /** `popup`: over the tmux engine's panes. `pane`: in one of this server's own panes. */
   within: "terminal" | "popup" | "pane";
 }

@@ -1,7 +1,9 @@
 export interface DashboardDestination {
   to: "dashboard";
-  /** The pane to select. Default: the focused one. */
+  /** The row to select. Default: the most urgent. */
   select?: string;
+  /** The pane to select if no agent waits. Default: `from`, else the focused one. */
+  near?: string;
   /** The pane that the user came from, to which Esc returns. */
   from?: string;
   /** List the keys, and then return to `from`. */

@@ -2,12 +2,15 @@ import { NagiClient, type NagiPaths, VIEW_PANE_VARIABLE } from "@nagi/protocol/c
 import { callerEnvironment } from "../commands/options.js";
 import { startOnDemand } from "../commands/server/manage.js";
 import { complain } from "../output/failure.js";
+import { printable } from "../output/printable.js";
 import { alertSequence } from "./alerts.js";
 import { attach } from "./attach/attach.js";
 import { Board } from "./board.js";
 import type { Context } from "./context.js";
 import type { Destination } from "./destination.js";
+import { draw } from "./draw/scenes.js";
 import { hasOffer } from "./first-run.js";
+import { Outbox } from "./outbox.js";
 import { PATIENT } from "./patience.js";
 import { Terminal } from "./terminal.js";
 
@@ -21,7 +24,6 @@ export interface UiOptions {
 export async function openHome(paths: NagiPaths): Promise<void> {
   await withServer(paths, {}, async (context) => {
     if (await hasOffer()) {
-      const { draw } = await import("./draw/scenes.js");
       const next = await draw(context, { to: "welcome", back: { to: "dashboard" } });
       if (next.to === "exit") return;
     }
@@ -45,8 +47,8 @@ export async function openHome(paths: NagiPaths): Promise<void> {
 
 export function openDashboard(paths: NagiPaths, options: UiOptions): Promise<void> {
   // The focus may be in another terminal.
-  const select = process.env[VIEW_PANE_VARIABLE] || undefined;
-  return withServer(paths, options, (context) => visit(context, { to: "dashboard", select }));
+  const near = process.env[VIEW_PANE_VARIABLE] || undefined;
+  return withServer(paths, options, (context) => visit(context, { to: "dashboard", near }));
 }
 
 /** Needs no server, and starts none. */
@@ -71,6 +73,7 @@ async function withContext(paths: NagiPaths, { popup }: UiOptions, use: Use): Pr
   const client = new NagiClient({ socketPath: paths.socketPath });
   const board = new Board(client);
   const terminal = new Terminal();
+  const outbox = new Outbox(client);
   try {
     await board.settled;
     const { NAGI_SOCKET_PATH, NAGI_PANE_ID } = process.env;
@@ -80,14 +83,18 @@ async function withContext(paths: NagiPaths, { popup }: UiOptions, use: Use): Pr
     if (within === "terminal") {
       board.on("notification", (each) => terminal.write(alertSequence(each, process.env)));
     }
-    await use({ paths, client, board, terminal, within });
+    await use({ paths, client, board, terminal, outbox, trail: [], within });
   } finally {
     board.close();
     terminal.release();
+    for (const { name, text } of outbox.all) {
+      complain(`Not sent to ${printable(name)}:\n${text.split("\n").map(printable).join("\n")}`);
+    }
+    outbox.takeBack(outbox.all);
   }
 }
 
-/** Goes from one destination to the next until the user leaves. Only a scene loads ink. */
+/** Goes from one destination to the next until the user leaves. */
 async function visit(
   context: Context,
   first: Destination,
@@ -100,7 +107,7 @@ async function visit(
       destination = await attach(context, destination.paneId, ending);
     } else {
       if (destination.to === "dashboard" && !destination.reopen) ending = "dashboard";
-      destination = await (await import("./draw/scenes.js")).draw(context, destination);
+      destination = await draw(context, destination);
     }
   }
   context.terminal.release();

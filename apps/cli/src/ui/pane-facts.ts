@@ -1,36 +1,42 @@
-import type { PaneInfo } from "@nagi/protocol/client";
-import { gap, joined, type Line, span } from "./text.js";
-import { BAD, badge, MUTED } from "./theme.js";
+import { type PaneInfo, standingOf } from "@nagi/protocol/client";
+import { gap, joined, type Line, span, tilde } from "./text.js";
+import { badge, MUTED } from "./theme.js";
 
 /** The name on the pane's border, under tmux. */
 export function nameOf({ display_agent, label, name, agent }: PaneInfo): string {
   return display_agent ?? label ?? name ?? agent ?? "shell";
 }
 
+/** Which agent it is, and under which profile: `AGENT@work`. */
+export function agentOf({ display_agent, agent, profile }: PaneInfo): string {
+  return (display_agent ?? agent ?? "shell") + (profile ? `@${profile}` : "");
+}
+
 export function directoryOf({ foreground_cwd, cwd }: PaneInfo): string {
   return foreground_cwd ?? cwd ?? "";
 }
 
+/** `shop:main` in a repository, else the directory. */
+export function placeOf(pane: PaneInfo): string {
+  return [pane.repo, pane.branch].filter(Boolean).join(":") || tilde(directoryOf(pane));
+}
+
+/** The reported text that stands for the status. None may hide a failure. */
+export function stateLabelOf(pane: PaneInfo): string | undefined {
+  return standingOf(pane) === "failed" ? undefined : pane.state_labels?.[pane.agent_status];
+}
+
 /** The symbol and colour follow the semantic state, whatever its label says. */
-export function stateOf({ agent, agent_status, state_labels }: PaneInfo): Line {
-  return agent === undefined ? [] : badge(agent_status, state_labels?.[agent_status]);
+export function stateOf(pane: PaneInfo): Line {
+  return pane.agent === undefined ? [] : badge(standingOf(pane), stateLabelOf(pane));
 }
 
-/** What the pane is about: why it waits, its title and its tokens. */
-export function summaryOf(pane: PaneInfo): Line {
-  const { agent_status, message = "", title, terminal_title = "", tokens = {} } = pane;
-  const about = joined(
-    [
-      [span(message, agent_status === "blocked" ? BAD : {})],
-      [title === undefined ? span(withoutSpinner(terminal_title), MUTED) : span(title)],
-    ],
-    span(" · ", MUTED),
-  );
+export function tokensOf({ tokens = {} }: PaneInfo): Line {
   const pairs = Object.entries(tokens).map(([key, value]) => [span(`${key}=`, MUTED), span(value)]);
-  return joined([about, ...pairs], gap(2));
+  return joined(pairs, gap(2));
 }
 
-/** Agents put a moving symbol before their terminal title. */
-function withoutSpinner(title: string): string {
-  return title.replace(/^[\p{So}·*] /u, "");
+/** Whether a restart would lose an agent's conversation. */
+export function willNotResume({ agent, resumable }: PaneInfo): boolean {
+  return agent !== undefined && !resumable;
 }

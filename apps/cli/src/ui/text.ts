@@ -26,15 +26,22 @@ export type Line = readonly Span[];
 const graphemes = new Intl.Segmenter();
 /** Latin letters, arrows, box drawing and Braille: one cell each, and most of any screen. */
 const NARROW =
-  /^[ -~\u00a1-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]*$/;
+  /^[ -~\u00a1-\u00ac\u00ae-\u024f\u2010-\u2027\u2039\u203a\u2190-\u21ff\u2298\u2500-\u25fc\u2713\u2715\u2800-\u28ff]*$/;
+
+/** In UTF-16 units, for each cell. It bounds how much of a long text is looked at. */
+export const MAX_CHARACTER_LENGTH = 16;
 
 function measure(text: string): number {
   return NARROW.test(text) ? text.length : stringWidth(text);
 }
 
+/** Invisible characters that stand alone take a cell on some terminals, and none on others. */
+function visible(text: string): string {
+  return printable(text).replace(/[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]/g, "");
+}
+
 export function span(text: string, style: Style = {}): Span {
-  // Invisible characters that stand alone take no cell on a terminal, but do in ink.
-  const shown = printable(text).replace(/[\u00ad\u200b\u200e\u200f\u2060-\u2064\ufeff]/g, "");
+  const shown = visible(text);
   return { ...style, text: shown, width: measure(shown) };
 }
 
@@ -75,8 +82,10 @@ export function clip(line: Line, width: number, mark = "…"): Line {
 export function clipStart(part: Span, width: number): Span {
   if (part.width <= width) return part;
   let kept = "";
+  let used = 0;
   for (const { segment } of [...graphemes.segment(part.text)].reverse()) {
-    if (measure(segment + kept) >= width) break;
+    used += measure(segment);
+    if (used >= width) break;
     kept = segment + kept;
   }
   return span(`…${kept}`, part);
@@ -101,16 +110,27 @@ export function joined(parts: readonly Line[], separator: Span): Line {
 
 /** Breaks text into indented lines, at spaces where it can. */
 export function paragraph(text: string, width: number, style: Style = {}, indent = 1): Line[] {
+  return [...breakLine(text, width, style, indent)];
+}
+
+/** As {@link paragraph}, for text of any length that has lines of its own. */
+export function* wrap(text: string, width: number, style: Style = {}, indent = 1): Generator<Line> {
+  for (const line of text.split(/\r?\n/)) {
+    if (line === "") yield [];
+    else yield* breakLine(line.replaceAll("\t", "    "), width, style, indent);
+  }
+}
+
+function* breakLine(text: string, width: number, style: Style, indent: number): Generator<Line> {
   const room = Math.max(2, width - indent - 1);
-  const lines: Line[] = [];
-  for (let rest = span(text).text; rest !== ""; ) {
-    const most = startOf(rest, room) || rest;
-    const space = most === rest ? -1 : rest.lastIndexOf(" ", most.length);
+  for (let rest = visible(text); rest !== ""; ) {
+    const head = rest.slice(0, room * MAX_CHARACTER_LENGTH);
+    const most = startOf(head, room) || head;
+    const space = most.length === rest.length ? -1 : head.lastIndexOf(" ", most.length);
     const taken = space > 0 ? rest.slice(0, space) : most;
-    lines.push([gap(indent), span(taken, style)]);
+    yield [gap(indent), span(taken, style)];
     rest = rest.slice(taken.length).trimStart();
   }
-  return lines;
 }
 
 /** Which `height` rows of `count` to show, so that the selected one is among them. */
@@ -119,7 +139,7 @@ export function firstVisible(selected: number, count: number, height: number): n
 }
 
 export function withoutLastCharacter(text: string): string {
-  return text.slice(0, [...graphemes.segment(text)].at(-1)?.index);
+  return text.slice(0, graphemes.segment(text).containing(text.length - 1)?.index);
 }
 
 /** Writes the home directory as `~`, in a path or in a message that names paths. */

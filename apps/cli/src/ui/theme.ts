@@ -1,7 +1,5 @@
-import type { PaneInfo } from "@nagi/protocol/client";
-import { gap, joined, type Line, type Style, span, widthOf } from "./text.js";
-
-export type Status = PaneInfo["agent_status"];
+import { NEEDS, type Standing } from "@nagi/protocol/client";
+import { gap, joined, type Line, type Span, type Style, span, widthOf } from "./text.js";
 
 // The colours of the tmux engine's borders: themes leave them alone, and they read on dark and light.
 export const ACCENT: Style = { color: 74 };
@@ -17,27 +15,45 @@ export const ALARM: Style = { color: 203, inverse: true, bold: true };
 
 export const HAS_COLOR: boolean = !process.env.NO_COLOR;
 
-const STATUS: Record<Status, { symbol: string; style: Style }> = {
-  blocked: { symbol: "▲", style: ALARM },
-  done: { symbol: "✓", style: GOOD },
-  working: { symbol: "●", style: WARNING },
-  idle: { symbol: "○", style: MUTED },
-  unknown: { symbol: "·", style: MUTED },
-};
+/** Marks an agent whose conversation a restart would not bring back. */
+export const NO_RESUME = "⊘";
 
-/** A status by symbol and colour, with a cell of space on each side. */
-export function badge(status: Status, text: string = status): Line {
-  const { symbol, style } = STATUS[status];
-  return [span(` ${symbol} ${text} `, style)];
+const LOOKS: Record<Standing, { mark: string; style: Style }> = {
+  blocked: { mark: "▲", style: BAD },
+  failed: { mark: "✕", style: BAD },
+  exited: { mark: "✕", style: BAD },
+  interrupted: { mark: "■", style: WARNING },
+  done: { mark: "✓", style: GOOD },
+  working: { mark: "●", style: WARNING },
+  idle: { mark: "○", style: MUTED },
+  unknown: { mark: "·", style: MUTED },
+};
+const COUNTED: readonly Standing[] = [...NEEDS, "working", "idle"];
+
+export function symbol(standing: Standing): Span {
+  return span(LOOKS[standing].mark, LOOKS[standing].style);
 }
 
-/** How many agents are in each of `statuses`. */
-export function tally(panes: readonly PaneInfo[], statuses: readonly Status[]): Line {
-  const badges = statuses.map((status) => {
-    const { length } = panes.filter((pane) => pane.agent_status === status);
-    return length > 0 ? badge(status, `${length} ${status}`) : [];
-  });
-  return joined(badges, gap(1));
+/** A state by symbol and colour, with a cell of space on each side. */
+export function badge(standing: Standing, text: string = standing): Line {
+  const { mark, style } = LOOKS[standing];
+  return [span(` ${mark} ${text} `, standing === "blocked" ? ALARM : style)];
+}
+
+/** How many agents have each need. Where that does not fit, words go, the least urgent first. */
+export function totals(needs: readonly Standing[], width: number): Line {
+  const counts = COUNTED.map((need) => ({
+    need,
+    count: needs.filter((each) => each === need).length,
+  })).filter(({ count }) => count > 0);
+  for (let worded = counts.length; ; worded--) {
+    const badges = counts.map(({ need, count }, at) => {
+      const word = need !== "blocked" ? need : count === 1 ? "needs you" : "need you";
+      return badge(need, at < worded ? `${count} ${word}` : `${count}`);
+    });
+    const line = joined(badges, gap(worded === counts.length ? 1 : 0));
+    if (worded === 0 || widthOf(line) <= width) return line;
+  }
 }
 
 /** Puts a line on a dark band, on which the terminal's own text colour might not read. */

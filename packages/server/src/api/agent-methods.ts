@@ -1,5 +1,5 @@
-import { ApiError, nextInNeed, type ParsedParams } from "@nagi/protocol";
-import { describeAgent } from "../subscribers/describe.js";
+import { ApiError, needOf, nextInNeed, type ParsedParams, type Standing } from "@nagi/protocol";
+import { describeAgent, describePane } from "../subscribers/describe.js";
 import { plainText } from "../support/plain-text.js";
 import type { Knowledge } from "../tracking/senses.js";
 import { readTurns, whyUnreadable } from "../tracking/transcript.js";
@@ -84,9 +84,10 @@ export function agentMethods(
     "agent.focus_next": async ({ origin }) => {
       const inFront = await panes.engine().paneInFront?.(origin);
       const at = registry.panes.get(inFront ?? "") ?? registry.focused?.activePane;
-      // One that is still done has not been visited, so the round has yet to begin.
-      const from = at?.agent.state.shown.status === "done" ? undefined : at;
-      const pane = nextInNeed(registry.listPanes(), ({ agent }) => agent.state.shown.status, from);
+      // One that is still unread has not been visited, so the round has yet to begin.
+      const from = at?.agent.state.shown.status === "blocked" ? at : undefined;
+      const need = (pane: Pane): Standing => needOf(describePane(pane, settings));
+      const pane = nextInNeed(registry.listPanes(), need, from);
       if (pane) await panes.focus(pane, origin);
       return { type: "agent_focused", agent: pane && describeAgent(pane, settings) };
     },

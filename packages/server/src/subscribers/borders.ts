@@ -1,30 +1,42 @@
-import { presentation } from "../model/changes.js";
-import type { Decorator } from "../terminals/engine.js";
-import type { Pane, Workspace, WorkspaceChange } from "../workspaces/pane.js";
+import { NEEDS, needOf, type PaneInfo, standingOf } from "@nagi/protocol";
+import type { Settings } from "../config/settings.js";
+import type { Decorator, PaneDecoration } from "../terminals/engine.js";
+import type { Workspace, WorkspaceChange } from "../workspaces/pane.js";
 import type { Registry } from "../workspaces/registry.js";
+import { describePane } from "./describe.js";
 
 /** Keeps the panes' borders and the status line up to date. */
-export function updateBorders(change: WorkspaceChange, to: Decorator, registry: Registry): void {
-  const { type } = change;
-  if (type === "pane_opened" || type === "pane_updated") decoratePane(to, change.pane);
-  if (type === "pane_opened") decorateWorkspace(to, change.pane.workspace);
-  if (type === "workspace_updated") decorateWorkspace(to, change.workspace);
+export function updateBorders(
+  change: WorkspaceChange,
+  to: Decorator,
+  registry: Registry,
+  settings: Settings,
+): void {
+  const decorateWorkspace = ({ id, label, number, status, panes }: Workspace): void => {
+    if (!to.decorateWorkspace) return;
+    const needs = panes.map((pane) => needOf(describePane(pane, settings)));
+    const most = NEEDS.find((need) => needs.includes(need));
+    to.decorateWorkspace(id, { name: label, number, status: most ?? status });
+  };
+  if (change.type === "pane_opened" || change.type === "pane_updated") {
+    to.decoratePane?.(change.pane.id, borderOf(describePane(change.pane, settings)));
+    decorateWorkspace(change.pane.workspace);
+  }
+  if (change.type === "workspace_updated") decorateWorkspace(change.workspace);
   // Those after it have new numbers.
-  if (type === "workspace_closed")
-    for (const each of registry.workspaces) decorateWorkspace(to, each);
+  if (change.type === "workspace_closed") registry.workspaces.forEach(decorateWorkspace);
 }
 
-function decoratePane(decorator: Decorator, { id, label, name, agent }: Pane): void {
-  const { shown, reporter } = agent.state;
-  const { title, display_agent, state_labels } = presentation(agent.state);
-  decorator.decoratePane?.(id, {
-    name: display_agent ?? label ?? name ?? shown.agent,
-    status: shown.agent === undefined ? undefined : shown.status,
-    statusLabel: state_labels?.[shown.status],
-    label: title ?? reporter?.message,
-  });
-}
-
-function decorateWorkspace(decorator: Decorator, { id, label, number, status }: Workspace): void {
-  decorator.decorateWorkspace?.(id, { name: label, number, status });
+export function borderOf(pane: PaneInfo): PaneDecoration {
+  const { agent, agent_status, title, topic, summary, message } = pane;
+  const standing = standingOf(pane);
+  const why = standing === "blocked" || standing === "failed" ? (summary ?? message) : undefined;
+  return {
+    name: pane.display_agent ?? pane.label ?? pane.name ?? agent,
+    status: agent === undefined ? undefined : standing,
+    need: needOf(pane),
+    statusLabel: standing === "failed" ? undefined : pane.state_labels?.[agent_status],
+    checkout: [pane.repo, pane.branch].filter(Boolean).join(":"),
+    label: title ?? why ?? message ?? topic ?? summary,
+  };
 }

@@ -1,5 +1,5 @@
 import type { Environment, Screen } from "@nagi/core";
-import type { Status } from "../model/tracked-state.js";
+import type { Standing } from "@nagi/protocol";
 
 /** `embedded` runs panes in a process that ends with the server; `tmux` runs them in a private tmux server. */
 export type EngineKind = "embedded" | "tmux";
@@ -115,10 +115,14 @@ export interface PaneDecoration {
   /** The agent's or the pane's name. Default: `shell`. */
   name?: string;
   /** Leave out for a pane with no agent. */
-  status?: Status;
+  status?: Standing;
+  /** What the totals count it as. Default: its status. */
+  need?: Standing;
+  /** Its repository and branch. */
+  checkout?: string;
   /** Shown in place of the status word. */
   statusLabel?: string;
-  /** A title or message, shown after the status. */
+  /** What it is about, shown after the status. */
   label?: string;
 }
 
@@ -128,7 +132,7 @@ export interface WorkspaceDecoration {
   /** What the user presses or types to go there. Default: its place in the line. */
   number?: number;
   /** That of its most urgent pane. `unknown` is not shown. */
-  status?: Status;
+  status?: Standing;
 }
 
 /** Where a request came from. With neither field, it is meant for the terminal used last. */

@@ -17,7 +17,7 @@ export async function attach(
   paneId: string,
   afterPane: "dashboard" | "exit",
 ): Promise<Destination> {
-  const { client, paths, terminal, within } = context;
+  const { client, paths, terminal, trail, within } = context;
   const ended = (message: string): Destination =>
     afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", notice: message };
   const pane = { pane_id: paneId };
@@ -30,6 +30,7 @@ export async function attach(
     const taken = await isPrefixTaken(context, describePrefix(settings.prefix));
     const params = { ...pane, ...size, caller_env: callerEnvironment(), prefix_taken: taken };
     const answer = await connection.request("pane.attach", params, PATIENT);
+    if (trail[0] !== paneId) trail.splice(0, 2, paneId, ...trail.slice(0, 1));
     const outcome =
       answer.type === "attach_command"
         ? await runTmuxClient(terminal, answer.argv)

@@ -1,18 +1,10 @@
+import { needOf } from "@nagi/protocol/client";
 import { prefixClash } from "@nagi/server/config";
 import type { Board } from "../board.js";
+import { styled } from "../draw/painter.js";
 import { nameOf, stateOf } from "../pane-facts.js";
 import { clip, fit, gap, type Line, span, spread, widthOf } from "../text.js";
-import {
-  BOLD,
-  HAS_COLOR,
-  type Hint,
-  hintLine,
-  KEY,
-  MUTED,
-  onBand,
-  tally,
-  WARNING,
-} from "../theme.js";
+import { BOLD, type Hint, hintLine, KEY, MUTED, onBand, totals, WARNING } from "../theme.js";
 
 const HINTS: readonly Hint[] = [
   ["a", "dashboard"],
@@ -20,7 +12,7 @@ const HINTS: readonly Hint[] = [
   ["n", "next"],
   ["d", "detach"],
 ];
-/** Enough to say that another agent is blocked. */
+/** Enough for the totals at their tersest. */
 const LEAST_NEWS = 16;
 
 export interface BarState {
@@ -31,7 +23,7 @@ export interface BarState {
   taken?: boolean;
 }
 
-/** The row below a pane: who is in it, who else needs the user, and the keys. */
+/** The row below a pane: who is in it, the totals, and the keys. */
 export function keyBar(board: Board, paneId: string, state: BarState, width: number): Line {
   if (state.flash) return wholeRow([span(` ${state.flash}`)], width);
   const pane = board.pane(paneId);
@@ -40,13 +32,13 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
     state.taken && !state.armed
       ? [span(` ${prefixClash(state.prefix)} `, WARNING)]
       : [prefix, gap(1), ...hintLine(HINTS, width - prefix.width - LEAST_NEWS - 2), gap(1)];
-  const others = board.panes.filter((each) => each !== pane);
-  const news = tally(others, ["blocked", "done"]);
   const room = width - widthOf(keys);
   const workspace = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
   const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
   const own = [name, gap(1), ...(pane ? stateOf(pane) : [])];
   const forms: Line[] = pane ? [[workspace, ...own], own, [name]] : [];
+  const needs = board.panes.map(needOf).filter((need) => need !== "idle");
+  const news = totals(needs, room - widthOf(own) - 1);
   const fitting = forms.find((form) => widthOf(form) + widthOf(news) < room) ?? [];
   const left = spread(fitting, clip(news, room), room);
   return wholeRow([...left, ...keys], width);
@@ -58,16 +50,6 @@ function wholeRow(line: Line, width: number): Line {
 
 /** Draws a line on a row of the terminal, and leaves the cursor and its style as they were. */
 export function drawRow(line: Line, row: number): string {
-  const parts = line.map(({ text, color, background, bold, inverse }) => {
-    const codes = [
-      "0",
-      bold && "1",
-      inverse && "7",
-      HAS_COLOR && color !== undefined && `38;5;${color}`,
-      HAS_COLOR && background !== undefined && `48;5;${background}`,
-    ];
-    return `\x1b[${codes.filter(Boolean).join(";")}m${text}`;
-  });
   // Restoring the cursor also restores the origin mode and the character set.
-  return `\x1b7\x1b[?6l\x1b(B\x1b[${row};1H${parts.join("")}\x1b[0m\x1b8`;
+  return `\x1b7\x1b[?6l\x1b(B\x1b[${row};1H${styled(line)}\x1b8`;
 }

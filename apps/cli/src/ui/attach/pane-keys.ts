@@ -37,7 +37,7 @@ export async function answerKey(context: Context, paneId: string, key: string): 
   switch (key) {
     case "a":
     case "?":
-      return { to: "dashboard", select: paneId, from: paneId, help: key === "?" };
+      return { to: "dashboard", from: paneId, help: key === "?" };
     case "s":
       return { to: "settings", back: here };
     case "n": {
@@ -64,6 +64,8 @@ export async function answerKey(context: Context, paneId: string, key: string): 
       const siblings = board.panes.filter((each) => each.workspace_id === pane?.workspace_id);
       return goTo(neighbour(siblings, pane, 1), "This workspace has no other pane.");
     }
+    case "l":
+      return goTo(board.pane(context.trail[1]), "There is no last pane.");
     case "x":
       return { say: DASHBOARD_KEYS };
     case "[":

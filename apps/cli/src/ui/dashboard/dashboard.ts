@@ -1,54 +1,62 @@
-import { nextInNeed, type PaneInfo } from "@nagi/protocol/client";
 import { describePrefix, prefixClash } from "@nagi/server/config";
 import { ensureServer } from "../../commands/server/background.js";
 import { uiSettings } from "../context.js";
-import type { DashboardDestination } from "../destination.js";
-import { isBack, type Key, move, type Page, type Scene, type Stage } from "../draw/scene.js";
+import type { DashboardDestination, Destination } from "../destination.js";
+import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
+import type { Unsent } from "../outbox.js";
 import { isPrefixTaken } from "../outer-tmux.js";
-import { gap, type Line, paragraph, span, spread, tilde, widthOf } from "../text.js";
-import { ALARM, type Hint, KEY, MUTED, tally, WARNING } from "../theme.js";
-import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
+import { gap, paragraph, span, tilde } from "../text.js";
+import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
+import type { Dialog } from "./dialogs.js";
 import { firstSteps, serverLost } from "./empty.js";
+import { header } from "./header.js";
 import { helpDialog } from "./help.js";
-import { Preview } from "./preview.js";
+import { Inbox } from "./inbox.js";
+import { unsentDialog } from "./prompt-dialog.js";
+import { type Row, waits } from "./rows.js";
 import { startDialog } from "./start-dialog.js";
-import { paneTable } from "./table.js";
 
 /** A server that is stopping still looks present for a moment, and must not be hammered. */
 const REOPEN_DELAY_MS = 1000;
-/** The heading of the preview, and enough of the screen to see a question. */
-const LEAST_PREVIEW = 6;
+const EXIT: Destination = { to: "exit" };
 
-/** Every pane by workspace, with a preview of the selected one. */
+/** The inbox, with the dialogs over it and the ways out of it. */
 export class Dashboard implements Scene {
+  readonly usesMouse = true;
   readonly #stage: Stage;
-  readonly #preview: Preview;
+  readonly #inbox: Inbox;
   readonly #from: string | undefined;
-  #selectedId: string | undefined;
-  /** Where the selection was, for when its pane closes. */
-  #index = 0;
+  /** Until there are rows: where to begin. */
+  #start: DashboardDestination | undefined;
   #dialog: Dialog | undefined;
   #reopenAt: number | undefined;
   #second = 0;
   #prefix = "";
   #warnings: readonly string[] = [];
 
-  constructor(stage: Stage, { select, from, help, notice, reopen }: DashboardDestination) {
-    this.#stage = stage;
-    this.#preview = new Preview(stage);
-    this.#selectedId = select;
-    this.#from = from;
-    if (help) this.#showHelp(() => this.#goBack());
-    if (reopen) this.#reopenAt = performance.now() + REOPEN_DELAY_MS;
-    if (notice) stage.say(notice, MUTED);
+  constructor(stage: Stage, start: DashboardDestination) {
+    this.#stage = { ...stage, leave: (destination) => this.#leave(stage, destination) };
+    this.#inbox = new Inbox(this.#stage, (row) => this.#open(row.pane.pane_id));
+    this.#start = start;
+    this.#from = start.from;
+    if (start.help) this.#showHelp(() => this.#goBack());
+    if (start.reopen) this.#reopenAt = performance.now() + REOPEN_DELAY_MS;
+    if (start.notice) stage.say(start.notice, MUTED);
+    stage.outbox.on("settled", this.#settled);
     void this.#readNotes();
   }
 
+  close(): void {
+    this.#show(undefined);
+    this.#stage.outbox.off("settled", this.#settled);
+  }
+
   refresh(): void {
-    const pane = this.#selected();
-    if (!pane) return;
-    if (performance.now() > (this.#reopenAt ?? Infinity)) this.#open(pane);
-    void this.#preview.refresh(pane);
+    this.#update(false);
+    const row = this.#inbox.list.selected;
+    if (!row) return;
+    if (performance.now() > (this.#reopenAt ?? Infinity)) this.#open(row.pane.pane_id);
+    this.#inbox.preview.refresh(row);
     const second = Math.floor(Date.now() / 1000);
     if (second !== this.#second) this.#stage.redraw();
     this.#second = second;
@@ -56,35 +64,28 @@ export class Dashboard implements Scene {
 
   view(width: number): Page {
     const { board, within } = this.#stage;
+    const inbox = this.#inbox;
     const quit: Hint = ["q", within === "popup" ? "back" : "quit"];
+    const rows = this.#update(this.#dialog === undefined);
     if (!board.server) {
+      inbox.preview.shown = undefined;
       return {
         header: [span(" nagi ", KEY), gap(1), span(" server lost ", ALARM)],
         body: (height) => serverLost(width, height),
         hints: [["Enter", "start the server"], quit],
       };
     }
-    const pane = this.#selected();
-    const notes = pane && this.#reopenAt ? ["Reconnecting to the pane…"] : this.#warnings;
-    const forPane: Hint[] = [
-      ["↑↓", "select", "optional"],
-      ["Enter", "open"],
-      ["n", "next"],
-    ];
-    const changing: Hint[] = [
-      ["r", "rename"],
-      ["x", "close"],
-    ];
+    const any = rows.length > 0;
+    const notes = any && this.#reopenAt ? ["Reconnecting to the pane…"] : this.#warnings;
     return {
-      header: this.#header(width),
-      body: (height) => (pane ? this.#body(pane, width, height) : firstSteps(width, height)),
+      header: header(this.#stage, rows, inbox.list.filter, width),
+      body: (height) => (any ? inbox.view(width, height) : firstSteps(width, height)),
       footer: notes.flatMap((text) => paragraph(tilde(text), width, WARNING)),
       hints: [
-        ...(pane ? forPane : []),
+        ...inbox.hints,
         ["c", "new"],
-        ...(pane ? changing : []),
-        ["s", "settings"],
-        ["?", "keys", "optional"],
+        ...(any ? [] : [["s", "settings"] as const]),
+        ["?", "keys"],
         ...(board.pane(this.#from) ? [["Esc", "back", "optional"] as const] : []),
         quit,
       ],
@@ -96,7 +97,7 @@ export class Dashboard implements Scene {
     const stage = this.#stage;
     this.#warnings = [];
     if (!stage.board.server) {
-      if (isBack(key)) stage.leave({ to: "exit" });
+      if (isBack(key)) stage.leave(EXIT);
       if (key.name !== "enter") return;
       stage.say("Starting the server…", MUTED);
       await ensureServer(stage.paths);
@@ -104,72 +105,78 @@ export class Dashboard implements Scene {
       return this.#readNotes();
     }
     this.#reopenAt = undefined;
-    if (this.#dialog) {
-      if (await this.#dialog.press(key)) this.#dialog = undefined;
-      return;
-    }
-    const pane = this.#selected();
-    const back: DashboardDestination = { to: "dashboard", select: pane?.pane_id, from: this.#from };
-    if (key.name === "escape") this.#goBack();
-    else if (key.name === "q") stage.leave({ to: "exit" });
-    else if (key.name === "?") this.#showHelp();
-    else if (key.name === "s") stage.leave({ to: "settings", back });
-    else if (key.name === "c" || (key.name === "enter" && !pane)) {
-      this.#dialog = await startDialog(stage, pane);
-    } else if (pane) this.#pressOn(pane, key);
+    this.#inbox.list.hold();
+    const dialog = this.#dialog;
+    if (!dialog) await this.#pressOnList(key);
+    else if ((await dialog.press(key)) && dialog === this.#dialog) this.#show(undefined);
+    this.refresh();
   }
 
-  #pressOn(pane: PaneInfo, { name }: Key): void {
+  async #pressOnList(key: Key): Promise<void> {
     const stage = this.#stage;
-    const { panes, workspaces } = stage.board;
-    if (name === "enter") this.#open(pane);
-    else if (name === "r") this.#dialog = renameDialog(stage, pane);
-    else if (name === "x") this.#dialog = closeDialog(stage, pane);
-    else if (name === "n" || name === "tab") {
-      const next = nextInNeed(panes, ({ agent_status }) => agent_status, pane);
-      if (!next) stage.say("No agent needs attention.", MUTED);
-      this.#select(next);
-    } else if (/^[1-9]$/.test(name)) {
-      const id = workspaces[Number(name) - 1]?.workspace_id;
-      this.#select(panes.find(({ workspace_id }) => workspace_id === id));
-    } else this.#select(panes[move(name, this.#index, panes.length) ?? -1]);
+    const { list } = this.#inbox;
+    const { selected } = list;
+    const back: DashboardDestination = { to: "dashboard", select: selected?.id, from: this.#from };
+    if (key.name === "escape" && list.filter) list.filter = "";
+    else if (key.name === "escape") this.#goBack();
+    else if (key.name === "q") stage.leave(EXIT);
+    else if (key.name === "?") this.#showHelp();
+    else if (key.name === "s") stage.leave({ to: "settings", back });
+    else if (key.name === "c" || (key.name === "enter" && !selected && !list.filter)) {
+      this.#show(await startDialog(stage, selected?.pane));
+    } else {
+      const dialog = await this.#inbox.press(key);
+      if (dialog) this.#show(dialog);
+    }
   }
+
+  /** It opens on the row asked for, else on the most urgent, else on where the user is. */
+  #update(maySort: boolean): Row[] {
+    const rows = this.#inbox.update(maySort);
+    if (!this.#start || rows.length === 0) return rows;
+    const { select, near = this.#from, reopen } = this.#start;
+    const first = [
+      rows.find(({ id }) => id === select),
+      reopen ? undefined : rows.find(waits),
+      rows.find(({ id }) => id === near),
+      rows.find(({ pane }) => pane.focused),
+    ].find(Boolean);
+    this.#inbox.list.select(first?.id);
+    this.#start = undefined;
+    return rows;
+  }
+
+  #show(dialog: Dialog | undefined): void {
+    this.#dialog?.close?.();
+    this.#dialog = dialog;
+  }
+
+  /** Prompts that are not yet sent end with this process, which only a terminal's pane keeps alive. */
+  #leave({ leave, outbox, within, board }: Stage, destination: Destination): void {
+    const ends = destination.to === "exit" || (destination.to === "pane" && within !== "terminal");
+    if (!ends || !board.server || outbox.all.length === 0) leave(destination);
+    else this.#show(unsentDialog(this.#stage, () => leave(destination)));
+  }
+
+  readonly #settled = ({ name, reason }: Unsent, sent: boolean): void => {
+    if (sent) this.#stage.say(`Sent to ${name}.`, GOOD);
+    else this.#stage.say(`Not sent to ${name}: ${reason} Your text is kept.`, WARNING);
+  };
 
   /** Esc is a way back, so it does not leave Nagi just because the pane has gone. */
   #goBack(): void {
     const stage = this.#stage;
-    const pane = stage.board.pane(this.#from);
-    if (pane) this.#open(pane);
-    else if (this.#from) stage.say(`Pane ${this.#from} has closed. Press q to leave.`, MUTED);
-    else stage.leave({ to: "exit" });
+    if (!this.#from) stage.leave(EXIT);
+    else if (stage.board.pane(this.#from)) this.#open(this.#from);
+    else stage.say(`Pane ${this.#from} has closed. Press q to leave.`, MUTED);
   }
 
   #showHelp(closed = (): void => {}): void {
-    this.#dialog = helpDialog(this.#stage, () => this.#prefix, closed);
+    this.#show(helpDialog(this.#stage, () => this.#prefix, closed));
   }
 
-  #open({ pane_id }: PaneInfo): void {
-    this.#stage.leave({ to: "pane", paneId: pane_id });
-  }
-
-  #select(pane: PaneInfo | undefined): void {
-    if (!pane) return;
-    this.#selectedId = pane.pane_id;
-    this.refresh();
-  }
-
-  /** The selection stays on its pane while others come and go. */
-  #selected(): PaneInfo | undefined {
-    const { panes } = this.#stage.board;
-    const id = this.#selectedId;
-    const pane =
-      panes.find(({ pane_id, focused }) => (id === undefined ? focused : pane_id === id)) ??
-      panes[Math.min(this.#index, panes.length - 1)];
-    if (pane) {
-      this.#selectedId = pane.pane_id;
-      this.#index = panes.indexOf(pane);
-    }
-    return pane;
+  #open(paneId: string): void {
+    this.#stage.leave({ to: "pane", paneId });
   }
 
   async #readNotes(): Promise<void> {
@@ -180,21 +187,5 @@ export class Dashboard implements Scene {
     const info = await client.request("server.info", {}).catch(() => undefined);
     this.#warnings = [...clash, ...(info?.server.warnings.slice(0, 2) ?? [])];
     redraw();
-  }
-
-  #header(width: number): Line {
-    const { board, paths, within } = this.#stage;
-    const name = span(paths.session ? ` nagi · ${paths.session} ` : " nagi ", KEY);
-    const left = [name, gap(1), ...tally(board.panes, ["blocked", "done", "working", "idle"])];
-    const right = [span(`${this.#prefix} a`, KEY), span(" returns here from a pane ", MUTED)];
-    const teaches = within === "terminal" && this.#prefix && board.panes.length > 0;
-    return teaches && widthOf([...left, ...right]) < width ? spread(left, right, width) : left;
-  }
-
-  #body(pane: PaneInfo, width: number, height: number): Line[] {
-    const most = Math.max(3, Math.min(height - LEAST_PREVIEW, Math.ceil(height * 0.6)));
-    const table = paneTable(this.#stage.board, pane, { width, height: most, now: Date.now() });
-    const top = height - table.length > 2 * LEAST_PREVIEW ? [...table, []] : table;
-    return [...top, ...this.#preview.view(pane, width, height - top.length)];
   }
 }

@@ -1,15 +1,17 @@
 import type { PaneInfo } from "@nagi/protocol/client";
 import type { Key, Page, Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
-import { nameOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 import { paragraph, span } from "../text.js";
 import { BOLD, MUTED, WARNING } from "../theme.js";
+import type { Row } from "./rows.js";
 
 /** Takes the keys, and replaces parts of the dashboard, until `press` gives true. */
 export interface Dialog {
   view(width: number): Partial<Page>;
   press(key: Key): Promise<boolean>;
+  /** Called when it ends, however it does. */
+  close?(): void;
 }
 
 export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
@@ -46,11 +48,11 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
   };
 }
 
-export function closeDialog(stage: Stage, pane: PaneInfo): Dialog {
+export function closeDialog(stage: Stage, { name: title, pane }: Row): Dialog {
   const loss = pane.resumable ? "It ends, and Nagi will not resume it." : "What runs in it ends.";
   return {
     view: (width) => ({
-      footer: paragraph(`Close ${nameOf(pane)} (${pane.pane_id})? ${loss}`, width, WARNING),
+      footer: paragraph(`Close ${title} (${pane.pane_id})? ${loss}`, width, WARNING),
       hints: [
         ["y", "close"],
         ["n", "keep"],
@@ -59,7 +61,7 @@ export function closeDialog(stage: Stage, pane: PaneInfo): Dialog {
     async press({ name }): Promise<boolean> {
       if (name !== "y") return true;
       await stage.client.request("pane.close", { pane_id: pane.pane_id }, PATIENT);
-      stage.say(`Closed ${nameOf(pane)}.`, MUTED);
+      stage.say(`Closed ${title}.`, MUTED);
       return true;
     },
   };

@@ -1,16 +1,30 @@
+import type { Standing } from "@nagi/protocol/client";
 import type { Page, Stage } from "../draw/scene.js";
+import { Scroll } from "../draw/scroll.js";
 import { fit, gap, type Line, span } from "../text.js";
-import { BOLD, type Hint, KEY } from "../theme.js";
+import { BOLD, type Hint, KEY, NO_RESUME, symbol, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
 
 const COLUMN = 29;
-const KEY_WIDTH = 6;
+const KEY_WIDTH = 7;
+const SCROLLS = new Map(
+  Object.entries({ " ": 8, pagedown: 8, down: 1, j: 1, wheeldown: 3 }).concat(
+    Object.entries({ b: -8, pageup: -8, up: -1, k: -1, wheelup: -3 }),
+  ),
+);
 
 const IN_DASHBOARD: readonly Hint[] = [
-  ["↑↓ kj", "select a pane"],
-  ["1-9", "select a workspace"],
-  ["n Tab", "next blocked or done"],
+  ["i", "answer the question"],
+  ["p", "send a prompt"],
   ["Enter", "go to the pane"],
+  ["↑↓ kj", "select, or click"],
+  ["n Tab", "next who waits"],
+  ["Space", "scroll on (b: back)"],
+  ["v", "screen or words"],
+  ["u", "mark unread or read"],
+  ["/", "find"],
+  ["C", "continue a cut turn"],
+  ["1-9", "select a workspace"],
   ["c", "new agent or shell"],
   ["r", "rename"],
   ["x", "close the pane"],
@@ -22,7 +36,8 @@ const IN_DASHBOARD: readonly Hint[] = [
 const IN_ANY_PANE: readonly Hint[] = [
   ["a", "dashboard"],
   ["s", "settings"],
-  ["n", "next blocked or done"],
+  ["n", "next who waits"],
+  ["l", "last pane"],
   ["c", "new workspace"],
   ["1-9", "go to workspace"],
   ["<>", "switch workspace"],
@@ -35,22 +50,50 @@ const WITH_TMUX: readonly Hint[] = [
   ["?", "more keys"],
 ];
 
-/** Lists the keys, until any is pressed. */
+const SYMBOLS: readonly [Standing, string][] = [
+  ["blocked", "asks you something"],
+  ["failed", "failed, or exited"],
+  ["interrupted", "was interrupted"],
+  ["done", "done, and unread"],
+  ["working", "working"],
+  ["idle", "idle"],
+];
+
+/** Lists the keys and the symbols, until a key is pressed that does not scroll. */
 export function helpDialog({ board }: Stage, prefix: () => string, closed: () => void): Dialog {
   const inPane = [...IN_ANY_PANE, ...(board.engine === "tmux" ? WITH_TMUX : [])];
+  let laidOut: { about: string; scroll: Scroll } | undefined;
+  const lines = (): Line[] => {
+    const left = column("In the dashboard", IN_DASHBOARD);
+    const right = [
+      ...column(`In a pane, after ${prefix()}`, inPane),
+      [],
+      ...SYMBOLS.map(([standing, means]) => [symbol(standing), span(` ${means}`)]),
+      [span(NO_RESUME, WARNING), span(" will not resume")],
+    ];
+    const row = (_: unknown, at: number): Line => [
+      gap(1),
+      ...fit(left[at] ?? [], COLUMN),
+      ...(right[at] ?? []),
+    ];
+    return Array.from({ length: Math.max(left.length, right.length) }, row);
+  };
   return {
     view(): Partial<Page> {
-      const left = column("In the dashboard", IN_DASHBOARD);
-      const right = column(`In a pane, after ${prefix()}`, inPane);
+      const about = prefix();
+      if (laidOut?.about !== about) laidOut = { about, scroll: new Scroll(lines().values()) };
+      const { scroll } = laidOut;
       return {
-        body: () => left.map((line, row) => [gap(1), ...fit(line, COLUMN), ...(right[row] ?? [])]),
+        body: (height) => scroll.view(height),
         footer: [],
         hints: [["Esc", "close this list"]],
       };
     },
-    async press(): Promise<boolean> {
-      closed();
-      return true;
+    async press({ name }): Promise<boolean> {
+      const rows = SCROLLS.get(name);
+      if (rows === undefined) closed();
+      else laidOut?.scroll.move(rows);
+      return rows === undefined;
     },
   };
 }

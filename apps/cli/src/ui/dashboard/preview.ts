@@ -1,110 +1,136 @@
-import type { PaneInfo } from "@nagi/protocol/client";
+import type { Question } from "@nagi/protocol/client";
 import type { Stage } from "../draw/scene.js";
-import { directoryOf, nameOf, summaryOf } from "../pane-facts.js";
-import {
-  clip,
-  clipStart,
-  gap,
-  joined,
-  type Line,
-  paragraph,
-  span,
-  tilde,
-  widthOf,
-} from "../text.js";
-import { BOLD, FAINT, MUTED, WARNING } from "../theme.js";
-import { readStyledText } from "./styled-text.js";
+import { Scroll } from "../draw/scroll.js";
+import { clip, gap, type Line, paragraph, tilde } from "../text.js";
+import { WARNING } from "../theme.js";
+import * as text from "./preview-text.js";
+import { Reader } from "./reader.js";
+import type { Row } from "./rows.js";
 
-/** Below this height, a row of the pane's screen is worth more than a blank one. */
-const ROOMY = 14;
+/** Notes above a question or answer leave it this many rows. */
+const LEAST_TEXT = 3;
 
-/** The selected pane's screen. Reading it does not count as viewing it. */
+/** The question that was last drawn. Times are those of `performance.now()`. */
+export interface Shown {
+  rowId: string;
+  question: Question;
+  since: number;
+  /** When the last of its rows came on screen. */
+  wholeSince?: number;
+}
+
+/** The selected agent's question or answer, else its screen. */
 export class Preview {
-  #paneId: string | undefined;
-  #text = "";
-  #lines: Line[] = [];
-  /** Why the selected agent would not be resumed, and what that was asked about. */
-  #caution = { about: "", text: "" };
-  /** The pane whose screen has been asked for. */
-  #reading: string | undefined;
+  shown: Shown | undefined;
+  /** The user has asked for the screen in place of the question or answer. */
+  showsScreen = false;
+  #reader: Reader | undefined;
+  #scroll: { about: string; rows: Scroll } | undefined;
+  /** How far the screen is scrolled back from its end. */
+  #back = 0;
+  #page = 1;
 
   constructor(private readonly stage: Stage) {}
 
-  async refresh(pane: PaneInfo): Promise<void> {
-    await Promise.all([this.#readScreen(pane.pane_id), this.#readCaution(pane)]);
+  refresh(row: Row): void {
+    const reader = this.#readerOf(row);
+    void reader.readTurn(row.pane);
+    void reader.readCaution(row.pane);
+    if (this.#kind(row, reader) === "screen") void reader.readScreen();
   }
 
-  async #readCaution(pane: PaneInfo): Promise<void> {
-    const { pane_id: target, agent, resumable } = pane;
-    const about = `${target} ${agent} ${resumable}`;
-    if (about === this.#caution.about) return;
-    const caution = { about, text: "" };
-    this.#caution = caution;
-    if (!agent || resumable) return;
-    const answer = await this.stage.client
-      .request("agent.explain", { target })
-      .catch(() => undefined);
-    caution.text = answer?.explain.warnings?.join(" ") ?? "";
-    this.stage.redraw();
+  /** Takes a key if it is one that scrolls. */
+  scroll(name: string): boolean {
+    const page = this.#page;
+    const steps = { " ": page, pagedown: page, b: -page, pageup: -page, J: 1, K: -1 };
+    const rows = new Map(Object.entries({ ...steps, wheeldown: 3, wheelup: -3 })).get(name);
+    if (rows === undefined) return false;
+    if (this.#scroll) this.#scroll.rows.move(rows);
+    else this.#back = Math.max(0, this.#back - rows);
+    return true;
   }
 
-  async #readScreen(paneId: string): Promise<void> {
-    if (this.#reading === paneId) return;
-    this.#reading = paneId;
-    const params = { pane_id: paneId, source: "visible", format: "ansi" } as const;
-    // If the pane or the server has gone, the board says so next.
-    const answer = await this.stage.client.request("pane.read", params).catch(() => undefined);
-    if (this.#reading !== paneId) return;
-    this.#reading = undefined;
-    const text = answer?.read.text ?? "";
-    if (paneId === this.#paneId && text === this.#text) return;
-    this.#paneId = paneId;
-    this.#text = text;
-    this.#lines = readStyledText(text);
-    this.stage.redraw();
+  view(row: Row, width: number, height: number): Line[] {
+    const { pane } = row;
+    const reader = this.#readerOf(row);
+    const kind = this.#kind(row, reader);
+    const { question, answerable } = pane;
+    const limit = question?.truncated ? text.CUT_SHORT : answerable ? "" : text.NOT_ANSWERABLE;
+    const bottom = pane.agent_status === "blocked" ? paragraph(limit, width, WARNING) : [];
+    const unsent = this.stage.outbox.for(row.id).find(({ reason }) => reason);
+    const notes = [
+      // A question's row for it is there from the start, so that the question does not shift.
+      ...(reader.turn?.prompt || kind === "question"
+        ? [text.promptLine(reader.turn?.prompt, width)]
+        : []),
+      ...paragraph(unsent ? `Not sent: ${unsent.reason} p edits it.` : "", width, WARNING),
+      ...text.reported(pane, width),
+      ...paragraph(kind === "question" ? "" : tilde(reader.caution), width, WARNING),
+    ];
+    const spare = Math.max(0, height - 1 - bottom.length - LEAST_TEXT);
+    const top = [text.heading(row, width), ...notes.slice(0, spare)];
+    const room = Math.max(0, height - top.length - bottom.length);
+    this.#page = Math.max(1, room - 1);
+
+    if (kind === "question" && question) {
+      return [...top, ...this.#question(row, question, width, room), ...bottom];
+    }
+    this.shown = undefined;
+    if (kind === "screen") return [...top, ...this.#screen(reader, width, room), ...bottom];
+    const turn = reader.turn ?? { answer: pane.summary };
+    const about = `${width} ${turn.error} ${turn.answer}`;
+    return [...top, ...this.#scrolled(about, text.turnRows(turn, width)).view(room)];
   }
 
-  view(pane: PaneInfo, width: number, height: number): Line[] {
-    const summary = summaryOf(pane);
-    // The table has room for a short one.
-    const detail = widthOf(summary) > width / 5 ? [[gap(2), ...summary]] : [];
-    const { text } = this.#caution;
-    const caution = text ? paragraph(tilde(text), width, WARNING, 2) : [];
-    const top = [heading(pane, width), ...detail, ...caution, ...(height >= ROOMY ? [[]] : [])];
-    const screen = pane.pane_id === this.#paneId ? this.#lines : [];
-    const rows = lastRows(screen, height - top.length);
-    return [...top, ...rows.map((line) => clip([gap(2), ...line], width, ""))];
+  #kind({ pane }: Row, { turn }: Reader): "question" | "turn" | "screen" {
+    if (this.showsScreen) return "screen";
+    if (pane.question) return "question";
+    if (pane.agent_status === "blocked" || pane.agent_status === "working") return "screen";
+    return turn === undefined
+      ? pane.summary
+        ? "turn"
+        : "screen"
+      : hasWords(turn)
+        ? "turn"
+        : "screen";
+  }
+
+  #readerOf({ id }: Row): Reader {
+    if (this.#reader?.paneId === id) return this.#reader;
+    this.#reader = new Reader(this.stage, id);
+    this.#scroll = undefined;
+    this.#back = 0;
+    return this.#reader;
+  }
+
+  #scrolled(about: string, rows: Iterator<Line>): Scroll {
+    if (this.#scroll?.about !== about) this.#scroll = { about, rows: new Scroll(rows) };
+    return this.#scroll.rows;
+  }
+
+  #question({ id }: Row, question: Question, width: number, height: number): Line[] {
+    const now = performance.now();
+    const facts = JSON.stringify(question);
+    const scroll = this.#scrolled(`${width} ${facts}`, text.questionRows(question, width));
+    const rows = scroll.view(height);
+    if (this.shown?.rowId !== id || JSON.stringify(this.shown.question) !== facts) {
+      this.shown = { rowId: id, question, since: now };
+    }
+    if (scroll.shownWhole) this.shown.wholeSince ??= now;
+    if (height === 0) this.shown = undefined;
+    return rows;
+  }
+
+  #screen({ screen }: Reader, width: number, height: number): Line[] {
+    const rows = text.screenRows(screen, height);
+    this.#scroll = undefined;
+    this.#back = Math.max(0, Math.min(this.#back, rows.length - height));
+    const end = rows.length - this.#back;
+    const shown = rows.slice(Math.max(0, end - height), end);
+    return shown.map((line) => clip([gap(1), ...line], width, ""));
   }
 }
 
-function heading(pane: PaneInfo, width: number): Line {
-  const { agent, pane_id, resumable } = pane;
-  const name = nameOf(pane);
-  const unresumed = pane.agent_session ? "would not be resumed" : "no session to resume";
-  const resume = resumable ? "↻ resumes after a restart" : unresumed;
-  const right = agent && width >= 76 ? [span(` ${resume} `, MUTED), span("─", FAINT)] : [];
-  const room = width - widthOf(right) - 5;
-  const known = joined(
-    [
-      clip([span(name, BOLD)], room / 2),
-      [span(agent === name ? "" : (agent ?? ""), MUTED)],
-      [span(pane_id, MUTED)],
-    ],
-    gap(2),
-  );
-  const directory = clipStart(span(tilde(directoryOf(pane)), MUTED), room - widthOf(known) - 2);
-  const left = [span("─ ", FAINT), ...clip([...known, gap(2), directory], room), gap(1)];
-  const rule = "─".repeat(Math.max(0, width - widthOf(left) - widthOf(right)));
-  return [...left, span(rule, FAINT), ...right];
-}
-
-/** The end of a screen. Where it does not fit, blank rows go first: gaps shrink, then vanish. */
-function lastRows(screen: readonly Line[], height: number): readonly Line[] {
-  const isBlank = (line: Line = []): boolean => line.every(({ text }) => /^[\s│┃]*$/.test(text));
-  if (height <= 0) return [];
-  if (screen.length <= height) return screen;
-  const kept = screen.filter(
-    (line, index) => !isBlank(line) || (height >= ROOMY && !isBlank(screen[index - 1])),
-  );
-  return kept.slice(-height);
+function hasWords(turn: Reader["turn"]): boolean {
+  return Boolean(turn?.answer || turn?.error);
 }

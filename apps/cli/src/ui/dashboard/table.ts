@@ -1,133 +1,120 @@
-import type { PaneInfo } from "@nagi/protocol/client";
+import { standingOf } from "@nagi/protocol/client";
 import { timeSince } from "../../output/time.js";
-import type { Board } from "../board.js";
-import { directoryOf, nameOf, stateOf, summaryOf } from "../pane-facts.js";
-import {
-  clip,
-  clipStart,
-  firstVisible,
-  fit,
-  gap,
-  type Line,
-  span,
-  tilde,
-  widthOf,
-} from "../text.js";
-import { ACCENT, BAD, BOLD, FAINT, listRow, MUTED } from "../theme.js";
+import type { Outbox } from "../outbox.js";
+import { agentOf, placeOf, stateLabelOf, tokensOf, willNotResume } from "../pane-facts.js";
+import { clip, clipStart, fit, gap, joined, type Line, span, spread, widthOf } from "../text.js";
+import { ACCENT, BAD, BOLD, FAINT, listRow, MUTED, NO_RESUME, symbol, WARNING } from "../theme.js";
+import type { RowList } from "./row-list.js";
+import { type Row, waits } from "./rows.js";
 
-const GAP = 2;
-const STATE_WIDTH = " ▲ blocked ".length;
-/** Narrower than this, the directory gives way to the title. The selected pane still shows its own. */
-const WIDTH_FOR_DIRECTORY = 76;
-const WIDTH_FOR_RESUME_WORD = 100;
-
-type Source = Pick<Board, "panes" | "workspaces">;
+/** Narrower than this, the place gives way to what the agent says. The preview still names it. */
+const WIDTH_FOR_PLACE = 76;
 
 interface Column {
-  title: string;
-  /** The share of the width that it may take. The last column has the rest. */
+  /** The share of the width that it may take. */
   share: number;
-  least?: number;
-  /** The space after it. */
-  gap?: number;
-  cell(pane: PaneInfo, limit: number): Line;
+  cell(row: Row, limit: number): Line;
 }
 
-function columnsFor(
-  { panes, workspaces }: Source,
-  width: number,
-  now: number,
-  top: PaneInfo | undefined,
-): Column[] {
-  const workspace: Column = {
-    title: "WORKSPACE",
-    share: 0.17,
-    cell(pane): Line {
-      const first = panes.find(({ workspace_id }) => workspace_id === pane.workspace_id);
-      if (pane !== first && pane !== top) return [];
-      const index = workspaces.findIndex(({ workspace_id }) => workspace_id === pane.workspace_id);
-      return [span(`${index + 1} `, MUTED), span(workspaces[index]?.label ?? "", ACCENT)];
-    },
-  };
-  const directory: Column = {
-    title: "DIRECTORY",
-    share: 0.2,
-    cell: (pane, limit) => [clipStart(span(tilde(directoryOf(pane)), MUTED), limit)],
-  };
-  const profile: Column = {
-    title: "PROFILE",
-    share: 0.12,
-    gap: 1,
-    cell: (pane) => [span(pane.profile ?? "", MUTED)],
-  };
-  const spelled = width >= WIDTH_FOR_RESUME_WORD;
-  return [
-    workspace,
-    {
-      title: "AGENT",
-      share: 0.2,
-      gap: 1,
-      cell(pane): Line {
-        if (pane.agent === undefined) return [span(nameOf(pane), MUTED)];
-        return [span(nameOf(pane), pane.agent_status === "blocked" ? { ...BAD, ...BOLD } : BOLD)];
-      },
-    },
-    ...(panes.some((pane) => pane.profile) ? [profile] : []),
-    // It has a cell of space on each side, and keeps its width while states come and go.
-    { title: " STATE", share: 0.2, least: STATE_WIDTH, gap: 1, cell: stateOf },
-    {
-      title: "FOR",
-      share: 0.1,
-      cell: ({ agent, status_since_ms: since }) =>
-        agent && since ? [span(timeSince(since, now).padStart(3), MUTED)] : [],
-    },
-    {
-      title: spelled ? "RESUME" : "↻",
-      share: 0.1,
-      cell: ({ agent, resumable }) =>
-        resumable
-          ? [span(spelled ? "↻ yes" : "↻", MUTED)]
-          : agent && spelled
-            ? [span("  no", FAINT)]
-            : [],
-    },
-    ...(width >= WIDTH_FOR_DIRECTORY ? [directory] : []),
-    { title: "TITLE", share: 1, cell: summaryOf },
-  ];
+const NAME: Column = {
+  share: 0.2,
+  cell: (row) => [span(row.name, waits(row) ? BOLD : row.pane.agent ? {} : MUTED)],
+};
+const AGENT: Column = { share: 0.18, cell: ({ pane }) => [span(agentOf(pane), MUTED)] };
+const PLACE: Column = {
+  share: 0.18,
+  cell({ pane }, limit): Line {
+    const place = span(placeOf(pane), ACCENT);
+    return [pane.repo ? place : clipStart(place, limit)];
+  },
+};
+
+/** The list of rows. It scrolls only as far as it must to show the selected one. */
+export class Table {
+  #top = 0;
+  #shown: (Row | undefined)[] = [];
+
+  constructor(
+    private readonly list: RowList,
+    private readonly outbox: Pick<Outbox, "for">,
+  ) {}
+
+  get height(): number {
+    return this.#shown.length;
+  }
+
+  /** What was last drawn on a line. */
+  rowAt(line: number): Row | undefined {
+    return this.#shown[line];
+  }
+
+  view(width: number, height: number): Line[] {
+    const { slots, selected, rows } = this.list;
+    const at = slots.findIndex((slot) => "id" in slot && slot.id === selected?.id);
+    const first = "heading" in (slots[at - 1] ?? {}) ? at - 1 : at;
+    this.#top = Math.max(0, at - height + 1, Math.min(this.#top, first, slots.length - height));
+    const shown = slots.slice(this.#top, this.#top + height);
+    this.#shown = shown.map((slot) => ("id" in slot ? slot.row : undefined));
+
+    const columns = [NAME, AGENT, ...(width >= WIDTH_FOR_PLACE ? [PLACE] : [])].map((column) => {
+      const limit = Math.floor(width * column.share);
+      const widest = Math.max(...rows.map((row) => widthOf(column.cell(row, limit))));
+      return (row: Row): Line => [...fit(column.cell(row, limit), Math.min(limit, widest)), gap(2)];
+    });
+    const marked = rows.some(({ pane }) => willNotResume(pane));
+    const draw = (row: Row): Line => {
+      const { pane } = row;
+      const { agent, status_since_ms: since } = pane;
+      const start = [
+        agent ? symbol(standingOf(pane)) : gap(1),
+        gap(1),
+        ...columns.flatMap((cell) => cell(row)),
+        span((agent && since ? timeSince(since) : "").padStart(3), MUTED),
+        ...(marked ? [span(willNotResume(pane) ? ` ${NO_RESUME}` : "  ", WARNING)] : []),
+        gap(2),
+      ];
+      const room = width - widthOf(start) - 3;
+      return listRow([...start, ...this.#about(row, room)], row.id === selected?.id, width);
+    };
+    const count = (from: number, to?: number): number =>
+      slots.slice(from, to).filter((slot) => "id" in slot).length;
+    const hidden = [count(0, this.#top), count(this.#top + height)];
+    return shown.map((slot, line) => {
+      const drawn = "id" in slot ? slot.row && draw(slot.row) : [span(` ${slot.heading}`, FAINT)];
+      const arrow = line === 0 ? 0 : line === height - 1 ? 1 : -1;
+      if (!hidden[arrow]) return drawn ?? [];
+      return spread(drawn ?? [], [span(` ${"↑↓"[arrow]}${hidden[arrow]} `, MUTED)], width);
+    });
+  }
+
+  /** What was reported about it, and what it says. Tokens keep up to a third of the room. */
+  #about(row: Row, room: number): Line {
+    const { pane } = row;
+    const [unsent] = this.outbox.for(row.id);
+    const note = unsent?.connection ? "prompt waiting" : unsent?.reason ? "not sent" : "draft";
+    const parts = [
+      [span(unsent ? note : "", WARNING)],
+      [span(pane.unread && row.need === "working" ? "unread" : "", BOLD)],
+      [span(stateLabelOf(pane) ?? "", { color: symbol(standingOf(pane)).color })],
+      [span(pane.title ?? "")],
+      words(row),
+    ];
+    const text = joined(parts, span(" · ", MUTED));
+    const tokens = clip(tokensOf(pane), Math.max(Math.floor(room / 3), room - widthOf(text) - 2));
+    return joined(
+      [clip(text, room - (tokens.length > 0 ? widthOf(tokens) + 2 : 0)), tokens],
+      gap(2),
+    );
+  }
 }
 
-/** The panes by workspace under a row of titles, scrolled so that the selected one shows. */
-export function paneTable(
-  { panes, workspaces }: Source,
-  selected: PaneInfo | undefined,
-  { width, height, now }: { width: number; height: number; now: number },
-): Line[] {
-  const room = Math.max(1, height - 1);
-  const start = firstVisible(selected ? panes.indexOf(selected) : 0, panes.length, room);
-  const shown = panes.slice(start, start + room);
-  let rest = width - 3;
-  const laidOut = columnsFor({ panes, workspaces }, width, now, shown[0]).map((column) => {
-    const limit = Math.max(
-      0,
-      Math.min(rest, Math.max(STATE_WIDTH, Math.floor(width * column.share))),
-    );
-    const cells = [[span(column.title, FAINT)], ...shown.map((pane) => column.cell(pane, limit))];
-    const used = Math.min(limit, Math.max(column.least ?? 0, ...cells.map(widthOf)));
-    const after = column.gap ?? GAP;
-    rest -= used + after;
-    return cells.map((cell) => [...fit(cell, used), gap(after)]);
-  });
-  const row = (index: number): Line =>
-    clip(
-      laidOut.flatMap((cells) => cells[index] ?? []),
-      width - 3,
-      "",
-    );
-  const rows = shown.map((pane, index) => listRow(row(index + 1), pane === selected, width));
-  const hidden = [
-    start > 0 ? ` ↑${start}` : "",
-    start + room < panes.length ? ` ↓${panes.length - start - room}` : "",
-  ].join("");
-  const titles = clip([gap(2), ...row(0)], width - hidden.length - 1, "");
-  return [[...fit(titles, width - hidden.length - 1), span(hidden, MUTED)], ...rows];
+function words(row: Row): Line {
+  const { summary, message, title, terminal_title = "" } = row.pane;
+  const standing = standingOf(row.pane);
+  if (standing === "interrupted") return [span("Interrupted. C continues", WARNING)];
+  if (standing === "working" && summary) return [span(`› ${summary}`, MUTED)];
+  const said = summary ?? message;
+  if (said) return [span(said, standing === "failed" ? BAD : waits(row) ? {} : MUTED)];
+  // Agents put a moving symbol before their terminal title.
+  return title ? [] : [span(terminal_title.replace(/^[\p{So}·*] /u, ""), MUTED)];
 }

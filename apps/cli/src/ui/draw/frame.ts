@@ -8,6 +8,11 @@ const ROOMY_ROWS = 20;
 /** The rows that a long message leaves to the rest of the scene. */
 const KEPT_ROWS = 6;
 
+/** The row on which a scene's body begins. */
+export function bodyTop({ rows }: Size): number {
+  return rows >= ROOMY_ROWS ? 2 : 1;
+}
+
 /** Every row of a scene: a header, a body, and the keys on the last one. */
 export function frame(page: Page, notice: Notice | undefined, { columns, rows }: Size): Line[] {
   const space: Line[] = rows >= ROOMY_ROWS ? [[]] : [];

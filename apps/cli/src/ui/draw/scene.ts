@@ -3,14 +3,18 @@ import type { Destination } from "../destination.js";
 import type { Line, Style } from "../text.js";
 import type { Hint } from "../theme.js";
 
-/** A key press or a paste. */
+/** A key press, a paste, a click or a turn of the wheel. */
 export interface Key {
-  /** A character, or a name such as `enter`, `escape`, `up`, `shift+tab`, `ctrl+u` or `paste`. */
+  /** A character, or a name such as `enter`, `escape`, `up`, `shift+tab`, `paste`, `click` or `wheelup`. */
   name: string;
   /** What it would type. */
   text: string;
   /** What the terminal sent for it. */
   raw: string;
+  /** When it came, by `performance.now()`. It may be handled much later. */
+  at: number;
+  /** Where the mouse was. A scene gets it counted from the top of its body. */
+  row?: number;
 }
 
 export interface Notice {
@@ -36,8 +40,11 @@ export interface Scene {
   view(width: number): Page;
   /** The next key waits for this one. What it throws is shown above the keys. */
   press(key: Key): void | Promise<void>;
-  /** Called several times a second, and when the board changes. */
+  /** Called several times a second. */
   refresh?(): void;
+  /** Called once it has left. */
+  close?(): void;
+  readonly usesMouse?: boolean;
 }
 
 /** What a scene is given to work with. */

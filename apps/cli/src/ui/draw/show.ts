@@ -3,7 +3,7 @@ import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
 import { tilde } from "../text.js";
 import { BAD } from "../theme.js";
-import { frame } from "./frame.js";
+import { bodyTop, frame } from "./frame.js";
 import { Painter } from "./painter.js";
 import { readKeys } from "./read-keys.js";
 import type { Notice, Scene, Stage } from "./scene.js";
@@ -14,6 +14,8 @@ const FRAME_MS = 30;
 /** The other screen, no cursor, no wrapping, bracketed paste. */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[H\x1b[2J";
 const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/** Clicks and the wheel, in the form that has no limit on the column. */
+const MOUSE = { on: "\x1b[?1000h\x1b[?1006h", off: "\x1b[?1006l\x1b[?1000l" };
 
 /** Runs a scene until it leaves. */
 export async function show(context: Context, open: (stage: Stage) => Scene): Promise<Destination> {
@@ -36,7 +38,7 @@ export async function show(context: Context, open: (stage: Stage) => Scene): Pro
     frameTimer = undefined;
     if (left) return;
     const { size } = terminal;
-    terminal.write(painter.paint(frame(scene.view(size.columns), notice, size), size.columns));
+    terminal.write(painter.paint(frame(scene.view(size.columns), notice, size)));
   };
   const redraw = (delay = FRAME_MS): void => {
     if (delay === 0) clearTimeout(frameTimer);
@@ -55,6 +57,7 @@ export async function show(context: Context, open: (stage: Stage) => Scene): Pro
     input: readKeys((key) => {
       if (key.name === "ctrl+c") return leave({ to: "exit" });
       if (key.name === "ctrl+l") painter.forget();
+      if (key.row !== undefined) key.row -= bodyTop(terminal.size);
       keys = keys
         .then(() => {
           notice = undefined;
@@ -68,14 +71,11 @@ export async function show(context: Context, open: (stage: Stage) => Scene): Pro
       painter.forget();
       redraw();
     },
-    enter: ENTER,
-    undo: LEAVE,
+    enter: ENTER + (scene.usesMouse ? MOUSE.on : ""),
+    undo: MOUSE.off + LEAVE,
   });
   const ticker = setInterval(refresh, REFRESH_MS);
-  const changed = (): void => {
-    refresh();
-    redraw();
-  };
+  const changed = (): void => redraw();
   board.on("change", changed);
   try {
     refresh();
@@ -87,6 +87,7 @@ export async function show(context: Context, open: (stage: Stage) => Scene): Pro
     left = true;
     board.off("change", changed);
     clearInterval(ticker);
+    scene.close?.();
     terminal.hold(unread);
   }
 }

@@ -35,6 +35,12 @@ export const NOTIFICATION_OPTIONS: readonly Option[] = [
     "When an agent is done",
     "Notify when an agent that you are not looking at finishes its turn.",
   ),
+  option(
+    "notifications",
+    "text",
+    "Quote the agent",
+    "Put its question, answer or error in the notification. Turn it off if others see your screen.",
+  ),
   option("notifications", "bell", "Bell", "Ring the bell of the terminal that Nagi is open in."),
   option(
     "notifications",

@@ -1,4 +1,4 @@
-import type { Status } from "../../model/tracked-state.js";
+import { NEEDS, type Standing } from "@nagi/protocol";
 import type { PaneDecoration, WorkspaceDecoration } from "../engine.js";
 import { prefixClash } from "../prefix.js";
 import { printable } from "../terminal-text.js";
@@ -10,8 +10,11 @@ const MUTED = "colour245";
 const BAR = "colour235";
 const BAR_TEXT = "colour250";
 
-const STATUS: Record<Status, { symbol: string; colour: string }> = {
+const STATUS: Record<Standing, { symbol: string; colour: string }> = {
   blocked: { symbol: "▲", colour: "colour203" },
+  failed: { symbol: "✕", colour: "colour203" },
+  exited: { symbol: "✕", colour: "colour203" },
+  interrupted: { symbol: "■", colour: "colour178" },
   done: { symbol: "✓", colour: "colour71" },
   working: { symbol: "●", colour: "colour178" },
   idle: { symbol: "○", colour: MUTED },
@@ -42,7 +45,8 @@ export interface Hint {
   rank: number;
 }
 
-export function borderText({ name, status, statusLabel, label }: PaneDecoration): string {
+export function borderText(pane: PaneDecoration): string {
+  const { name, status, statusLabel, checkout, label } = pane;
   const parts = [`#[bold]${shown(name || "shell", 32)}#[nobold]`];
   if (status) {
     const { symbol, colour } = STATUS[status];
@@ -53,6 +57,7 @@ export function borderText({ name, status, statusLabel, label }: PaneDecoration)
         : `#[fg=${colour}]${text}#[default]`,
     );
   }
+  if (checkout) parts.push(`#[fg=${ACCENT}]${shown(checkout, 40)}#[default]`);
   if (label) parts.push(`#[fg=${MUTED}]· ${shown(label, 80)}#[default]`);
   return parts.join(" ");
 }
@@ -60,16 +65,16 @@ export function borderText({ name, status, statusLabel, label }: PaneDecoration)
 export function tabText({ name, status }: WorkspaceDecoration): string {
   if (!status || status === "unknown") return shown(name, 20);
   const { symbol, colour } = STATUS[status];
-  const word = status === "blocked" || status === "done" ? ` ${status}` : "";
+  const word = NEEDS.includes(status) ? ` ${status}` : "";
   return `${shown(name, 20)} #[fg=${colour}]${symbol}${word}`;
 }
 
-/** How many agents are blocked, done and working. */
-export function totalsText(statuses: readonly (Status | undefined)[], wide: boolean): string {
-  const totals = (["blocked", "done", "working"] as const).map((status) => {
+/** How many agents wait for the user, and how many work. */
+export function totalsText(statuses: readonly (Standing | undefined)[], wide: boolean): string {
+  const totals = [...NEEDS, "working" as const].map((status) => {
     const { length } = statuses.filter((each) => each === status);
     const { symbol, colour } = STATUS[status];
-    const word = wide || status !== "working" ? ` ${status}` : "";
+    const word = wide || status === "blocked" ? ` ${status}` : "";
     return length > 0 ? `#[fg=${colour}]${symbol} ${length}${word}${wide ? "  " : " "}` : "";
   });
   return totals.join("");

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Status } from "../../model/tracked-state.js";
+import type { Standing } from "@nagi/protocol";
 import type { PaneDecoration, WorkspaceDecoration } from "../engine.js";
 import * as look from "./appearance.js";
 import type { ControlClient } from "./control-client.js";
@@ -16,7 +16,7 @@ export class Decorations {
   private readonly borders = new WeakMap<TmuxPane, string>();
   private readonly tabs = new WeakMap<TmuxPane, string>();
   private readonly numbers = new WeakMap<TmuxPane, number>();
-  private readonly statuses = new WeakMap<TmuxPane, Status | undefined>();
+  private readonly statuses = new WeakMap<TmuxPane, Standing | undefined>();
   private totals: string | undefined;
   private due = false;
   private sending = false;
@@ -48,7 +48,7 @@ export class Decorations {
     for (const [paneId, decoration] of this.panes) {
       const pane = this.roster.get(paneId);
       const text = look.borderText(decoration);
-      if (pane) this.statuses.set(pane, decoration.status);
+      if (pane) this.statuses.set(pane, decoration.need ?? decoration.status);
       if (!pane || this.borders.get(pane) === text) continue;
       this.borders.set(pane, text);
       sent.push(this.client.attempt(["set", "-p", "-t", pane.id, look.BORDER_OPTION, text]));

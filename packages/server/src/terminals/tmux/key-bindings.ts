@@ -5,6 +5,7 @@ import { capitalised, type Key, keyLabel, parseKey } from "../keys.js";
 import { DEFAULT_PREFIX } from "../prefix.js";
 import { printable } from "../terminal-text.js";
 import { appearanceCommands, type Hint, NUMBER } from "./appearance.js";
+import { GO_TO_LAST_PANE, LAST_PANE_HOOKS } from "./last-pane.js";
 import { type Command, commandLine, unexpanded } from "./syntax.js";
 import { coverCommands } from "./views.js";
 
@@ -45,6 +46,7 @@ const builtIns = (): BuiltIn[] => [
     hint: ["move", 2],
   },
   { commands: { o: ["select-pane", "-t", ":.+"] }, keys: "o", help: "next pane" },
+  { commands: { l: GO_TO_LAST_PANE }, keys: "l", help: "last pane", hint: ["last", 4] },
   {
     commands: byDirection("S-", (flag) => ["resize-pane", flag, "3"]),
     keys: "S-←→",
@@ -124,6 +126,7 @@ export function interfaceCommands(options: EngineOptions, tmux: string): Command
       Object.entries(commands).map(([key, command]) => bind(key, [command], repeats)),
     ),
     ...bindings.map((each) => bind(tmuxKey(each.parsed), runCommands(each, shell, tmux))),
+    ...LAST_PANE_HOOKS,
     ...appearanceCommands(keyLabel(prefix), hints),
   ];
 }

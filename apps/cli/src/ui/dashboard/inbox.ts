@@ -1,0 +1,180 @@
+import { standingOf } from "@nagi/protocol/client";
+import { type Key, move, type Stage } from "../draw/scene.js";
+import { type Line, paragraph } from "../text.js";
+import { type Hint, MUTED } from "../theme.js";
+import { answerDialog, GLANCE_MS } from "./answer-dialog.js";
+import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
+import { filterDialog } from "./header.js";
+import { Preview } from "./preview.js";
+import { promptDialog } from "./prompt-dialog.js";
+import { RowList } from "./row-list.js";
+import { type Row, rowsOf, waits } from "./rows.js";
+import { Table } from "./table.js";
+
+/** The heading of the preview, and enough below it for a short question. */
+const LEAST_PREVIEW = 6;
+const DOUBLE_CLICK_MS = 400;
+const CONTINUE = "You were interrupted. Continue where you left off.";
+
+/** The list and the preview, and the keys that act on a row. */
+export class Inbox {
+  readonly list: RowList = new RowList();
+  readonly preview: Preview;
+  readonly #table: Table;
+  /** When the selection last moved on without a key that moves it. */
+  #movedAt = -Infinity;
+  #answeredAt = -Infinity;
+  #click = { id: "", at: 0 };
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly open: (row: Row) => void,
+  ) {
+    this.preview = new Preview(stage);
+    this.#table = new Table(this.list, stage.outbox);
+  }
+
+  /** Takes in the board's facts, and gives all rows by need. */
+  update(maySort: boolean): Row[] {
+    const rows = rowsOf(this.stage.board);
+    const before = this.list.selected;
+    this.list.update(rows, maySort);
+    if (before && before.id !== this.list.selected?.id) this.#movedAt = performance.now();
+    return rows;
+  }
+
+  view(width: number, height: number): Line[] {
+    const { selected, filter } = this.list;
+    const most = Math.max(2, Math.min(height - LEAST_PREVIEW, Math.ceil(height * 0.55)));
+    const table = this.#table.view(width, most);
+    if (!selected) return paragraph(`Nothing matches "${filter}". Esc shows all.`, width, MUTED);
+    const top = height - table.length > 2 * LEAST_PREVIEW ? [...table, []] : table;
+    return [...top, ...this.preview.view(selected, width, height - top.length)];
+  }
+
+  get hints(): Hint[] {
+    const row = this.list.selected;
+    if (!row) return [];
+    const { agent, agent_status } = row.pane;
+    const hints: (Hint | false)[] = [
+      agent_status === "blocked" && ["i", "answer"],
+      isInterrupted(row) && ["C", "continue"],
+      !!agent && ["p", "prompt"],
+      ["Enter", "open"],
+      !!agent && ["u", isUnread(row) ? "read" : "unread", "optional"],
+    ];
+    return hints.filter((hint) => hint !== false);
+  }
+
+  /** Gives the dialog that the key opens, if any. */
+  async press(key: Key): Promise<Dialog | undefined> {
+    const { stage, list, preview } = this;
+    const row = list.selected;
+    if (key.name === "/") return filterDialog(list, (arrow) => this.#move(arrow));
+    if (!row) return undefined;
+    const moveOn = (): void => this.#moveOn(row);
+    switch (key.name) {
+      case "i":
+        if (row.pane.agent_status !== "blocked") return this.#say(`${row.name} asks nothing.`);
+        preview.showsScreen = false;
+        return answerDialog(stage, row, preview, {
+          open: () => this.open(row),
+          answered: () => {
+            this.#answeredAt = performance.now();
+            moveOn();
+          },
+        });
+      case "p":
+        return promptDialog(stage, row, { isBlind: (at) => this.#isBlind(at), sent: moveOn });
+      case "r":
+        return renameDialog(stage, row.pane);
+      case "x":
+        return closeDialog(stage, row);
+      case "C":
+        if (!isInterrupted(row)) return this.#say(`${row.name} was not interrupted.`);
+        if (this.#isBlind(key.at) || stage.outbox.for(row.id).some(isWaiting)) break;
+        void stage.outbox.send({ paneId: row.id, name: row.name, text: CONTINUE });
+        this.#say(`Telling ${row.name} to continue.`);
+        moveOn();
+        break;
+      case "u":
+        if (!row.pane.agent) return this.#say("Only an agent can be unread.");
+        await stage.client.request("agent.mark", { target: row.id, unread: !isUnread(row) });
+        break;
+      case "v":
+        preview.showsScreen = !preview.showsScreen;
+        break;
+      case "enter":
+        this.open(row);
+        break;
+      default:
+        this.#move(key);
+    }
+    return undefined;
+  }
+
+  #move(key: Key): void {
+    const { list, stage } = this;
+    const { name, row: line = Infinity } = key;
+    const { rows, selected } = list;
+    const overList = line < this.#table.height;
+    if (name === "click") this.#clickOn(this.#table.rowAt(line), key.at);
+    else if (name === "n" || name === "tab") {
+      const waiting = this.#waiting();
+      const next =
+        waiting[(waiting.findIndex(({ id }) => id === selected?.id) + 1) % waiting.length];
+      if (!next) this.#say("No agent needs attention.");
+      list.select(next?.id);
+    } else if (/^[1-9]$/.test(name)) {
+      const id = stage.board.workspaces[Number(name) - 1]?.workspace_id;
+      // Just after an answer, a digit is that answer's key pressed twice.
+      if (key.at > this.#answeredAt + GLANCE_MS)
+        list.select(rows.find(({ pane }) => pane.workspace_id === id)?.id);
+    } else if (overList || !this.preview.scroll(name)) {
+      const at = rows.findIndex(({ id }) => id === selected?.id);
+      list.select(rows[move(name.replace("wheel", ""), at, rows.length) ?? -1]?.id);
+    }
+  }
+
+  #clickOn(row: Row | undefined, at: number): void {
+    if (!row) return;
+    if (row.id === this.#click.id && at - this.#click.at < DOUBLE_CLICK_MS) this.open(row);
+    this.#click = { id: row.id, at };
+    this.list.select(row.id);
+  }
+
+  /** The listed rows that wait for the user, by their present need. */
+  #waiting(): Row[] {
+    const listed = new Set(this.list.rows.map(({ id }) => id));
+    return rowsOf(this.stage.board).filter((row) => waits(row) && listed.has(row.id));
+  }
+
+  #moveOn(from: Row): void {
+    const { outbox } = this.stage;
+    const next = this.#waiting().find(
+      ({ id }) => id !== from.id && !outbox.for(id).some(isWaiting),
+    );
+    this.list.select(next?.id);
+    if (next) this.#movedAt = performance.now();
+  }
+
+  #isBlind(at: number): boolean {
+    return at < this.#movedAt + GLANCE_MS;
+  }
+
+  #say(text: string): undefined {
+    this.stage.say(text, MUTED);
+  }
+}
+
+function isWaiting({ connection }: { connection?: unknown }): boolean {
+  return connection !== undefined;
+}
+
+function isUnread({ pane }: Row): boolean {
+  return pane.unread === true || pane.agent_status === "done";
+}
+
+function isInterrupted({ pane }: Row): boolean {
+  return standingOf(pane) === "interrupted";
+}

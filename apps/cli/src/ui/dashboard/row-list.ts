@@ -1,0 +1,91 @@
+import { agentOf, directoryOf, placeOf } from "../pane-facts.js";
+import { tilde } from "../text.js";
+import { groupOf, type Row } from "./rows.js";
+
+/** After a key, rows stay where they are for this long. */
+const HOLD_MS = 1500;
+
+/** A line of the list: a heading, or the place of a row. The row is absent once it has gone. */
+export type Slot = { heading: string } | { id: string; row?: Row };
+
+/** The order of the rows and the selection. The order changes only while the user's hands are still. */
+export class RowList {
+  #slots: Slot[] = [];
+  #selectedId: string | undefined;
+  #heldUntil = 0;
+  #filter = "";
+
+  get slots(): readonly Slot[] {
+    return this.#slots;
+  }
+
+  get rows(): Row[] {
+    return this.#slots.flatMap((slot) => ("id" in slot && slot.row ? [slot.row] : []));
+  }
+
+  get selected(): Row | undefined {
+    return this.rows.find(({ id }) => id === this.#selectedId);
+  }
+
+  get filter(): string {
+    return this.#filter;
+  }
+
+  set filter(words: string) {
+    this.#filter = words;
+    this.release();
+  }
+
+  select(id: string | undefined): void {
+    this.#selectedId = id ?? this.#selectedId;
+  }
+
+  hold(): void {
+    this.#heldUntil = performance.now() + HOLD_MS;
+  }
+
+  /** For a change of the list that the user has asked for. */
+  release(): void {
+    this.#heldUntil = 0;
+    this.#slots = [];
+  }
+
+  /** Takes in the present facts, and sorts if it may. The selection stays on its row. */
+  update(sorted: readonly Row[], maySort: boolean): void {
+    const before = this.rows;
+    const held = before.length > 0 && (!maySort || performance.now() < this.#heldUntil);
+    const words = this.#filter.toLowerCase().split(/\s+/).filter(Boolean);
+    const wanted = sorted.filter((row) => words.length === 0 || matches(row, words));
+    this.#slots = held ? inPlace(this.#slots, sorted, wanted) : grouped(wanted);
+    if (this.selected) return;
+    const { rows } = this;
+    const at = before.findIndex(({ id }) => id === this.#selectedId);
+    this.select(rows[Math.max(0, Math.min(at, rows.length - 1))]?.id);
+  }
+}
+
+function grouped(rows: readonly Row[]): Slot[] {
+  return rows.flatMap((row, at) => {
+    const above = rows[at - 1];
+    const slot = { id: row.id, row };
+    return above && groupOf(above) === groupOf(row) ? [slot] : [{ heading: groupOf(row) }, slot];
+  });
+}
+
+/** A row that has gone leaves a gap, and a new one joins at the end. */
+function inPlace(slots: readonly Slot[], all: readonly Row[], wanted: readonly Row[]): Slot[] {
+  const byId = new Map(all.map((row) => [row.id, row]));
+  const placed = new Set(slots.map((slot) => "id" in slot && slot.id));
+  return [
+    ...slots.map((slot) => ("id" in slot ? { id: slot.id, row: byId.get(slot.id) } : slot)),
+    ...grouped(wanted.filter(({ id }) => !placed.has(id))),
+  ];
+}
+
+function matches({ name, workspace, need, pane }: Row, words: readonly string[]): boolean {
+  const { pane_id, agent, title, topic, summary, message, tokens = {} } = pane;
+  const where = [workspace, pane_id, placeOf(pane), tilde(directoryOf(pane))];
+  const about = [title, topic, summary, message, ...Object.values(tokens)];
+  const text = [name, agent, agentOf(pane), need, ...where, ...about].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}
