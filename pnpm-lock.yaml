@@ -369,6 +369,9 @@ importers:
       '@nagi/protocol':
         specifier: workspace:^
         version: link:../protocol
+      get-east-asian-width:
+        specifier: ^1.7.0
+        version: 1.7.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, hooksSwitch, jsonHooks } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 import { transcript } from "./transcript.js";
@@ -43,6 +44,7 @@ export const copilot = defineAdapter({
     }),
   ],
   screen,
+  input,
   transcript,
 
   resumeCommand: (conversation) => ["copilot", `--resume=${conversation}`],

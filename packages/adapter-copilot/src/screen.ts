@@ -4,7 +4,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 // colours, `┃` between `╻▄` and `╹▀`. The transcript and typed text never reach column 0.
 
 /** Column 0 of the main view, which an open sidebar moves to the right. */
-const START = "^(?:[^│\\n]{20,80}│)?";
+export const START = "^(?:[^│\\n]{20,80}│)?";
 const footer = { below: `${START}[─╹]` };
 
 const inputAt = (start: string): ScreenMatcher => ({
@@ -24,6 +24,13 @@ const request: ScreenMatcher = {
     { region: { last: 4 }, line: "(?:·|^[ │]+) ?enter \\w" },
   ],
   not: [input, { region: { last: 3 }, regex: "\\besc (?:to )?close\\b" }],
+};
+
+/** The input opens below a question, with no footer, while "Other" has the focus. */
+export const ownAnswer: ScreenMatcher = {
+  region: { above: `${START}─.*\\n${START}❯`, last: 3 },
+  contains: "esc cancel",
+  all: [{ region: { last: 1 }, regex: `${START}──` }],
 };
 
 /** Any other key hints in the input's place. A menu has them below its frame, if it has one. */
@@ -50,6 +57,7 @@ export const screen: readonly ScreenRule[] = [
     modal: { region: { last: 7 }, not: [{ regex: "─\\n[ │]+❯.*\\n[ │]+─" }] },
     ...request,
   },
+  { id: "own-answer", state: "blocked", visible: true, modal: false, ...ownAnswer },
   {
     id: "unframed-question",
     state: "blocked",

@@ -5,7 +5,11 @@ const rule = "─".repeat(80);
 
 const folder = new URL("fixtures/screens", import.meta.url);
 
-describeModalScreens(screen, folder, /^blocked-(?!free-text|sidebar-question)|^hold/);
+describeModalScreens(
+  screen,
+  folder,
+  /^blocked-(?!free-text|choice-on-other|sidebar-question)|^hold/,
+);
 
 describeScreens(screen, folder, {
   "an answer": `

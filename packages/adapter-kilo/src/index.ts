@@ -2,7 +2,7 @@ import { limits, pluginsAllowed, probe, restoreFacts } from "@nagi/adapter-openc
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
-import { screen } from "./screen.js";
+import { input, screen } from "./screen.js";
 
 /** Kilo Code CLI reports its state and conversation from a plugin. */
 export const kilo = defineAdapter({
@@ -25,6 +25,7 @@ export const kilo = defineAdapter({
   ],
   afterInstall: "Restart Kilo Code CLI where it is already open, so that the plugin loads.",
   screen,
+  input,
 
   resumeCommand: (conversation) => ["kilo", "--session", conversation],
   restore: restoreFacts("KILO", [

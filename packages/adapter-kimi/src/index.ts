@@ -2,6 +2,7 @@ import { defineAdapter, hookScript, isAtLeast, tomlHooks } from "@nagi/core";
 import manifest from "../package.json";
 import { TURN_STARTED_SINCE, validHooks } from "./checks.js";
 import { events } from "./events.js";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 import { transcript } from "./transcript.js";
@@ -36,6 +37,7 @@ export const kimi = defineAdapter({
     }),
   ],
   screen,
+  input,
   transcript,
 
   resumeCommand: (conversation) => ["kimi", "--session", conversation],

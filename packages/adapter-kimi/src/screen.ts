@@ -3,7 +3,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 // Seen in 2.1.0. The transcript's bullets stand in column 1, and its text from column 3 on.
 
 const INPUT_BOX = "^ ?╭─.*\\n ?│ [>!]";
-const RULE = "^ ?──";
+export const RULE = "^ ?──";
 const SPINNER = "^ {1,2}[🌑-🌘⠁-⣿]";
 
 /** A panel between two rules has replaced the input box. */

@@ -3,7 +3,7 @@ import { screen } from "../src/screen.js";
 
 const folder = new URL("fixtures/screens", import.meta.url);
 
-describeModalScreens(screen, folder, /^blocked-(?!own-answer)|^hold-.*(?:menu|viewer)/);
+describeModalScreens(screen, folder, /^blocked-(?!own-answer|feedback$)|^hold-.*(?:menu|viewer)/);
 
 describeScreens(screen, folder, {
   "an answer": `

@@ -1,6 +1,7 @@
 import { defineAdapter, hookScript, jsonHooks, providerVariables } from "@nagi/core";
 import manifest from "../package.json";
 import { events } from "./events.js";
+import { input } from "./input.js";
 
 const script = hookScript({ path: "hooks/nagi-agent-state.sh", events });
 
@@ -27,6 +28,7 @@ export const mastracode = defineAdapter({
     }),
   ],
   afterInstall: "Restart MastraCode, or run /hooks reload in it.",
+  input,
 
   resumeCommand: (conversation) => ["mastracode", "--thread", conversation],
   restore: {

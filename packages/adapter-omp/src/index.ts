@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import source from "./plugin.ts?bundle";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -67,6 +68,7 @@ export const omp = defineAdapter({
   ],
   afterInstall: "Run /restart in OMP sessions that are already open.",
   screen,
+  input,
   transcript,
 
   resumeCommand: (conversation) => ["omp", `--resume=${conversation}`],

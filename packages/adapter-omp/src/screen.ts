@@ -5,7 +5,7 @@ import type { ScreenMatcher, ScreenRule } from "@nagi/core";
 
 const INDENT = "^(?: |╭─{1,3} )";
 const TIMER = `${INDENT}[⠁-⣿|/\\\\\\-\\p{Co}] \\d{1,3}[hms]`;
-const STATUS_LINE = `${TIMER}|${INDENT}(?:π|pi|\\p{Co}) `;
+export const STATUS_LINE: string = `${TIMER}|${INDENT}(?:π|pi|\\p{Co}) `;
 
 /** A closed box ends the screen. The boxed composer's last edge has gaps. */
 const box: ScreenMatcher = { region: { last: 1 }, regex: "^╰─+╯$" };

@@ -32,5 +32,6 @@ export const limits: readonly string[] = [
   "With `attach`, the plugin runs in the server and is silent: the screen is read, and no session is stored.",
 ];
 
+export { input } from "./input.js";
 export { restoreFacts } from "./restore.js";
 export { screen } from "./screen.js";

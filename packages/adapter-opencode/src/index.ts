@@ -1,6 +1,7 @@
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
 import { limits, pluginsAllowed, probe, restoreFacts } from "./family.js";
+import { input } from "./input.js";
 import source from "./plugin.ts?bundle";
 import { screen } from "./screen.js";
 
@@ -24,6 +25,7 @@ export const opencode = defineAdapter({
   ],
   afterInstall: "Restart OpenCode where it is already open, so that the plugin loads.",
   screen,
+  input,
 
   resumeCommand: (conversation) => ["opencode", "--session", conversation],
   restore: restoreFacts("OPENCODE"),

@@ -7,7 +7,7 @@ const BAR = "^ *[┃╹]";
 const footer = { below: BAR };
 
 /** A transparent theme draws no `╹` edge, so the footer counts as well. */
-const inputBox: ScreenMatcher = {
+export const inputBox: ScreenMatcher = {
   any: [
     { region: { from: BAR }, regex: "^ *╹" },
     { region: footer, line: "^ {0,4}\\S|\\bcommands\\b" },
@@ -15,15 +15,15 @@ const inputBox: ScreenMatcher = {
 };
 
 /** A menu floats over the rest, which stays in sight. Its heading ends in a lone `esc`. */
-const MENU_HEADING = "\\S {6,}esc(?:/enter)?(?: {3}|$)";
-const ownMenu: ScreenMatcher = {
+export const MENU_HEADING = "\\S {6,}esc(?:/enter)?(?: {3}|$)";
+export const ownMenu: ScreenMatcher = {
   region: { from: MENU_HEADING },
   regex: "^.",
   not: [{ line: "  enter submit(?: {3}|$)" }],
 };
 
 /** The note to a rejection, or the row that opens below "Type your own answer". */
-const textField: ScreenMatcher = {
+export const textField: ScreenMatcher = {
   region: { last: 12 },
   regex: "┃  △ Reject permission|\\d\\. (?:\\[.\\] )?Type your own answer.*\\n *┃ {4,9}\\S",
 };

@@ -3,7 +3,7 @@ import { screen } from "../src/screen.js";
 
 const folder = new URL("fixtures/screens", import.meta.url);
 
-describeModalScreens(screen, folder, /^blocked-(?!own-answer)|menu|palette/);
+describeModalScreens(screen, folder, /^blocked-(?!own-answer|choice-typing)|menu|palette/);
 
 describeScreens(screen, folder, {
   "an answer": `

@@ -64,7 +64,7 @@ export function describeInput(
 
 function describeQuestion(question: ScreenQuestion | undefined): string {
   if (!question) return "";
-  const { summary, text, options, denyKeys, truncated } = question;
+  const { summary, text, options, denyKeys, endsDenial, truncated } = question;
   const rows = [
     `summary: ${summary}`,
     ...text.split("\n").map((row) => `| ${row}`.trimEnd()),
@@ -74,6 +74,7 @@ function describeQuestion(question: ScreenQuestion | undefined): string {
         .join(" "),
     ),
     ...(denyKeys ? [`deny <${denyKeys.join(" ")}>`] : []),
+    ...(endsDenial ? ["ends a denial"] : []),
     ...(truncated ? ["truncated"] : []),
   ];
   return rows.map((row) => `    ${row}\n`).join("");

@@ -32,6 +32,19 @@ it("goes on as a prompt does, through the next question to the answer", async ()
   expect(second.result).toMatchObject({ outcome: "answered", answer: "gone" });
 });
 
+it("completes a refusal where the agent asks for a reason", async () => {
+  const dialogs = [
+    { when: { contains: "why not" }, region: {}, keys: { deny: ["enter"], endsDenial: true } },
+    { region: {}, keys: { deny: ["esc"] } },
+  ];
+  const played = await blockedAgent(dialog("rm x"), { input: { dialogs } });
+  const call = await played.answer({ deny: true });
+  await played.show("allow it? why not:", 200);
+  await played.show("thinking");
+  expect(played.typed).toEqual(["esc", "enter"]);
+  expect(call.result).toMatchObject({ outcome: "sent" });
+});
+
 it("keeps a question's id while the highlight moves, and changes it with the dialog", async () => {
   const played = await blockedAgent();
   const { id } = played.facts().question;

@@ -17,9 +17,21 @@ export interface InputFacts {
 export interface ScreenPart {
   /** Look for it only on screens where this holds. */
   when?: ScreenMatcher;
+  /** For a sidebar or a floating dialog. All but `when` see only these columns. */
+  columns?: ColumnRange;
   region: RowRange;
   /** Patterns for what is no content, such as borders and hints. They are deleted in order. */
   omit?: readonly string[];
+}
+
+/** Some columns of the screen. Each pattern stands for the column where its last match starts. */
+export interface ColumnRange {
+  /** The first column. Without a match, the part is not on screen. */
+  from?: string;
+  /** The column after the last. Without a match, they reach the screen's edge. */
+  before?: string;
+  /** Keep at most this many. */
+  width?: number;
 }
 
 /** One kind of dialog: some text, and then its options, which a blank row ends. */
@@ -51,16 +63,20 @@ export interface DialogKeys {
   /** They work only while this holds: not in a text field, for example. */
   when?: ScreenMatcher;
   /** An option's number alone, arrows and then Enter, or a key for each label. */
-  pick: "number" | "arrows" | Readonly<Record<string, string>>;
+  pick?: "number" | "arrows" | Readonly<Record<string, string>>;
   /** A pattern for the labels of options that need typing. They get no keys. */
   typed?: string;
   deny?: readonly string[];
+  /** The dialog only follows a refusal, to ask for a reason. Nagi then presses `deny` here too. */
+  endsDenial?: boolean;
 }
 
 /** The prompt box. It is empty if nothing is left of its region after `omit`. */
 export interface PromptBoxFacts extends ScreenPart {
   /** A pattern for what an empty box may show. It counts only when it is dim or grey. */
   placeholder?: string;
+  /** Menus leave the box in sight, and only their background colour tells that one is open. */
+  floatingMenus?: boolean;
 }
 
 export interface ScreenOption {
@@ -80,6 +96,8 @@ export interface ScreenQuestion {
   text: string;
   options: ScreenOption[];
   denyKeys?: readonly string[];
+  /** It only follows a refusal, which `denyKeys` complete. */
+  endsDenial?: boolean;
   /** The screen shows only part of what would be approved. */
   truncated?: boolean;
 }

@@ -1,7 +1,7 @@
 import type { DialogFacts } from "./input.js";
 import { pattern } from "./part.js";
 import type { Screen } from "./rule.js";
-import { fillOf, styledRows, stylesOf } from "./styles.js";
+import { fillOf, styledRows } from "./styles.js";
 
 export interface Choice {
   label: string;
@@ -47,8 +47,9 @@ function findList(option: string, { described }: DialogFacts, rows: string[]): C
     const label = row.slice(match.index + match[0].length).trim();
     return [{ index, label, marked: Boolean(mark), number: number ? Number(number) : undefined }];
   });
+  const hasPointer = option.includes("(?<mark>");
   const numbered = candidates.at(-1)?.number !== undefined;
-  const list = numbered ? numberedList(candidates) : plainList(candidates, rows);
+  const list = numbered ? numberedList(candidates) : plainList(candidates, rows, hasPointer);
   if (!list[0]) return undefined;
 
   const choices = list.map(({ index, label, marked }, place): Choice => {
@@ -60,7 +61,7 @@ function findList(option: string, { described }: DialogFacts, rows: string[]): C
     return { label: name, ...(description && { description }), highlighted: marked };
   });
   const marks = list.filter(({ marked }) => marked).length;
-  const unsure = option.includes("(?<mark>") && marks !== 1;
+  const unsure = hasPointer && marks !== 1;
   return { start: list[0].index, choices, arrows: ["up", "down"], unsure };
 }
 
@@ -70,9 +71,9 @@ function numberedList(candidates: OptionRow[]): OptionRow[] {
   return list.every(({ number }, place) => number === place + 1) ? list : [];
 }
 
-/** The rows around the last pointer, from the blank row above it on. */
-function plainList(candidates: OptionRow[], rows: string[]): OptionRow[] {
-  const pointer = candidates.findLast(({ marked }) => marked);
+/** The rows around the last pointer, or with none the last such row, from the blank row above on. */
+function plainList(candidates: OptionRow[], rows: string[], hasPointer: boolean): OptionRow[] {
+  const pointer = hasPointer ? candidates.findLast(({ marked }) => marked) : candidates.at(-1);
   if (!pointer) return [];
   const gap = rows.lastIndexOf("", pointer.index);
   return candidates.filter(({ index }) => index > gap);
@@ -84,12 +85,15 @@ function findButtons(buttons: string, rows: string[], screen: Screen): Choices |
   const strip = regex.exec(rows[start] ?? "")?.[1];
   if (!strip) return undefined;
 
-  // The highlighted button is the one that is not filled as the gaps between them are.
-  const styles = stylesOf(strip, styledRows(screen)) ?? [];
-  const gap = fillOf(styles[strip.indexOf("  ") + 1]);
-  const choices = [...strip.matchAll(/\S+(?: \S+)*/g)].map(({ 0: label, index }) => ({
+  const row = styledRows(screen).findLast(({ text }) => text.includes(strip));
+  const fillAt = (at: number): string => fillOf(row?.styles[row.text.lastIndexOf(strip) + at]);
+  const labels = [...strip.matchAll(/\S+(?: \S+)*/g)];
+  const fills = labels.map(({ index }) => fillAt(index));
+  // The highlight is a colour that nothing else has: no other button, no gap, nor the row's start.
+  const ground = [fillAt(strip.indexOf("  ") + 1), fillOf(row?.styles[row.text.search(/\S/)])];
+  const choices = labels.map(({ 0: label }, place) => ({
     label,
-    highlighted: fillOf(styles[index]) !== gap,
+    highlighted: [...ground, ...fills].filter((fill) => fill === fills[place]).length === 1,
   }));
   return { start, choices, arrows: ["left", "right"], unsure: false };
 }

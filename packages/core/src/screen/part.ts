@@ -1,4 +1,5 @@
 import { matchesScreen } from "./classify.js";
+import { cutColumns } from "./columns.js";
 import type { ScreenPart } from "./input.js";
 import { regionCutter, tidyRows, tidyScreen } from "./region.js";
 import type { Screen } from "./rule.js";
@@ -8,9 +9,22 @@ export function pattern(source: string, flags = ""): RegExp {
   return new RegExp(source, `imu${flags}`);
 }
 
-/** The rows of a part with the blank rows between them, or `undefined` if it is not on screen. */
-export function findPart({ when, region }: ScreenPart, screen: Screen): string | undefined {
-  if (when && !matchesScreen(when, screen)) return undefined;
+export interface FoundPart {
+  /** Its rows, with the blank rows between them. */
+  drawn: string;
+  /** The part's columns of the screen. */
+  screen: Screen;
+}
+
+/** Looks for a part on the screen. */
+export function findPart(part: ScreenPart, whole: Screen): FoundPart | undefined {
+  if (part.when && !matchesScreen(part.when, whole)) return undefined;
+  const screen = cutColumns(whole, part.columns);
+  const drawn = screen && cutRows(part, screen);
+  return screen && drawn !== undefined ? { drawn, screen } : undefined;
+}
+
+function cutRows({ region }: ScreenPart, screen: Screen): string | undefined {
   const tidy = tidyScreen(screen);
   const cut = regionCutter(region)(tidy);
   if (!cut) return cut;

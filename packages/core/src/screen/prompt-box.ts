@@ -2,7 +2,7 @@ import { classifyScreen } from "./classify.js";
 import type { PromptBoxFacts, PromptBoxState } from "./input.js";
 import { contentOf, findPart, pattern } from "./part.js";
 import type { Screen, ScreenRule } from "./rule.js";
-import { isFaint, styledRows, stylesOf } from "./styles.js";
+import { hasFilledBlock, isFaint, styledRows, stylesOf } from "./styles.js";
 
 /** Whether a prompt can be typed. A box under a dialog or a menu, as `rules` see them, is absent. */
 export function readPromptBox(
@@ -15,7 +15,8 @@ export function readPromptBox(
   for (const shape of shapes) {
     const found = findPart(shape, screen);
     if (found === undefined) continue;
-    const rows = contentOf(shape, found).flatMap((row) => row.trim() || []);
+    if (shape.floatingMenus && hasFilledBlock(styledRows(screen))) return "absent";
+    const rows = contentOf(shape, found.drawn).flatMap((row) => row.trim() || []);
     return rows.length === 0 || isPlaceholder(shape, rows, screen) ? "empty" : "draft";
   }
   return "absent";

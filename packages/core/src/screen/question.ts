@@ -20,11 +20,12 @@ export function readQuestion(
   return undefined;
 }
 
-function readDialog(facts: DialogFacts, screen: Screen): ScreenQuestion | undefined {
-  const region = findPart(facts, screen);
-  const top = region?.search(pattern(facts.heading ?? "^")) ?? -1;
-  if (region === undefined || top < 0) return undefined;
-  const drawn = region.slice(top);
+function readDialog(facts: DialogFacts, whole: Screen): ScreenQuestion | undefined {
+  const part = findPart(facts, whole);
+  const top = part?.drawn.search(pattern(facts.heading ?? "^")) ?? -1;
+  if (!part || top < 0) return undefined;
+  const { screen } = part;
+  const drawn = part.drawn.slice(top);
   const rows = contentOf(facts, drawn);
   const found = findChoices(facts, rows, screen);
   const text = found && dedent(rows.slice(0, found.start));
@@ -47,6 +48,7 @@ function readDialog(facts: DialogFacts, screen: Screen): ScreenQuestion | undefi
     text,
     options,
     ...(keys?.deny && { denyKeys: keys.deny }),
+    ...(keys?.endsDenial && { endsDenial: true }),
     ...(holds(facts.truncated) && { truncated: true }),
   };
 }
@@ -54,7 +56,7 @@ function readDialog(facts: DialogFacts, screen: Screen): ScreenQuestion | undefi
 function keysFor(
   place: number,
   { choices, arrows: [back, on] }: Choices,
-  { pick, typed }: DialogKeys,
+  { pick = {}, typed }: DialogKeys,
 ): string[] | undefined {
   const label = choices[place]?.label ?? "";
   if (typed !== undefined && pattern(typed).test(label)) return undefined;
@@ -83,6 +85,9 @@ function dedent(rows: string[]): string {
 function summarise(facts: DialogFacts, drawn: string, text: string): string {
   const groups = facts.summary ? pattern(facts.summary).exec(drawn)?.slice(1) : undefined;
   const parts = groups?.flatMap((group) => oneLine(contentOf(facts, group ?? "")) || []) ?? [];
+  // Of several parts the first is a heading, which may come from the middle of a sentence.
+  if (parts[0] && parts.length > 1)
+    parts[0] = parts[0].replace(/^./, (first) => first.toUpperCase());
   const rows = text.split("\n");
   const line =
     parts.join(": ") || oneLine([rows.find((row) => row.endsWith("?")) ?? rows[0] ?? ""]);

@@ -59,6 +59,7 @@ function oneOrMore(item: v.GenericSchema<string>): v.GenericSchema<string | stri
 
 interface Parts {
   pattern: v.GenericSchema<string>;
+  count: v.GenericSchema<number>;
   range: v.GenericSchema<RowRange>;
   matcher: v.GenericSchema<ScreenMatcher>;
   rule: v.GenericSchema<ScreenRule>;
@@ -145,7 +146,7 @@ function parts(): Parts {
     }),
     v.check((fields) => testsSomething(fields), noTest),
   );
-  return { pattern, range, matcher, rule };
+  return { pattern, count, range, matcher, rule };
 }
 
 export function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
@@ -162,16 +163,29 @@ export function fileSchema(): v.GenericSchema<{ rules: ScreenRule[] }> {
 }
 
 function inputSchema(): v.GenericSchema<InputFacts> {
-  const { pattern, range, matcher } = parts();
+  const { pattern, count, range, matcher } = parts();
   const word = v.pipe(v.string(), v.regex(/^[^\s\p{Cc}]+$/u, "expected one word"));
-  const part = { when: v.optional(matcher), region: range, omit: v.optional(v.array(pattern)) };
+  const columns = v.strictObject({
+    from: v.optional(pattern),
+    before: v.optional(pattern),
+    width: v.optional(count),
+  });
+  const part = {
+    when: v.optional(matcher),
+    columns: v.optional(columns),
+    region: range,
+    omit: v.optional(v.array(pattern)),
+  };
   const keys = v.strictObject({
     when: v.optional(matcher),
-    pick: v.lazy((input) =>
-      typeof input === "object" ? v.record(v.string(), word) : v.picklist(["number", "arrows"]),
+    pick: v.optional(
+      v.lazy((input) =>
+        typeof input === "object" ? v.record(v.string(), word) : v.picklist(["number", "arrows"]),
+      ),
     ),
     typed: v.optional(pattern),
     deny: v.optional(v.pipe(v.array(word), v.nonEmpty("the list is empty"))),
+    endsDenial: v.optional(v.boolean()),
   });
   const dialog = v.strictObject({
     ...part,
@@ -183,9 +197,14 @@ function inputSchema(): v.GenericSchema<InputFacts> {
     truncated: v.optional(v.lazy((input) => (typeof input === "object" ? matcher : v.boolean()))),
     keys: v.optional(keys),
   });
+  const box = v.strictObject({
+    ...part,
+    placeholder: v.optional(pattern),
+    floatingMenus: v.optional(v.boolean()),
+  });
   return v.strictObject({
     dialogs: v.optional(v.array(dialog)),
-    promptBoxes: v.optional(v.array(v.strictObject({ ...part, placeholder: v.optional(pattern) }))),
+    promptBoxes: v.optional(v.array(box)),
     commandPrefixes: v.optional(v.array(word)),
   });
 }

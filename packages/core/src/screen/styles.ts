@@ -54,6 +54,14 @@ export function fillOf({ inverse, foreground, background }: Style = {}): string 
   return inverse ? `inverse ${foreground}` : String(background);
 }
 
+/** Whether three rows with text, one below another, take a background colour in the same column. */
+export function hasFilledBlock(rows: readonly StyledRow[]): boolean {
+  const edges = rows
+    .filter(({ text }) => text.trim() !== "")
+    .map(({ styles }) => styles.findIndex(({ background }) => background !== undefined));
+  return edges.some((edge, at) => edge >= 0 && edges[at + 1] === edge && edges[at + 2] === edge);
+}
+
 function restyle(before: Style, parameters: string): Style {
   let style = { ...before };
   const codes = parameters.split(";").map((code) => Number(code));

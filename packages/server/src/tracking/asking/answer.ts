@@ -49,7 +49,14 @@ export async function answerDialog(
     gone = !agent.state.dialog;
     await agent.nextEvent(end - exchange.now);
   }
+  if (closed() && blocked() && (await asksForReason(exchange))) return answerDialog(exchange, {});
   if (!closed() || !blocked()) agent.dispatch({ type: "answered" });
+}
+
+/** Whether the dialog on screen only follows a refusal, and so is part of the same answer. */
+async function asksForReason({ agent, entry }: Exchange): Promise<boolean> {
+  const screen = await agent.styledScreen();
+  return Boolean(screen && entry?.detector.question(screen)?.endsDenial);
 }
 
 /** Reads the screen anew, and refuses unless it shows the question with this id. */
