@@ -77,6 +77,10 @@ def status(value):
         json.dump({"status": value}, file)
 
 
+def prompt():
+    return sys.stdin.readline().strip()
+
+
 def pids():
     """The pane's first process, and the process that started it."""
     with open(f"/proc/{os.getsid(0)}/stat") as stat:
@@ -94,6 +98,6 @@ while True:
     if not line:
         break
     name, arguments = json.loads(line)
-    actions = {"hook": hook, "draw": draw, "flood": flood, "status": status, "pids": pids}
+    actions = {each.__name__: each for each in (hook, draw, flood, status, prompt, pids)}
     answer = actions[name](**arguments)
     control.sendall(json.dumps(answer).encode() + b"\n")

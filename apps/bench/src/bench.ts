@@ -3,6 +3,7 @@ import { loadavg } from "node:os";
 import { Argument, Command, Option } from "commander";
 import type { Engine, Measure, Settings } from "./figure.js";
 import { closeHomes } from "./home.js";
+import { ask, lastAnswer } from "./measures/asking.js";
 import { commands, status } from "./measures/commands.js";
 import { crowd } from "./measures/crowd.js";
 import { dialog } from "./measures/dialog.js";
@@ -19,6 +20,8 @@ const MEASURES = {
   "hook-elsewhere": { once: hookElsewhere },
   wake: { perEngine: wake },
   dialog: { perEngine: dialog },
+  ask: { perEngine: ask },
+  "last-answer": { once: lastAnswer },
   commands: { perEngine: commands },
   status: { once: status },
   reports: { perEngine: reports },

@@ -8,7 +8,7 @@ import { now, PATIENCE_MS } from "./sampling.js";
 /** Leaves out version managers, whose shims would slow the Python baseline several times over. */
 export const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
 
-const CLI = repositoryFile("apps/cli/dist/nagi.js");
+export const CLI = repositoryFile("apps/cli/dist/nagi.js");
 
 const open = new Set<Home>();
 

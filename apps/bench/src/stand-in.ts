@@ -17,7 +17,7 @@ function claudeScreen(name: string): string {
 
 /** Captures of the real Claude Code. */
 export const SCREENS = {
-  idle: claudeScreen("idle-fresh-start"),
+  idle: claudeScreen("idle-empty"),
   working: claudeScreen("working-multiline"),
   blocked: claudeScreen("blocked-bash-permission"),
 };
@@ -53,6 +53,11 @@ export class StandIn {
   /** Writes the file in which Claude Code tells its own status. */
   writeStatus(status: string): Promise<void> {
     return this.order("status", { value: status });
+  }
+
+  /** Waits for a line to be typed. */
+  prompt(): Promise<string> {
+    return this.order("prompt", {});
   }
 
   /** Prints as fast as the pane takes it. Resolves to the number of bytes. */
