@@ -2,9 +2,11 @@ import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type {
   Connection,
+  HistoryEntry,
   NagiClient,
   NagiEvent,
   PaneInfo,
+  Params,
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
@@ -22,6 +24,8 @@ const SUBSCRIPTIONS = [
   "pane.notification",
 ] as const;
 
+const HISTORY: Params<"events.subscribe"> = { subscriptions: [{ type: "history.changed" }] };
+
 export type Notification = Extract<NagiEvent, { event: "pane_notification" }>["data"];
 
 /** The server's workspaces and panes, kept up to date by its events, across its restarts. */
@@ -30,12 +34,16 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
   server: ServerInfo | undefined;
   /** That of the last server seen. */
   engine: ServerInfo["engine"] | undefined;
+  /** The agents that have exited or are held, newest first. */
+  left: readonly HistoryEntry[] = [];
   /** Resolves once the first attempt to connect has ended, either way. */
   readonly settled: Promise<void>;
   readonly #workspaces = new Map<string, WorkspaceInfo>();
   readonly #panes = new Map<string, PaneInfo>();
   #connection: Connection | undefined;
   #closed = false;
+  #readingLeft: Promise<void> | undefined;
+  #leftIsStale = false;
 
   constructor(readonly client: NagiClient) {
     super();
@@ -79,6 +87,7 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
         connection.close();
       }
       this.server = undefined;
+      this.left = [];
       this.#workspaces.clear();
       this.#panes.clear();
       this.emit("change");
@@ -94,6 +103,11 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
       connection.request("server.info", {}, PATIENT),
       connection.request("workspace.list", {}, PATIENT),
       connection.request("pane.list", {}, PATIENT),
+      // A server from before the history refuses this, and is still of use.
+      connection.request("events.subscribe", HISTORY, PATIENT).then(
+        () => this.#readLeft(),
+        () => {},
+      ),
     ]);
     this.server = server;
     this.engine = server.engine;
@@ -102,8 +116,27 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
     this.emit("change");
   }
 
+  /** One request at a time, since a restore or a stop brings a burst of changes. */
+  #readLeft(): Promise<void> {
+    const read = async (): Promise<void> => {
+      while (this.#leftIsStale) {
+        this.#leftIsStale = false;
+        const answer = await this.client
+          .request("history.left", {}, PATIENT)
+          .catch(() => undefined);
+        this.left = answer?.conversations ?? [];
+        if (this.server) this.emit("change");
+      }
+      this.#readingLeft = undefined;
+    };
+    this.#leftIsStale = true;
+    this.#readingLeft ??= read();
+    return this.#readingLeft;
+  }
+
   #apply({ event, data }: NagiEvent): void {
     if (event === "pane_notification") this.emit("notification", data);
+    else if (event === "history_changed") void this.#readLeft();
     else if (event === "pane_closed") this.#panes.delete(data.pane_id);
     else if (event === "workspace_closed") this.#workspaces.delete(data.workspace_id);
     else if ("pane" in data) this.#panes.set(data.pane.pane_id, data.pane);

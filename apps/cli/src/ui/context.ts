@@ -1,5 +1,6 @@
 import type { NagiClient, NagiPaths } from "@nagi/protocol/client";
 import { type Config, parseConfig, readConfig } from "@nagi/server/config";
+import { callerEnvironment } from "../commands/options.js";
 import type { Board } from "./board.js";
 import type { Outbox } from "./outbox.js";
 import type { Terminal } from "./terminal.js";
@@ -15,6 +16,11 @@ export interface Context {
   trail: string[];
   /** `popup`: over the tmux engine's panes. `pane`: in one of this server's own panes. */
   within: "terminal" | "popup" | "pane";
+}
+
+/** The environment for what the UI starts. A popup has the server's, whose login may have ended. */
+export function loginOf({ within }: Context): Record<string, string> | undefined {
+  return within === "popup" ? undefined : callerEnvironment();
 }
 
 /** A file that went bad while the server ran must not keep the user from their panes. */

@@ -8,6 +8,8 @@ export interface DashboardDestination {
   from?: string;
   /** List the keys, and then return to `from`. */
   help?: boolean;
+  /** Open the history, and leave if nothing is chosen from it. */
+  history?: boolean;
   notice?: string;
   /** The selected pane was attached when the connection was lost. Attach to it again once that works. */
   reopen?: boolean;

@@ -20,16 +20,16 @@ export interface UiOptions {
   popup?: boolean;
 }
 
-/** `nagi`: the workspace under tmux, else the dashboard. */
+/** `nagi`: the dashboard, or under tmux the workspace, unless agents have just been restored. */
 export async function openHome(paths: NagiPaths): Promise<void> {
-  await withServer(paths, {}, async (context) => {
+  await withServer(paths, {}, async (context, notice) => {
     if (await hasOffer()) {
       const next = await draw(context, { to: "welcome", back: { to: "dashboard" } });
       if (next.to === "exit") return;
     }
     const { board, client, within } = context;
-    if (board.engine !== "tmux" || within === "pane") {
-      return visit(context, { to: "dashboard" });
+    if (board.engine !== "tmux" || within === "pane" || notice) {
+      return visit(context, { to: "dashboard", notice });
     }
     const pane =
       board.panes.find(({ focused }) => focused) ??
@@ -48,7 +48,16 @@ export async function openHome(paths: NagiPaths): Promise<void> {
 export function openDashboard(paths: NagiPaths, options: UiOptions): Promise<void> {
   // The focus may be in another terminal.
   const near = process.env[VIEW_PANE_VARIABLE] || undefined;
-  return withServer(paths, options, (context) => visit(context, { to: "dashboard", near }));
+  return withServer(paths, options, (context, notice) =>
+    visit(context, { to: "dashboard", near, notice }),
+  );
+}
+
+/** Lets the user choose a conversation to resume. */
+export function openHistory(paths: NagiPaths): Promise<void> {
+  return withServer(paths, {}, (context, notice) =>
+    visit(context, { to: "dashboard", history: true, notice }),
+  );
 }
 
 /** Needs no server, and starts none. */
@@ -63,10 +72,14 @@ export function openPane(paths: NagiPaths, paneId: string): Promise<void> {
 
 type Use = (context: Context) => Promise<void>;
 
-async function withServer(paths: NagiPaths, options: UiOptions, use: Use): Promise<void> {
+async function withServer(
+  paths: NagiPaths,
+  options: UiOptions,
+  use: (context: Context, restored: string) => Promise<void>,
+): Promise<void> {
   // This prints its warnings, for which tmux's workspace has no room.
-  await startOnDemand(paths);
-  return withContext(paths, options, use);
+  const restored = await startOnDemand(paths);
+  return withContext(paths, options, (context) => use(context, restored));
 }
 
 async function withContext(paths: NagiPaths, { popup }: UiOptions, use: Use): Promise<void> {

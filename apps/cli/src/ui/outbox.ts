@@ -10,7 +10,7 @@ export interface Unsent {
   text: string;
   /** Set while the server waits to type it. Closing it takes the prompt back. */
   connection?: Connection;
-  /** Why it was not sent, unless the user put it aside. */
+  /** Why it began no turn, as a part of a sentence. Absent if the user put it aside. */
   reason?: string;
 }
 
@@ -49,12 +49,17 @@ export class Outbox extends EventEmitter<{ settled: [prompt: Unsent, sent: boole
     prompt.connection = connection;
     this.#prompts.add(prompt);
     const params = { target: prompt.paneId, text: prompt.text, wait: false };
-    const { sent, reason } = await connection
+    const {
+      sent,
+      reason = "it needs you first",
+      outcome,
+    } = await connection
       .request("agent.ask", params, { timeoutMs: Infinity })
-      .catch((error: unknown) => ({ sent: false, reason: messageOf(error) }));
+      .catch((error: unknown) => ({ sent: false, reason: messageOf(error), outcome: "failed" }));
     connection.close();
     if (!this.#prompts.has(prompt)) return;
-    Object.assign(prompt, { connection: undefined, reason: reason ?? "It needs you first." });
+    prompt.connection = undefined;
+    prompt.reason = outcome === "sent" ? undefined : reason.replace(/\.$/, "");
     if (sent) this.#prompts.delete(prompt);
     this.emit("settled", prompt, sent);
   }

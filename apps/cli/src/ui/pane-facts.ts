@@ -1,4 +1,5 @@
-import { type PaneInfo, standingOf } from "@nagi/protocol/client";
+import { basename } from "node:path";
+import { type HistoryEntry, type PaneInfo, standingOf } from "@nagi/protocol/client";
 import { gap, joined, type Line, span, tilde } from "./text.js";
 import { badge, MUTED } from "./theme.js";
 
@@ -8,7 +9,7 @@ export function nameOf({ display_agent, label, name, agent }: PaneInfo): string 
 }
 
 /** Which agent it is, and under which profile: `AGENT@work`. */
-export function agentOf({ display_agent, agent, profile }: PaneInfo): string {
+export function agentOf({ display_agent, agent, profile }: Partial<PaneInfo>): string {
   return (display_agent ?? agent ?? "shell") + (profile ? `@${profile}` : "");
 }
 
@@ -19,6 +20,11 @@ export function directoryOf({ foreground_cwd, cwd }: PaneInfo): string {
 /** `shop:main` in a repository, else the directory. */
 export function placeOf(pane: PaneInfo): string {
   return [pane.repo, pane.branch].filter(Boolean).join(":") || tilde(directoryOf(pane));
+}
+
+/** As {@link placeOf}, for a conversation of the history, which knows no repository's name. */
+export function pastPlaceOf({ cwd, branch }: HistoryEntry): string {
+  return branch ? `${basename(cwd)}:${branch}` : tilde(cwd);
 }
 
 /** The reported text that stands for the status. None may hide a failure. */
@@ -37,6 +43,6 @@ export function tokensOf({ tokens = {} }: PaneInfo): Line {
 }
 
 /** Whether a restart would lose an agent's conversation. */
-export function willNotResume({ agent, resumable }: PaneInfo): boolean {
-  return agent !== undefined && !resumable;
+export function willNotResume(pane: PaneInfo | undefined): boolean {
+  return pane?.agent !== undefined && !pane.resumable;
 }

@@ -142,9 +142,18 @@ export function withoutLastCharacter(text: string): string {
   return text.slice(0, graphemes.segment(text).containing(text.length - 1)?.index);
 }
 
+/** Whether each word of `sought` is in one of the texts, in any case. */
+export function hasWords(texts: readonly (string | undefined)[], sought: string): boolean {
+  const fold = (text: string): string => text.normalize().toLowerCase();
+  const all = fold(texts.join("\n"));
+  return fold(sought)
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
+
 /** Writes the home directory as `~`, in a path or in a message that names paths. */
 export function tilde(text: string, home: string = homedir()): string {
-  if (home.length < 2) return text;
+  if (home.length < 2 || !text.includes(home)) return text;
   const escaped = home.replace(/[^\w/]/g, "\\$&");
   return text.replace(new RegExp(`(?<=^|[\\s("'])${escaped}(?=[/\\s)"']|$)`, "g"), "~");
 }

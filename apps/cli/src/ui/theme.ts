@@ -18,30 +18,35 @@ export const HAS_COLOR: boolean = !process.env.NO_COLOR;
 /** Marks an agent whose conversation a restart would not bring back. */
 export const NO_RESUME = "⊘";
 
-const LOOKS: Record<Standing, { mark: string; style: Style }> = {
+/** How an agent stands, or that it is `held` or has `left` with no turn under way. */
+export type Look = Standing | "held" | "left";
+
+const LOOKS: Record<Look, { mark: string; style: Style }> = {
   blocked: { mark: "▲", style: BAD },
   failed: { mark: "✕", style: BAD },
   exited: { mark: "✕", style: BAD },
   interrupted: { mark: "■", style: WARNING },
+  held: { mark: NO_RESUME, style: WARNING },
+  left: { mark: "·", style: MUTED },
   done: { mark: "✓", style: GOOD },
   working: { mark: "●", style: WARNING },
   idle: { mark: "○", style: MUTED },
   unknown: { mark: "·", style: MUTED },
 };
-const COUNTED: readonly Standing[] = [...NEEDS, "working", "idle"];
+const COUNTED: readonly Look[] = [...NEEDS, "held", "working", "idle"];
 
-export function symbol(standing: Standing): Span {
+export function symbol(standing: Look): Span {
   return span(LOOKS[standing].mark, LOOKS[standing].style);
 }
 
 /** A state by symbol and colour, with a cell of space on each side. */
-export function badge(standing: Standing, text: string = standing): Line {
+export function badge(standing: Look, text: string = standing): Line {
   const { mark, style } = LOOKS[standing];
   return [span(` ${mark} ${text} `, standing === "blocked" ? ALARM : style)];
 }
 
 /** How many agents have each need. Where that does not fit, words go, the least urgent first. */
-export function totals(needs: readonly Standing[], width: number): Line {
+export function totals(needs: readonly Look[], width: number): Line {
   const counts = COUNTED.map((need) => ({
     need,
     count: needs.filter((each) => each === need).length,

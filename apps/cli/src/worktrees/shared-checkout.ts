@@ -18,30 +18,32 @@ export async function sharedCheckoutWarning(
     const { panes } = await new NagiClient({ socketPath }).request("pane.list", {});
     const started = panes.find(({ pane_id }) => pane_id === paneId);
     if (started?.cwd === undefined) return undefined;
-    const names = agentsSharing(panes, started.cwd)
-      .filter((pane) => pane !== started)
-      .map(({ name, agent, pane_id }) => `${name ?? agent} (${pane_id})`);
-    if (names.length === 0 || !(started.agent ?? started.profile ?? (await isAgent(program)))) {
+    const others = panes.filter((pane) => pane !== started);
+    const warning = describeSharing(others, started.cwd);
+    if (!warning || !(started.agent ?? started.profile ?? (await isAgent(program)))) {
       return undefined;
     }
     const { readSettings } = await import("./settings.js");
-    if (!(await readSettings(configFile)).warn_shared) return undefined;
-    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
-    return `${checkoutOf(started.cwd)} is also the checkout of ${names.slice(0, MAX_NAMED).join(", ")}${more}. Agents there can overwrite each other's changes.`;
+    return (await readSettings(configFile)).warn_shared ? warning : undefined;
   } catch {
     // The pane is running, which is what was asked for.
     return undefined;
   }
 }
 
-/** The panes whose agents work in the same git checkout as `directory`, which holds no link. */
-export function agentsSharing(panes: readonly PaneInfo[], directory: string): PaneInfo[] {
+/** Names the agents that work in the same git checkout as `directory`, which holds no link. */
+export function describeSharing(panes: readonly PaneInfo[], directory: string): string | undefined {
   const checkout = checkoutOf(directory);
-  if (checkout === undefined) return [];
-  return panes.filter(
-    ({ agent, cwd, foreground_cwd = cwd }) =>
-      agent && foreground_cwd && checkoutOf(foreground_cwd) === checkout,
-  );
+  if (checkout === undefined) return undefined;
+  const names = panes
+    .filter(
+      ({ agent, cwd, foreground_cwd = cwd }) =>
+        agent && foreground_cwd && checkoutOf(foreground_cwd) === checkout,
+    )
+    .map(({ name, agent, pane_id }) => `${name ?? agent} (${pane_id})`);
+  if (names.length === 0) return undefined;
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+  return `${checkout} is also the checkout of ${names.slice(0, MAX_NAMED).join(", ")}${more}. Agents there can overwrite each other's changes.`;
 }
 
 function checkoutOf(directory: string): string | undefined {

@@ -3,14 +3,7 @@ import type { Command } from "commander";
 import { CliError, UsageError } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
 import { callerEnvironment } from "../options.js";
-import {
-  pathsFor,
-  printResult,
-  request,
-  requestId,
-  startServerFor,
-  wantsJson,
-} from "../request.js";
+import { pathsFor, printResult, request, requestId, wantsJson } from "../request.js";
 
 export interface ResumeOptions {
   anyway?: boolean;
@@ -27,8 +20,7 @@ export async function resume(
   if (target === undefined) {
     if (!onTerminal || anyway)
       throw new UsageError("Name the conversation to resume. See them with: nagi history");
-    await startServerFor(command);
-    return (await import("../../ui/open.js")).openDashboard(paths, {});
+    return (await import("../../ui/open.js")).openHistory(paths);
   }
   const result = await request(command, "history.resume", {
     target,

@@ -17,12 +17,17 @@ export async function stop(paths: NagiPaths): Promise<void> {
   process.stdout.write(stopped ? "Stopped the Nagi server.\n" : "No Nagi server was running.\n");
 }
 
-/** For a command that needs a server. Standard output stays that command's own. */
-export async function startOnDemand(paths: NagiPaths): Promise<void> {
+/**
+ * For a command that needs a server. Standard output stays that command's own.
+ * @returns The line that it printed on the saved conversations, if any.
+ */
+export async function startOnDemand(paths: NagiPaths): Promise<string> {
   const { info, started } = await ensureServer(paths);
-  if (!started) return;
-  process.stderr.write(viewRestored(info));
+  if (!started) return "";
+  const restored = viewRestored(info);
+  process.stderr.write(restored);
   showWarnings(info);
+  return restored.trim();
 }
 
 function announce(what: string, info: ServerInfo): void {
@@ -31,7 +36,7 @@ function announce(what: string, info: ServerInfo): void {
 }
 
 /** A line on the saved conversations, if there were any. */
-function viewRestored({ restored }: ServerInfo): string {
+export function viewRestored({ restored }: ServerInfo): string {
   const { resumed = 0, interrupted = 0, held = 0 } = restored ?? {};
   if (resumed + held === 0) return "";
   return `Agents: ${resumed} resumed, ${interrupted} interrupted, ${held} held.\n`;

@@ -4,12 +4,10 @@ import { GOOD, type Hint, MUTED, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
 import type { Preview } from "./preview.js";
 import { CUT_SHORT, NOT_ANSWERABLE } from "./preview-text.js";
-import type { Row } from "./rows.js";
+import type { PaneRow } from "./rows.js";
 
 /** A key that comes sooner than this after something was drawn was pressed without seeing it. */
 export const GLANCE_MS = 400;
-
-const SCROLLS: Record<string, string> = { down: "J", up: "K", j: "J", k: "K" };
 
 export interface AnswerActions {
   open(): void;
@@ -19,7 +17,7 @@ export interface AnswerActions {
 /** Picks an option of the question in the preview, or declines it. */
 export function answerDialog(
   { client, say }: Stage,
-  { id, name, pane: { question, answerable } }: Row,
+  { id, name, pane: { question, answerable } }: PaneRow,
   preview: Preview,
   actions: AnswerActions,
 ): Dialog {
@@ -81,7 +79,7 @@ export function answerDialog(
       else if (key.name === decline) return send(key, { deny: true });
       else if (key.name === "enter") actions.open();
       else if (key.name === "escape" || key.name === "q") return true;
-      else if (!preview.scroll(SCROLLS[key.name] ?? key.name) && !answerable) {
+      else if (!preview.scroll(key.name) && !answerable) {
         say(NOT_ANSWERABLE, WARNING);
       }
       return key.name === "enter";

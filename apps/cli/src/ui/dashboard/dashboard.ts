@@ -1,5 +1,6 @@
 import { describePrefix, prefixClash } from "@nagi/server/config";
 import { ensureServer } from "../../commands/server/background.js";
+import { viewRestored } from "../../commands/server/manage.js";
 import { uiSettings } from "../context.js";
 import type { DashboardDestination, Destination } from "../destination.js";
 import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
@@ -11,6 +12,7 @@ import type { Dialog } from "./dialogs.js";
 import { firstSteps, serverLost } from "./empty.js";
 import { header } from "./header.js";
 import { helpDialog } from "./help.js";
+import { historyDialog } from "./history-dialog.js";
 import { Inbox } from "./inbox.js";
 import { unsentDialog } from "./prompt-dialog.js";
 import { type Row, waits } from "./rows.js";
@@ -36,10 +38,11 @@ export class Dashboard implements Scene {
 
   constructor(stage: Stage, start: DashboardDestination) {
     this.#stage = { ...stage, leave: (destination) => this.#leave(stage, destination) };
-    this.#inbox = new Inbox(this.#stage, (row) => this.#open(row.pane.pane_id));
+    this.#inbox = new Inbox(this.#stage);
     this.#start = start;
     this.#from = start.from;
     if (start.help) this.#showHelp(() => this.#goBack());
+    if (start.history) this.#show(historyDialog(this.#stage, () => this.#stage.leave(EXIT)));
     if (start.reopen) this.#reopenAt = performance.now() + REOPEN_DELAY_MS;
     if (start.notice) stage.say(start.notice, MUTED);
     stage.outbox.on("settled", this.#settled);
@@ -55,7 +58,7 @@ export class Dashboard implements Scene {
     this.#update(false);
     const row = this.#inbox.list.selected;
     if (!row) return;
-    if (performance.now() > (this.#reopenAt ?? Infinity)) this.#open(row.pane.pane_id);
+    if (row.pane && performance.now() > (this.#reopenAt ?? Infinity)) this.#open(row.id);
     this.#inbox.preview.refresh(row);
     const second = Math.floor(Date.now() / 1000);
     if (second !== this.#second) this.#stage.redraw();
@@ -84,6 +87,7 @@ export class Dashboard implements Scene {
       hints: [
         ...inbox.hints,
         ["c", "new"],
+        ["h", "history", "optional"],
         ...(any ? [] : [["s", "settings"] as const]),
         ["?", "keys"],
         ...(board.pane(this.#from) ? [["Esc", "back", "optional"] as const] : []),
@@ -100,15 +104,18 @@ export class Dashboard implements Scene {
       if (isBack(key)) stage.leave(EXIT);
       if (key.name !== "enter") return;
       stage.say("Starting the server…", MUTED);
-      await ensureServer(stage.paths);
-      stage.say("", MUTED);
+      const { info } = await ensureServer(stage.paths);
+      stage.say(viewRestored(info).trim(), MUTED);
       return this.#readNotes();
     }
     this.#reopenAt = undefined;
     this.#inbox.list.hold();
     const dialog = this.#dialog;
     if (!dialog) await this.#pressOnList(key);
-    else if ((await dialog.press(key)) && dialog === this.#dialog) this.#show(undefined);
+    else {
+      const next = await dialog.press(key);
+      if (next && dialog === this.#dialog) this.#show(next === true ? undefined : next);
+    }
     this.refresh();
   }
 
@@ -121,9 +128,10 @@ export class Dashboard implements Scene {
     else if (key.name === "escape") this.#goBack();
     else if (key.name === "q") stage.leave(EXIT);
     else if (key.name === "?") this.#showHelp();
+    else if (key.name === "h") this.#show(historyDialog(stage));
     else if (key.name === "s") stage.leave({ to: "settings", back });
     else if (key.name === "c" || (key.name === "enter" && !selected && !list.filter)) {
-      this.#show(await startDialog(stage, selected?.pane));
+      this.#show(await startDialog(stage, selected));
     } else {
       const dialog = await this.#inbox.press(key);
       if (dialog) this.#show(dialog);
@@ -139,7 +147,7 @@ export class Dashboard implements Scene {
       rows.find(({ id }) => id === select),
       reopen ? undefined : rows.find(waits),
       rows.find(({ id }) => id === near),
-      rows.find(({ pane }) => pane.focused),
+      rows.find(({ pane }) => pane?.focused),
     ].find(Boolean);
     this.#inbox.list.select(first?.id);
     this.#start = undefined;
@@ -159,8 +167,10 @@ export class Dashboard implements Scene {
   }
 
   readonly #settled = ({ name, reason }: Unsent, sent: boolean): void => {
-    if (sent) this.#stage.say(`Sent to ${name}.`, GOOD);
-    else this.#stage.say(`Not sent to ${name}: ${reason} Your text is kept.`, WARNING);
+    const { say } = this.#stage;
+    if (!sent) say(`Not sent to ${name}: ${reason}. Your text is kept.`, WARNING);
+    else if (reason) say(`Typed into ${name}, but ${reason}.`, WARNING);
+    else say(`Sent to ${name}.`, GOOD);
   };
 
   /** Esc is a way back, so it does not leave Nagi just because the pane has gone. */

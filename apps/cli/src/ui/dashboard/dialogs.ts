@@ -4,12 +4,12 @@ import { TextField } from "../draw/text-field.js";
 import { PATIENT } from "../patience.js";
 import { paragraph, span } from "../text.js";
 import { BOLD, MUTED, WARNING } from "../theme.js";
-import type { Row } from "./rows.js";
+import type { PaneRow } from "./rows.js";
 
-/** Takes the keys, and replaces parts of the dashboard, until `press` gives true. */
+/** Takes the keys, and replaces parts of the dashboard, until `press` gives true or another dialog. */
 export interface Dialog {
   view(width: number): Partial<Page>;
-  press(key: Key): Promise<boolean>;
+  press(key: Key): Promise<Dialog | boolean>;
   /** Called when it ends, however it does. */
   close?(): void;
 }
@@ -48,8 +48,10 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
   };
 }
 
-export function closeDialog(stage: Stage, { name: title, pane }: Row): Dialog {
-  const loss = pane.resumable ? "It ends, and Nagi will not resume it." : "What runs in it ends.";
+export function closeDialog(stage: Stage, { name: title, pane }: PaneRow): Dialog {
+  const loss = pane.resumable
+    ? "It ends, and a restart will not resume it."
+    : "What runs in it ends.";
   return {
     view: (width) => ({
       footer: paragraph(`Close ${title} (${pane.pane_id})? ${loss}`, width, WARNING),

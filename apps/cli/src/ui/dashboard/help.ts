@@ -1,22 +1,18 @@
 import type { Standing } from "@nagi/protocol/client";
 import type { Page, Stage } from "../draw/scene.js";
-import { Scroll } from "../draw/scroll.js";
+import { Scroll, scrollStep } from "../draw/scroll.js";
 import { fit, gap, type Line, span } from "../text.js";
 import { BOLD, type Hint, KEY, NO_RESUME, symbol, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
 
 const COLUMN = 29;
 const KEY_WIDTH = 7;
-const SCROLLS = new Map(
-  Object.entries({ " ": 8, pagedown: 8, down: 1, j: 1, wheeldown: 3 }).concat(
-    Object.entries({ b: -8, pageup: -8, up: -1, k: -1, wheelup: -3 }),
-  ),
-);
+const PAGE = 8;
 
 const IN_DASHBOARD: readonly Hint[] = [
   ["i", "answer the question"],
   ["p", "send a prompt"],
-  ["Enter", "go to the pane"],
+  ["Enter", "open, or resume"],
   ["↑↓ kj", "select, or click"],
   ["n Tab", "next who waits"],
   ["Space", "scroll on (b: back)"],
@@ -27,7 +23,8 @@ const IN_DASHBOARD: readonly Hint[] = [
   ["1-9", "select a workspace"],
   ["c", "new agent or shell"],
   ["r", "rename"],
-  ["x", "close the pane"],
+  ["x", "close, or dismiss"],
+  ["h", "history"],
   ["s", "settings"],
   ["Esc", "go back"],
   ["q", "leave"],
@@ -69,7 +66,7 @@ export function helpDialog({ board }: Stage, prefix: () => string, closed: () =>
       ...column(`In a pane, after ${prefix()}`, inPane),
       [],
       ...SYMBOLS.map(([standing, means]) => [symbol(standing), span(` ${means}`)]),
-      [span(NO_RESUME, WARNING), span(" will not resume")],
+      [span(NO_RESUME, WARNING), span(" will not resume, or is held")],
     ];
     const row = (_: unknown, at: number): Line => [
       gap(1),
@@ -90,7 +87,7 @@ export function helpDialog({ board }: Stage, prefix: () => string, closed: () =>
       };
     },
     async press({ name }): Promise<boolean> {
-      const rows = SCROLLS.get(name);
+      const rows = scrollStep(name, PAGE);
       if (rows === undefined) closed();
       else laidOut?.scroll.move(rows);
       return rows === undefined;

@@ -1,5 +1,6 @@
 import { standingOf } from "@nagi/protocol/client";
 import { type Key, move, type Stage } from "../draw/scene.js";
+import { PATIENT } from "../patience.js";
 import { type Line, paragraph } from "../text.js";
 import { type Hint, MUTED } from "../theme.js";
 import { answerDialog, GLANCE_MS } from "./answer-dialog.js";
@@ -7,13 +8,16 @@ import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
 import { filterDialog } from "./header.js";
 import { Preview } from "./preview.js";
 import { promptDialog } from "./prompt-dialog.js";
+import { resume } from "./resume.js";
 import { RowList } from "./row-list.js";
-import { type Row, rowsOf, waits } from "./rows.js";
+import { type LeftRow, type PaneRow, type Row, rowsOf, waits } from "./rows.js";
 import { Table } from "./table.js";
 
 /** The heading of the preview, and enough below it for a short question. */
 const LEAST_PREVIEW = 6;
 const DOUBLE_CLICK_MS = 400;
+/** These move the selection, although they scroll where there is no list. */
+const LIST_KEYS = ["up", "down", "j", "k"];
 const CONTINUE = "You were interrupted. Continue where you left off.";
 
 /** The list and the preview, and the keys that act on a row. */
@@ -26,10 +30,7 @@ export class Inbox {
   #answeredAt = -Infinity;
   #click = { id: "", at: 0 };
 
-  constructor(
-    private readonly stage: Stage,
-    private readonly open: (row: Row) => void,
-  ) {
+  constructor(private readonly stage: Stage) {
     this.preview = new Preview(stage);
     this.#table = new Table(this.list, stage.outbox);
   }
@@ -55,6 +56,10 @@ export class Inbox {
   get hints(): Hint[] {
     const row = this.list.selected;
     if (!row) return [];
+    if (row.left) {
+      const open: Hint[] = row.pane ? [["o", "open pane", "optional"]] : [];
+      return [["Enter", "resume"], ["x", "dismiss"], ...open];
+    }
     const { agent, agent_status } = row.pane;
     const hints: (Hint | false)[] = [
       agent_status === "blocked" && ["i", "answer"],
@@ -68,24 +73,45 @@ export class Inbox {
 
   /** Gives the dialog that the key opens, if any. */
   async press(key: Key): Promise<Dialog | undefined> {
-    const { stage, list, preview } = this;
+    const { list } = this;
     const row = list.selected;
     if (key.name === "/") return filterDialog(list, (arrow) => this.#move(arrow));
     if (!row) return undefined;
+    if (key.name === "click") return this.#clickOn(this.#table.rowAt(key.row ?? -1), key.at);
+    if (key.name === "enter")
+      return row.left && this.#isBlind(key.at) ? undefined : this.#enter(row);
+    if (key.name === "o") return row.pane ? this.#open(row) : this.#say("Its pane has closed.");
+    // It opens on any row, since what the user types next would otherwise be taken for commands.
+    if (key.name === "p") {
+      const actions = { isBlind: (at: number) => this.#isBlind(at), sent: () => this.#moveOn(row) };
+      return promptDialog(this.stage, row, actions);
+    }
+    return row.left ? this.#pressOnLeft(key, row) : this.#pressOnPane(key, row);
+  }
+
+  async #pressOnLeft(key: Key, { id, name, left, pane }: LeftRow): Promise<undefined> {
+    const { client } = this.stage;
+    if (key.name !== "x") return this.#move(key);
+    if (this.#isBlind(key.at)) return undefined;
+    await client.request("history.dismiss", { id: left.id }, PATIENT);
+    if (pane?.unread) await client.request("agent.mark", { target: id, unread: false });
+    return this.#say(`Dismissed ${name}. h opens the history.`);
+  }
+
+  async #pressOnPane(key: Key, row: PaneRow): Promise<Dialog | undefined> {
+    const { stage, preview } = this;
     const moveOn = (): void => this.#moveOn(row);
     switch (key.name) {
       case "i":
         if (row.pane.agent_status !== "blocked") return this.#say(`${row.name} asks nothing.`);
         preview.showsScreen = false;
         return answerDialog(stage, row, preview, {
-          open: () => this.open(row),
+          open: () => this.#open(row),
           answered: () => {
             this.#answeredAt = performance.now();
             moveOn();
           },
         });
-      case "p":
-        return promptDialog(stage, row, { isBlind: (at) => this.#isBlind(at), sent: moveOn });
       case "r":
         return renameDialog(stage, row.pane);
       case "x":
@@ -104,22 +130,26 @@ export class Inbox {
       case "v":
         preview.showsScreen = !preview.showsScreen;
         break;
-      case "enter":
-        this.open(row);
-        break;
       default:
         this.#move(key);
     }
     return undefined;
   }
 
-  #move(key: Key): void {
+  async #enter(row: Row): Promise<Dialog | undefined> {
+    return row.left ? resume(this.stage, row.left) : this.#open(row);
+  }
+
+  #open({ id }: Row): undefined {
+    this.stage.leave({ to: "pane", paneId: id });
+  }
+
+  #move(key: Key): undefined {
     const { list, stage } = this;
-    const { name, row: line = Infinity } = key;
+    const { name, row: line } = key;
     const { rows, selected } = list;
-    const overList = line < this.#table.height;
-    if (name === "click") this.#clickOn(this.#table.rowAt(line), key.at);
-    else if (name === "n" || name === "tab") {
+    const forList = line === undefined ? LIST_KEYS.includes(name) : line < this.#table.height;
+    if (name === "n" || name === "tab") {
       const waiting = this.#waiting();
       const next =
         waiting[(waiting.findIndex(({ id }) => id === selected?.id) + 1) % waiting.length];
@@ -129,18 +159,19 @@ export class Inbox {
       const id = stage.board.workspaces[Number(name) - 1]?.workspace_id;
       // Just after an answer, a digit is that answer's key pressed twice.
       if (key.at > this.#answeredAt + GLANCE_MS)
-        list.select(rows.find(({ pane }) => pane.workspace_id === id)?.id);
-    } else if (overList || !this.preview.scroll(name)) {
+        list.select(rows.find(({ pane }) => pane && pane.workspace_id === id)?.id);
+    } else if (forList || !this.preview.scroll(name)) {
       const at = rows.findIndex(({ id }) => id === selected?.id);
       list.select(rows[move(name.replace("wheel", ""), at, rows.length) ?? -1]?.id);
     }
   }
 
-  #clickOn(row: Row | undefined, at: number): void {
-    if (!row) return;
-    if (row.id === this.#click.id && at - this.#click.at < DOUBLE_CLICK_MS) this.open(row);
+  async #clickOn(row: Row | undefined, at: number): Promise<Dialog | undefined> {
+    if (!row) return undefined;
+    const twice = row.id === this.#click.id && at - this.#click.at < DOUBLE_CLICK_MS;
     this.#click = { id: row.id, at };
     this.list.select(row.id);
+    return twice ? this.#enter(row) : undefined;
   }
 
   /** The listed rows that wait for the user, by their present need. */
@@ -171,10 +202,10 @@ function isWaiting({ connection }: { connection?: unknown }): boolean {
   return connection !== undefined;
 }
 
-function isUnread({ pane }: Row): boolean {
+function isUnread({ pane }: PaneRow): boolean {
   return pane.unread === true || pane.agent_status === "done";
 }
 
-function isInterrupted({ pane }: Row): boolean {
+function isInterrupted({ pane }: PaneRow): boolean {
   return standingOf(pane) === "interrupted";
 }

@@ -1,6 +1,17 @@
-import type { PaneInfo, Question } from "@nagi/protocol/client";
-import { directoryOf, tokensOf, willNotResume } from "../pane-facts.js";
-import { clip, clipStart, gap, joined, type Line, span, tilde, widthOf, wrap } from "../text.js";
+import type { HistoryEntry, PaneInfo, Question } from "@nagi/protocol/client";
+import { tokensOf, willNotResume } from "../pane-facts.js";
+import {
+  clip,
+  clipStart,
+  gap,
+  joined,
+  type Line,
+  paragraph,
+  span,
+  tilde,
+  widthOf,
+  wrap,
+} from "../text.js";
 import { BAD, BOLD, FAINT, KEY, MUTED, NO_RESUME, WARNING } from "../theme.js";
 import type { Turn } from "./reader.js";
 import type { Row } from "./rows.js";
@@ -9,18 +20,18 @@ export const CUT_SHORT = "The agent shows only part of this. Decline it, or open
 export const NOT_ANSWERABLE = "Open the pane to answer this.";
 
 /** The rule above the preview: whose it is, and where. */
-export function heading({ name, workspace, pane }: Row, width: number): Line {
+export function heading({ name, workspace, directory, pane }: Row, width: number): Line {
   const rule = span(" ─ ", FAINT);
   const notes = [
     [span(willNotResume(pane) ? `${NO_RESUME} will not resume` : "", WARNING)],
     width >= 76 ? clip([span(workspace, MUTED)], 20) : [],
-    [span(pane.pane_id, MUTED)],
+    [span(pane?.pane_id ?? "closed", MUTED)],
   ];
   const right = [gap(1), ...joined(notes, rule), span(" ─", FAINT)];
   const room = width - widthOf(right) - 4;
   const title = clip([span(name, BOLD)], Math.floor(room / 2));
-  const directory = clipStart(span(tilde(directoryOf(pane)), MUTED), room - widthOf(title) - 3);
-  const left = [span("─ ", FAINT), ...clip([...title, rule, directory], room), gap(1)];
+  const path = clipStart(span(tilde(directory), MUTED), room - widthOf(title) - 3);
+  const left = [span("─ ", FAINT), ...clip([...title, rule, path], room), gap(1)];
   const fill = "─".repeat(Math.max(0, width - widthOf(left) - widthOf(right)));
   return [...left, span(fill, FAINT), ...right];
 }
@@ -30,6 +41,18 @@ export function reported(pane: PaneInfo, width: number): Line[] {
   const message = pane.question ? "" : (pane.message ?? "");
   const line = joined([[span(pane.title ?? "", BOLD)], [span(message)], tokensOf(pane)], gap(2));
   return widthOf(line) > width / 5 ? [[gap(1), ...line]] : [];
+}
+
+/** What is known of a conversation that does not run. */
+export function conversationRows(entry: HistoryEntry, width: number): Line[] {
+  const { reason, topic = "", agent, short_id, flags, session } = entry;
+  const launch = [agent, ...flags].join(" ");
+  const facts = [short_id, launch, session && `session ${session}`].filter(Boolean);
+  return [
+    ...paragraph(reason ? `Not resumed: ${tilde(reason)}.` : "", width, WARNING),
+    ...paragraph(topic, width),
+    ...paragraph(tilde(facts.join(" · ")), width, MUTED),
+  ];
 }
 
 /** The prompt on one line. */

@@ -1,11 +1,11 @@
 import type { Question } from "@nagi/protocol/client";
 import type { Stage } from "../draw/scene.js";
-import { Scroll } from "../draw/scroll.js";
+import { Scroll, scrollStep } from "../draw/scroll.js";
 import { clip, gap, type Line, paragraph, tilde } from "../text.js";
 import { WARNING } from "../theme.js";
 import * as text from "./preview-text.js";
 import { Reader } from "./reader.js";
-import type { Row } from "./rows.js";
+import type { LeftRow, PaneRow, Row } from "./rows.js";
 
 /** Notes above a question or answer leave it this many rows. */
 const LEAST_TEXT = 3;
@@ -34,6 +34,10 @@ export class Preview {
 
   refresh(row: Row): void {
     const reader = this.#readerOf(row);
+    if (row.left) {
+      if (row.pane) void reader.readScreen();
+      return;
+    }
     void reader.readTurn(row.pane);
     void reader.readCaution(row.pane);
     if (this.#kind(row, reader) === "screen") void reader.readScreen();
@@ -41,9 +45,7 @@ export class Preview {
 
   /** Takes a key if it is one that scrolls. */
   scroll(name: string): boolean {
-    const page = this.#page;
-    const steps = { " ": page, pagedown: page, b: -page, pageup: -page, J: 1, K: -1 };
-    const rows = new Map(Object.entries({ ...steps, wheeldown: 3, wheelup: -3 })).get(name);
+    const rows = scrollStep(name, this.#page);
     if (rows === undefined) return false;
     if (this.#scroll) this.#scroll.rows.move(rows);
     else this.#back = Math.max(0, this.#back - rows);
@@ -51,6 +53,7 @@ export class Preview {
   }
 
   view(row: Row, width: number, height: number): Line[] {
+    if (row.left) return this.#left(row, width, height);
     const { pane } = row;
     const reader = this.#readerOf(row);
     const kind = this.#kind(row, reader);
@@ -63,7 +66,7 @@ export class Preview {
       ...(reader.turn?.prompt || kind === "question"
         ? [text.promptLine(reader.turn?.prompt, width)]
         : []),
-      ...paragraph(unsent ? `Not sent: ${unsent.reason} p edits it.` : "", width, WARNING),
+      ...paragraph(unsent ? `Not sent: ${unsent.reason}. p edits it.` : "", width, WARNING),
       ...text.reported(pane, width),
       ...paragraph(kind === "question" ? "" : tilde(reader.caution), width, WARNING),
     ];
@@ -82,17 +85,21 @@ export class Preview {
     return [...top, ...this.#scrolled(about, text.turnRows(turn, width)).view(room)];
   }
 
-  #kind({ pane }: Row, { turn }: Reader): "question" | "turn" | "screen" {
+  /** Below the conversation is what its agent left on the screen, which may say why it went. */
+  #left(row: LeftRow, width: number, height: number): Line[] {
+    const top = [text.heading(row, width), ...text.conversationRows(row.left, width), []];
+    const room = Math.max(0, height - top.length);
+    this.shown = undefined;
+    this.#page = Math.max(1, room - 1);
+    return [...top, ...this.#screen(this.#readerOf(row), width, room)];
+  }
+
+  #kind({ pane }: PaneRow, { turn }: Reader): "question" | "turn" | "screen" {
     if (this.showsScreen) return "screen";
     if (pane.question) return "question";
     if (pane.agent_status === "blocked" || pane.agent_status === "working") return "screen";
-    return turn === undefined
-      ? pane.summary
-        ? "turn"
-        : "screen"
-      : hasWords(turn)
-        ? "turn"
-        : "screen";
+    const words = turn === undefined ? pane.summary : turn?.answer || turn?.error;
+    return words ? "turn" : "screen";
   }
 
   #readerOf({ id }: Row): Reader {
@@ -129,8 +136,4 @@ export class Preview {
     const shown = rows.slice(Math.max(0, end - height), end);
     return shown.map((line) => clip([gap(1), ...line], width, ""));
   }
-}
-
-function hasWords(turn: Reader["turn"]): boolean {
-  return Boolean(turn?.answer || turn?.error);
 }

@@ -11,10 +11,7 @@ export interface PromptActions {
   sent(): void;
 }
 
-/**
- * Takes a prompt for an agent. It opens on any row, since what the user types next would
- * otherwise be taken for commands.
- */
+/** Takes a prompt for an agent, and hands it to the outbox. */
 export function promptDialog(stage: Stage, row: Row, actions: PromptActions): Dialog {
   const { board, outbox, say } = stage;
   const { id: paneId, name } = row;
@@ -23,7 +20,7 @@ export function promptDialog(stage: Stage, row: Row, actions: PromptActions): Di
   let field = new TextField(takeBack(false).join("\n"), "lines");
 
   const objection = (): string | undefined => {
-    const pane = board.pane(row.pane.pane_id);
+    const pane = board.pane(paneId);
     if (pane?.agent === undefined) return `No agent runs in ${name}.`;
     return pane.agent_status === "blocked" ? `${name} waits for an answer first.` : undefined;
   };

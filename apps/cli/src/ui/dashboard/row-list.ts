@@ -1,5 +1,4 @@
-import { agentOf, directoryOf, placeOf } from "../pane-facts.js";
-import { tilde } from "../text.js";
+import { hasWords, tilde } from "../text.js";
 import { groupOf, type Row } from "./rows.js";
 
 /** After a key, rows stay where they are for this long. */
@@ -54,8 +53,7 @@ export class RowList {
   update(sorted: readonly Row[], maySort: boolean): void {
     const before = this.rows;
     const held = before.length > 0 && (!maySort || performance.now() < this.#heldUntil);
-    const words = this.#filter.toLowerCase().split(/\s+/).filter(Boolean);
-    const wanted = sorted.filter((row) => words.length === 0 || matches(row, words));
+    const wanted = this.#filter ? sorted.filter((row) => matches(row, this.#filter)) : sorted;
     this.#slots = held ? inPlace(this.#slots, sorted, wanted) : grouped(wanted);
     if (this.selected) return;
     const { rows } = this;
@@ -82,10 +80,10 @@ function inPlace(slots: readonly Slot[], all: readonly Row[], wanted: readonly R
   ];
 }
 
-function matches({ name, workspace, need, pane }: Row, words: readonly string[]): boolean {
-  const { pane_id, agent, title, topic, summary, message, tokens = {} } = pane;
-  const where = [workspace, pane_id, placeOf(pane), tilde(directoryOf(pane))];
+function matches(row: Row, words: string): boolean {
+  const { name, agent, place, directory, workspace, need, pane, left } = row;
+  const where = [workspace, pane?.pane_id, place, tilde(directory)];
+  const { title, topic = left?.topic, summary, message, tokens = {} } = pane ?? {};
   const about = [title, topic, summary, message, ...Object.values(tokens)];
-  const text = [name, agent, agentOf(pane), need, ...where, ...about].join("\n").toLowerCase();
-  return words.every((word) => text.includes(word));
+  return hasWords([name, agent, pane?.agent, need, left?.state, ...where, ...about], words);
 }

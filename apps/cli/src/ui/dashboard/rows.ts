@@ -1,30 +1,53 @@
-import { needOf, type PaneInfo, type Standing } from "@nagi/protocol/client";
+import { basename } from "node:path";
+import { type HistoryEntry, needOf, type PaneInfo } from "@nagi/protocol/client";
 import type { Board } from "../board.js";
+import { agentOf, directoryOf, pastPlaceOf, placeOf } from "../pane-facts.js";
+import type { Look } from "../theme.js";
 
-/** One line of the inbox. */
-export interface Row {
+interface RowFacts {
+  /** Its pane's id, if it has a pane. */
   id: string;
   /** What the user would call it. */
   name: string;
+  agent: string;
+  place: string;
+  directory: string;
   /** The number and label of its workspace. */
   workspace: string;
-  need: Standing;
-  pane: PaneInfo;
+  need: Look;
+  /** When it came to stand as it does, in epoch milliseconds. */
+  since?: number;
 }
 
-const ORDER: Record<Standing, [rank: number, group: string]> = {
+export interface PaneRow extends RowFacts {
+  pane: PaneInfo;
+  left?: undefined;
+}
+
+/** An agent that has exited or is held. It also stands for the shell that it left in its pane. */
+export interface LeftRow extends RowFacts {
+  pane?: PaneInfo;
+  left: HistoryEntry;
+}
+
+/** One line of the inbox. */
+export type Row = PaneRow | LeftRow;
+
+const ORDER: Record<Look, [rank: number, group: string]> = {
   blocked: [0, "NEEDS YOU"],
   failed: [1, "NEEDS YOU"],
   exited: [1, "NEEDS YOU"],
   interrupted: [2, "NEEDS YOU"],
+  held: [2, "NEEDS YOU"],
   done: [3, "TO READ"],
   working: [4, "WORKING"],
   idle: [5, "IDLE"],
   unknown: [5, "IDLE"],
+  left: [6, "EXITED"],
 };
 
-function placeInOrder({ need, pane }: Row): (typeof ORDER)[Standing] {
-  return need === "unknown" && pane.agent === undefined ? [6, "SHELLS"] : ORDER[need];
+function placeInOrder({ need, pane }: Row): (typeof ORDER)[Look] {
+  return need === "unknown" && pane?.agent === undefined ? [7, "SHELLS"] : ORDER[need];
 }
 
 export function groupOf(row: Row): string {
@@ -35,15 +58,51 @@ export function waits(row: Row): boolean {
   return placeInOrder(row)[0] < ORDER.working[0];
 }
 
-/** Every pane, by need. Of those that wait, the longest wait is first; the rest go by workspace. */
-export function rowsOf({ panes, workspaces }: Pick<Board, "panes" | "workspaces">): Row[] {
-  const byId = new Map(workspaces.map((each, at) => [each.workspace_id, { ...each, at }]));
-  const rows = panes.map((pane): Row => {
+/** Every row, by need. Of those that wait, the longest wait is first; the rest go by workspace. */
+export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left">): Row[] {
+  const byId = new Map(board.workspaces.map((each, at) => [each.workspace_id, { ...each, at }]));
+  const rows = new Map<string, Row>();
+  for (const pane of board.panes) {
     const { label = "", at = 0 } = byId.get(pane.workspace_id) ?? {};
-    const topic = pane.title === undefined ? pane.topic : undefined;
-    const name = pane.label ?? pane.name ?? topic ?? label;
-    return { id: pane.pane_id, name, workspace: `${at + 1} ${label}`, need: needOf(pane), pane };
-  });
-  const since = (row: Row): number => (waits(row) ? (row.pane.status_since_ms ?? 0) : 0);
-  return rows.sort((a, b) => placeInOrder(a)[0] - placeInOrder(b)[0] || since(a) - since(b));
+    rows.set(pane.pane_id, paneRow(pane, label, at + 1));
+  }
+  for (const left of board.left) {
+    const row = rows.get(left.pane_id);
+    const own = leftRow(left, row?.left || row?.pane.agent ? undefined : row);
+    rows.set(own.id, own);
+  }
+  const since = (row: Row): number => (waits(row) ? (row.since ?? 0) : 0);
+  return [...rows.values()].sort(
+    (a, b) => placeInOrder(a)[0] - placeInOrder(b)[0] || since(a) - since(b),
+  );
+}
+
+function paneRow(pane: PaneInfo, label: string, number: number): PaneRow {
+  const topic = pane.title === undefined ? pane.topic : undefined;
+  return {
+    id: pane.pane_id,
+    name: pane.label ?? pane.name ?? topic ?? label,
+    agent: agentOf(pane),
+    place: placeOf(pane),
+    directory: directoryOf(pane),
+    workspace: `${number} ${label}`,
+    need: needOf(pane),
+    since: pane.agent ? pane.status_since_ms : undefined,
+    pane,
+  };
+}
+
+function leftRow(left: HistoryEntry, shell: PaneRow | undefined): LeftRow {
+  return {
+    id: shell?.id ?? `${left.agent} ${left.id}`,
+    name: left.name ?? left.topic ?? basename(left.cwd),
+    agent: agentOf(left),
+    place: pastPlaceOf(left),
+    directory: left.cwd,
+    workspace: shell?.workspace ?? "",
+    need: left.state === "held" ? "held" : shell?.need === "exited" ? "exited" : "left",
+    since: left.active_at_ms,
+    pane: shell?.pane,
+    left,
+  };
 }

@@ -1,11 +1,22 @@
 import { standingOf } from "@nagi/protocol/client";
 import { timeSince } from "../../output/time.js";
 import type { Outbox } from "../outbox.js";
-import { agentOf, placeOf, stateLabelOf, tokensOf, willNotResume } from "../pane-facts.js";
-import { clip, clipStart, fit, gap, joined, type Line, span, spread, widthOf } from "../text.js";
+import { stateLabelOf, tokensOf, willNotResume } from "../pane-facts.js";
+import {
+  clip,
+  clipStart,
+  fit,
+  gap,
+  joined,
+  type Line,
+  type Span,
+  span,
+  spread,
+  widthOf,
+} from "../text.js";
 import { ACCENT, BAD, BOLD, FAINT, listRow, MUTED, NO_RESUME, symbol, WARNING } from "../theme.js";
 import type { RowList } from "./row-list.js";
-import { type Row, waits } from "./rows.js";
+import { type LeftRow, type PaneRow, type Row, waits } from "./rows.js";
 
 /** Narrower than this, the place gives way to what the agent says. The preview still names it. */
 const WIDTH_FOR_PLACE = 76;
@@ -18,14 +29,14 @@ interface Column {
 
 const NAME: Column = {
   share: 0.2,
-  cell: (row) => [span(row.name, waits(row) ? BOLD : row.pane.agent ? {} : MUTED)],
+  cell: (row) => [span(row.name, waits(row) ? BOLD : row.pane?.agent ? {} : MUTED)],
 };
-const AGENT: Column = { share: 0.18, cell: ({ pane }) => [span(agentOf(pane), MUTED)] };
+const AGENT: Column = { share: 0.18, cell: ({ agent }) => [span(agent, MUTED)] };
 const PLACE: Column = {
   share: 0.18,
-  cell({ pane }, limit): Line {
-    const place = span(placeOf(pane), ACCENT);
-    return [pane.repo ? place : clipStart(place, limit)];
+  cell({ place }, limit): Line {
+    const text = span(place, ACCENT);
+    return [/^[~/]/.test(place) ? clipStart(text, limit) : text];
   },
 };
 
@@ -63,18 +74,18 @@ export class Table {
     });
     const marked = rows.some(({ pane }) => willNotResume(pane));
     const draw = (row: Row): Line => {
-      const { pane } = row;
-      const { agent, status_since_ms: since } = pane;
+      const { pane, since } = row;
       const start = [
-        agent ? symbol(standingOf(pane)) : gap(1),
+        symbolOf(row),
         gap(1),
         ...columns.flatMap((cell) => cell(row)),
-        span((agent && since ? timeSince(since) : "").padStart(3), MUTED),
+        span((since ? timeSince(since) : "").padStart(3), MUTED),
         ...(marked ? [span(willNotResume(pane) ? ` ${NO_RESUME}` : "  ", WARNING)] : []),
         gap(2),
       ];
       const room = width - widthOf(start) - 3;
-      return listRow([...start, ...this.#about(row, room)], row.id === selected?.id, width);
+      const about = row.left ? leftWords(row) : this.#about(row, room);
+      return listRow([...start, ...clip(about, room)], row.id === selected?.id, width);
     };
     const count = (from: number, to?: number): number =>
       slots.slice(from, to).filter((slot) => "id" in slot).length;
@@ -88,7 +99,7 @@ export class Table {
   }
 
   /** What was reported about it, and what it says. Tokens keep up to a third of the room. */
-  #about(row: Row, room: number): Line {
+  #about(row: PaneRow, room: number): Line {
     const { pane } = row;
     const [unsent] = this.outbox.for(row.id);
     const note = unsent?.connection ? "prompt waiting" : unsent?.reason ? "not sent" : "draft";
@@ -108,10 +119,22 @@ export class Table {
   }
 }
 
-function words(row: Row): Line {
+function symbolOf({ pane, left, need }: Row): Span {
+  if (left || need === "exited") return symbol(need);
+  return pane.agent ? symbol(standingOf(pane)) : gap(1);
+}
+
+function leftWords({ name, need, left }: LeftRow): Line {
+  if (need === "held") return [span("Held. Enter shows why", WARNING)];
+  const topic = span(left.topic && left.topic !== name ? ` · ${left.topic}` : "", MUTED);
+  return [span("Exited. Enter resumes", need === "exited" ? BAD : MUTED), topic];
+}
+
+function words(row: PaneRow): Line {
   const { summary, message, title, terminal_title = "" } = row.pane;
   const standing = standingOf(row.pane);
   if (standing === "interrupted") return [span("Interrupted. C continues", WARNING)];
+  if (standing === "exited") return [span("Exited in the middle of a turn", BAD)];
   if (standing === "working" && summary) return [span(`› ${summary}`, MUTED)];
   const said = summary ?? message;
   if (said) return [span(said, standing === "failed" ? BAD : waits(row) ? {} : MUTED)];

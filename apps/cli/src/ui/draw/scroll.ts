@@ -1,6 +1,13 @@
 import { type Line, span } from "../text.js";
 import { MUTED } from "../theme.js";
 
+/** How many rows a key scrolls by. Nothing if it is not such a key. */
+export function scrollStep(name: string, page: number): number | undefined {
+  const on = { " ": page, pagedown: page, wheeldown: 3, down: 1, j: 1, J: 1 };
+  const back = { b: -page, pageup: -page, wheelup: -3, up: -1, k: -1, K: -1 };
+  return new Map(Object.entries({ ...on, ...back })).get(name);
+}
+
 /** A window on text that may be long. Rows are laid out only as far as they are looked at. */
 export class Scroll {
   readonly #rows: Line[] = [];
