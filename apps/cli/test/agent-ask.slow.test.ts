@@ -1,39 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { CLI, ENGINES, sandbox } from "./harness.js";
-
-const SCREENS = fileURLToPath(
-  new URL("../../../packages/adapter-claude/test/fixtures/screens", import.meta.url),
-);
-
-/** Plays Claude Code with its real screens. A prompt's first word says how the turn goes. */
-const STAND_IN = `
-show() { printf '\\033[2J\\033[H%s' "$(cat "${SCREENS}/$1.txt")"; }
-row() { printf '%s\\n' "$1" >>~/.claude/projects/p/s1.jsonl; }
-ends() { row '{"type":"assistant",'$2'"message":{"content":"'"$1"'","stop_reason":"end_turn"}}'; }
-mkdir -p ~/.claude/projects/p
-stty -echo
-while show idle-empty && read -r prompt; do
-  row '{"type":"user","origin":{"kind":"human"},"message":{"content":"'"$prompt"'"}}'
-  show working-tool
-  case $prompt in
-    fail*) ends "429 rate limit" '"isApiErrorMessage":true,' ;;
-    hang*) read -r _ ;;
-    quit*) exit ;;
-    tool*) show blocked-bash-permission; stty -icanon; key=$(head -c 1); stty icanon; ends "picked $key" ;;
-    *) ends "secret-answer to $prompt" ;;
-  esac
-done`;
+import { startStandIn } from "./stand-in.js";
 
 async function started(engine) {
   const box = sandbox({ engine });
-  box.program("claude", STAND_IN);
-  const { pane_id } = (await box.result("agent start a -- claude")).agent;
-  await expect.poll(() => box.pane(pane_id)).toMatchObject({ agent: "claude" });
-  const sender = { pane_id, source: "nagi:claude", agent: "claude" };
-  await box.client.request("pane.report_agent_session", { ...sender, agent_session_id: "s1" });
+  const pane_id = await startStandIn(box, "a");
   const piped = (input) => {
     const { child, finished } = box.spawn([process.execPath, CLI, "agent", "ask", "a", "-"]);
     child.stdin.on("error", () => undefined).end(input);
@@ -93,6 +66,6 @@ it("refuses a prompt that is too long or empty before it types, and times out wi
     code: 1,
     stderr: expect.stringContaining("nothing typed"),
   });
-  const rows = readFileSync(join(box.home, ".claude/projects/p/s1.jsonl"), "utf8");
+  const rows = readFileSync(join(box.home, ".claude/projects/p/talk-a.jsonl"), "utf8");
   expect(rows.match(/"content":"\w+"/g)).toEqual(['"content":"hang"']);
 });

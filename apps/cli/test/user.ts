@@ -68,6 +68,15 @@ export function user(
       pty.write(keys);
       await sees(then);
     },
+    /** For a key that is refused until the user has had time to see what it acts on. */
+    async insist(keys: string, then: string | RegExp) {
+      const tried = () => {
+        const text = screen.text();
+        if (!(typeof then === "string" ? text.includes(then) : then.test(text))) pty.write(keys);
+        return text;
+      };
+      await expect.poll(tried, { interval: 100 }).toMatch(then);
+    },
     resize(columns: number, height: number) {
       screen.terminal.resize(columns, height);
       pty.resize(columns, height);

@@ -30,9 +30,12 @@ export class RowList {
     return this.#filter;
   }
 
+  /** The list changes at once, and the first match is selected. */
   set filter(words: string) {
     this.#filter = words;
-    this.release();
+    this.#heldUntil = 0;
+    this.#slots = [];
+    if (words) this.#selectedId = undefined;
   }
 
   select(id: string | undefined): void {
@@ -41,12 +44,6 @@ export class RowList {
 
   hold(): void {
     this.#heldUntil = performance.now() + HOLD_MS;
-  }
-
-  /** For a change of the list that the user has asked for. */
-  release(): void {
-    this.#heldUntil = 0;
-    this.#slots = [];
   }
 
   /** Takes in the present facts, and sorts if it may. The selection stays on its row. */
