@@ -6,12 +6,14 @@ import { isolationPrefix } from "./isolation.js";
 import { leanPass, planPass, type Selection, SUITES, type Suite } from "./plan.js";
 import { describeResult, renderTables, writeCompatibility } from "./report.js";
 import { Runner, type RunResult } from "./runner.js";
+import { hardCases } from "./scenario/hard-cases.js";
 import type { Engine } from "./scenario/nagi.js";
 
 interface Options {
   agent?: string[];
   engine?: Engine;
   suite?: Suite[];
+  case?: string[];
   latest?: boolean;
   repeat: number;
   lean?: boolean;
@@ -32,7 +34,8 @@ async function test(options: Options): Promise<void> {
   const selection: Selection = {
     drivers: options.agent?.map(driverFor) ?? drivers,
     engines: options.engine ? [options.engine] : ["embedded", "tmux"],
-    suites: options.suite ?? SUITES,
+    suites: options.suite ?? (options.case ? ["cases"] : SUITES),
+    cases: options.case,
   };
   const pass = planPass(selection);
   const laterPass = options.lean ? leanPass(pass, selection) : pass;
@@ -80,6 +83,9 @@ const program: Command = new Command("e2e")
   .addOption(new Option("--agent <id...>", "only these agents").choices(ids))
   .addOption(new Option("--engine <name>", "only this engine").choices(["embedded", "tmux"]))
   .addOption(new Option("--suite <name...>", "only these suites").choices(SUITES))
+  .addOption(
+    new Option("--case <id...>", "only these hard cases").choices(hardCases.map(({ id }) => id)),
+  )
   .option("--latest", "use each agent's newest release in place of the pinned one")
   .option("--repeat <count>", "passes to run", positive, 1)
   .option("--lean", "repeat only the integration suite, and heavy agents on one engine")

@@ -12,10 +12,12 @@ export interface Selection {
   drivers: readonly Driver[];
   engines: readonly [Engine] | readonly [Engine, Engine];
   suites: readonly Suite[];
+  /** The ids of hard cases. Default: all. */
+  cases?: readonly string[];
 }
 
 /** The runs of one pass. */
-export function planPass({ drivers, engines, suites }: Selection): TestTask[] {
+export function planPass({ drivers, engines, suites, cases }: Selection): TestTask[] {
   const [first, last = first] = engines;
   const tasks: TestTask[] = [];
   for (const driver of drivers) {
@@ -38,6 +40,7 @@ export function planPass({ drivers, engines, suites }: Selection): TestTask[] {
     }
   }
   for (const hardCase of suites.includes("cases") ? hardCases : []) {
+    if (cases && !cases.includes(hardCase.id)) continue;
     const agents = hardCase.drivers.map(({ id }) => id);
     if (!drivers.some(({ id }) => agents.includes(id))) continue;
     for (const engine of engines) tasks.push({ kind: "case", id: hardCase.id, agents, engine });

@@ -18,6 +18,7 @@ import {
   restart,
 } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
+import { historyCases } from "./history-cases.js";
 import { launchCases } from "./launch-cases.js";
 import type { Stage } from "./stage.js";
 import { expectHeld, finish, ONE_DIALOG, reply } from "./turns.js";
@@ -161,4 +162,5 @@ export const hardCases: readonly HardCase[] = [
   neverPrompted(claude, /No conversation found/),
   neverPrompted(pi),
   ...launchCases,
+  ...historyCases,
 ];

@@ -67,12 +67,14 @@ export class Nagi {
     return { code: running.child.exitCode, stdout, stderr };
   }
 
-  async start(): Promise<void> {
+  /** Gives what the start printed. */
+  async start(): Promise<string> {
     await mkdir(dirname(this.paths.configFile), { recursive: true });
     await writeFile(this.paths.configFile, `[server]\nengine = "${this.engine}"\n${this.config}`);
-    await this.run("server", "start");
+    const said = await this.run("server", "start");
     void this.#record(await this.client.subscribe([{ type: "pane.agent_status_changed" }]));
     this.#restingPane ??= await this.openPane(this.#sandbox.home, "--focus");
+    return said;
   }
 
   async stop(): Promise<void> {
