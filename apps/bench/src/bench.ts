@@ -8,6 +8,7 @@ import { commands, status } from "./measures/commands.js";
 import { crowd } from "./measures/crowd.js";
 import { dialog } from "./measures/dialog.js";
 import { flood } from "./measures/flood.js";
+import { history } from "./measures/history.js";
 import { hook, hookElsewhere, wake } from "./measures/hook.js";
 import { install } from "./measures/install.js";
 import { reports } from "./measures/reports.js";
@@ -28,6 +29,7 @@ const MEASURES = {
   spinners: { perEngine: spinners },
   crowd: { perEngine: crowd },
   flood: { perEngine: flood },
+  history: { once: history },
   install: { once: install },
 } satisfies Record<string, Measure>;
 const ENGINES: readonly Engine[] = ["embedded", "tmux"];

@@ -4,36 +4,60 @@ import { join } from "node:path";
 /** Gives the newest file that fits a pattern with `*` and `{id}` in it. */
 export type FindFile = (pattern: string, id: string) => Promise<string | undefined>;
 
+interface Entry {
+  folder: string;
+  name: string;
+}
+
 /**
- * Finds files below a directory, and lists each folder only once. Only names that the folders list
- * are compared, so an id cannot lead out of them.
+ * Finds files below a directory. What comes before the id is listed only once, however many ids are
+ * looked for. Only names that the folders list are compared, so an id cannot lead out of them.
  */
 export function fileFinder(directory: string): FindFile {
-  const listings = new Map<string, Promise<string[]>>();
-  function namesIn(folder: string): Promise<string[]> {
-    const names = listings.get(folder) ?? readdir(folder).catch(() => []);
-    listings.set(folder, names);
-    return names;
-  }
+  const listings = new Map<string, Promise<Entry[]>>();
 
   return async (pattern, id) => {
-    let found = [directory];
-    for (const step of pattern.split("/")) {
-      const pieces = step
-        .split("*")
-        .map((piece) => piece.replace("{id}", () => id).replace(/\W/g, "\\$&"));
-      const fits = new RegExp(`^${pieces.join(".*")}$`);
-      const below = found.map(async (folder) =>
-        (await namesIn(folder)).filter((name) => fits.test(name)).map((name) => join(folder, name)),
-      );
-      found = (await Promise.all(below)).flat();
-    }
-    if (found.length < 2) return found[0];
-    // A project that was moved or copied may have left an older copy behind.
-    const dated = found.map(async (file) => ({
-      file,
-      at: (await stat(file).catch(() => undefined))?.mtimeMs ?? 0,
-    }));
-    return (await Promise.all(dated)).sort((a, b) => b.at - a.at)[0]?.file;
+    const steps = pattern.split("/");
+    const at = steps.findIndex((step) => step.includes("{id}"));
+    const above = steps.slice(0, at);
+    const key = above.join("/");
+    const listing = listings.get(key) ?? descend([directory], above, id).then(entriesIn);
+    listings.set(key, listing);
+    const candidates = (await listing).filter(({ name }) => at === -1 || name.includes(id));
+    const [step = "", ...below] = steps.slice(at);
+    return newest(await descend(fitting(candidates, step, id), below, id));
   };
+}
+
+async function descend(from: string[], steps: readonly string[], id: string): Promise<string[]> {
+  let found = from;
+  for (const step of steps) found = fitting(await entriesIn(found), step, id);
+  return found;
+}
+
+async function entriesIn(folders: readonly string[]): Promise<Entry[]> {
+  const listings = folders.map(async (folder) =>
+    (await readdir(folder).catch(() => [])).map((name) => ({ folder, name })),
+  );
+  return (await Promise.all(listings)).flat();
+}
+
+function fitting(entries: readonly Entry[], step: string, id: string): string[] {
+  const pieces = step
+    .split("*")
+    .map((piece) => piece.replace("{id}", () => id).replace(/\W/g, "\\$&"));
+  const fits = new RegExp(`^${pieces.join(".*")}$`);
+  return entries
+    .filter(({ name }) => fits.test(name))
+    .map(({ folder, name }) => join(folder, name));
+}
+
+/** A project that was moved or copied may have left an older copy behind. */
+async function newest(files: readonly string[]): Promise<string | undefined> {
+  if (files.length < 2) return files[0];
+  const dated = files.map(async (file) => ({
+    file,
+    at: (await stat(file).catch(() => undefined))?.mtimeMs ?? 0,
+  }));
+  return (await Promise.all(dated)).sort((a, b) => b.at - a.at)[0]?.file;
 }

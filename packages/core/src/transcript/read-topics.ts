@@ -1,4 +1,5 @@
 import { constants, open } from "node:fs/promises";
+import { Readable } from "node:stream";
 import type { SessionReference, TopicsRequest } from "../adapter.js";
 import { type TitleFacts, type TranscriptFacts, transcriptRow } from "./facts.js";
 import { fileFinder } from "./find-file.js";
@@ -6,8 +7,11 @@ import { fileFinder } from "./find-file.js";
 const MAX_TOPIC_LENGTH = 200;
 /** How much is read for a title: of a conversation's own file, and of one that all share. */
 const TITLE_BYTES = { own: 64 * 1024, shared: 8 * 1024 * 1024 };
-/** The first prompt is looked for in the first of these lengths, and then in the second. */
-const PROMPT_BYTES = [64 * 1024, 2 * 1024 * 1024];
+/** The first prompt is looked for in each of these lengths in turn. */
+const PROMPT_BYTES = [64 * 1024, 256 * 1024, 2 * 1024 * 1024];
+/** How many conversations are read at a time. */
+const CONCURRENCY = 16;
+const NEWLINE = 10;
 
 /** Each conversation's title, else its first prompt, on one line. It is empty where there is none. */
 export async function readTopics(
@@ -16,51 +20,69 @@ export async function readTopics(
   { conversations }: TopicsRequest,
 ): Promise<string[]> {
   const find = fileFinder(configDir);
-  const shared = new Map<TitleFacts, Map<unknown, string>>();
+  const shared = new Map<TitleFacts, Promise<Map<unknown, string>>>();
 
-  async function titleOf(
+  async function titleBeside(
     title: TitleFacts,
-    id: string | undefined,
-    transcript: string | undefined,
+    path: string,
+    id: string,
   ): Promise<string | undefined> {
-    const file = title.path ? id && (await find(title.path, id)) : transcript;
-    if (!file) return undefined;
-    const titles = shared.get(title) ?? (await titlesIn(file, title));
+    const read = async (): Promise<Map<unknown, string>> => {
+      const file = await find(path, id);
+      if (!file) return new Map();
+      const end = await readEnd(file, "last", TITLE_BYTES[title.idField ? "shared" : "own"]);
+      return titlesIn(await rowsOf(file, end, title), title);
+    };
+    const titles = shared.get(title) ?? read();
     if (title.idField) shared.set(title, titles);
-    return titles.get(title.idField && id);
+    return (await titles).get(title.idField && id);
   }
 
   async function topicOf({ id, path }: SessionReference): Promise<string | undefined> {
     const transcript = facts.path && id ? await find(facts.path, id) : path;
+    let end: Buffer | undefined;
     for (const title of facts.titles ?? []) {
-      const found = await titleOf(title, id, transcript).catch(() => undefined);
+      let found: string | undefined;
+      if (title.path)
+        found = id && (await titleBeside(title, title.path, id).catch(() => undefined));
+      else if (transcript) {
+        end ??= await readEnd(transcript, "last", TITLE_BYTES.own);
+        found = titlesIn(rowsWith(end, title), title).get(title.idField && id);
+      }
       if (found) return found;
     }
     return transcript && firstPrompt(transcript, facts);
   }
 
-  const topics: string[] = [];
-  for (const conversation of conversations) {
+  async function lineOf(conversation: SessionReference): Promise<string> {
     const topic = (await topicOf(conversation).catch(() => undefined)) ?? "";
     const words = topic.trimStart().slice(0, MAX_TOPIC_LENGTH).split(/\s+/);
-    topics.push(words.join(" ").trimEnd());
+    return words.join(" ").trimEnd();
   }
-  return topics;
+
+  return Readable.from(conversations).map(lineOf, { concurrency: CONCURRENCY }).toArray();
 }
 
-/** The last title of each conversation in a file. Without an `idField`, its key is `undefined`. */
-async function titlesIn(
-  file: string,
-  { field, idField }: TitleFacts,
-): Promise<Map<unknown, string>> {
-  const text = await readEnd(file, "last", TITLE_BYTES[idField ? "shared" : "own"]);
-  let rows: unknown[];
-  if (file.endsWith(".yaml")) rows = [(await import("yaml")).parse(text, { logLevel: "error" })];
-  else if (file.endsWith(".json")) rows = [JSON.parse(text)];
-  else {
-    const key = JSON.stringify(field.split(".").at(-1));
-    rows = text.split("\n").flatMap((line) => (line.includes(key) ? [parseLine(line)] : []));
+async function rowsOf(file: string, bytes: Buffer, title: TitleFacts): Promise<unknown[]> {
+  if (file.endsWith(".yaml"))
+    return [(await import("yaml")).parse(`${bytes}`, { logLevel: "error" })];
+  return file.endsWith(".json") ? [parseRow(bytes)] : rowsWith(bytes, title);
+}
+
+/** The lines of JSON that name a title's field. No other is decoded. */
+function rowsWith(bytes: Buffer, { field }: TitleFacts): unknown[] {
+  const key = JSON.stringify(field.split(".").at(-1));
+  const rows: unknown[] = [];
+  for (let at = bytes.indexOf(key); at !== -1; ) {
+    const end = lineEnd(bytes, at);
+    rows.push(parseRow(bytes.subarray(bytes.lastIndexOf(NEWLINE, at) + 1, end)));
+    at = bytes.indexOf(key, end);
   }
+  return rows;
+}
+
+/** The last title of each conversation. Without an `idField`, its key is `undefined`. */
+function titlesIn(rows: unknown[], { field, idField }: TitleFacts): Map<unknown, string> {
   const titles = new Map<unknown, string>();
   for (const row of rows.map(transcriptRow)) {
     const title = row.text(field);
@@ -70,33 +92,44 @@ async function titlesIn(
 }
 
 async function firstPrompt(file: string, facts: TranscriptFacts): Promise<string | undefined> {
-  for (const bytes of PROMPT_BYTES) {
-    for (const line of (await readEnd(file, "first", bytes)).split("\n")) {
-      const prompt = facts.read(transcriptRow(parseLine(line)))?.prompt;
+  let start = 0;
+  for (const length of PROMPT_BYTES) {
+    const bytes = await readEnd(file, "first", length);
+    while (start < bytes.length) {
+      const end = lineEnd(bytes, start);
+      // The next reading has the rest of this line.
+      if (end === length) break;
+      const prompt = facts.read(transcriptRow(parseRow(bytes.subarray(start, end))))?.prompt;
       if (prompt) return prompt;
+      start = end + 1;
     }
+    if (bytes.length < length) break;
   }
   return undefined;
 }
 
+function lineEnd(bytes: Buffer, from: number): number {
+  const at = bytes.indexOf(NEWLINE, from);
+  return at === -1 ? bytes.length : at;
+}
+
 /** A line that the reading cut, or that is still being written, is no row. */
-function parseLine(line: string): unknown {
+function parseRow(line: Buffer): unknown {
   try {
-    return JSON.parse(line);
+    // Trimming takes off a byte order mark.
+    return JSON.parse(line.toString().trim());
   } catch {
     return undefined;
   }
 }
 
-async function readEnd(file: string, end: "first" | "last", bytes: number): Promise<string> {
+async function readEnd(file: string, end: "first" | "last", bytes: number): Promise<Buffer> {
   // Opening a pipe would otherwise wait for a writer.
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const { size } = await handle.stat();
-    const length = Math.min(size, bytes);
-    const start = end === "first" ? 0 : size - length;
-    const { buffer } = await handle.read(Buffer.alloc(length), 0, length, start);
-    return new TextDecoder().decode(buffer);
+    const start = end === "first" ? 0 : Math.max(0, (await handle.stat()).size - bytes);
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(bytes), 0, bytes, start);
+    return buffer.subarray(0, bytesRead);
   } finally {
     await handle.close();
   }
