@@ -1,5 +1,5 @@
-import { constants, open } from "node:fs/promises";
-import { Readable } from "node:stream";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import type { SessionReference, TopicsRequest } from "../adapter.js";
 import { type TitleFacts, type TranscriptFacts, transcriptRow } from "./facts.js";
 import { fileFinder } from "./find-file.js";
@@ -9,8 +9,8 @@ const MAX_TOPIC_LENGTH = 200;
 const TITLE_BYTES = { own: 64 * 1024, shared: 8 * 1024 * 1024 };
 /** The first prompt is looked for in each of these lengths in turn. */
 const PROMPT_BYTES = [64 * 1024, 256 * 1024, 2 * 1024 * 1024];
-/** How many conversations are read at a time. */
-const CONCURRENCY = 16;
+/** After this many conversations, the rest of the program gets its turn. */
+const BATCH = 16;
 const NEWLINE = 10;
 
 /** Each conversation's title, else its first prompt, on one line. It is empty where there is none. */
@@ -30,7 +30,7 @@ export async function readTopics(
     const read = async (): Promise<Map<unknown, string>> => {
       const file = await find(path, id);
       if (!file) return new Map();
-      const end = await readEnd(file, "last", TITLE_BYTES[title.idField ? "shared" : "own"]);
+      const end = readEnd(file, "last", TITLE_BYTES[title.idField ? "shared" : "own"]);
       return titlesIn(await rowsOf(file, end, title), title);
     };
     const titles = shared.get(title) ?? read();
@@ -46,7 +46,7 @@ export async function readTopics(
       if (title.path)
         found = id && (await titleBeside(title, title.path, id).catch(() => undefined));
       else if (transcript) {
-        end ??= await readEnd(transcript, "last", TITLE_BYTES.own);
+        end ??= readEnd(transcript, "last", TITLE_BYTES.own);
         found = titlesIn(rowsWith(end, title), title).get(title.idField && id);
       }
       if (found) return found;
@@ -54,13 +54,14 @@ export async function readTopics(
     return transcript && firstPrompt(transcript, facts);
   }
 
-  async function lineOf(conversation: SessionReference): Promise<string> {
+  const topics: string[] = [];
+  for (const conversation of conversations) {
     const topic = (await topicOf(conversation).catch(() => undefined)) ?? "";
     const words = topic.trimStart().slice(0, MAX_TOPIC_LENGTH).split(/\s+/);
-    return words.join(" ").trimEnd();
+    topics.push(words.join(" ").trimEnd());
+    if (topics.length % BATCH === 0) await setImmediate();
   }
-
-  return Readable.from(conversations).map(lineOf, { concurrency: CONCURRENCY }).toArray();
+  return topics;
 }
 
 async function rowsOf(file: string, bytes: Buffer, title: TitleFacts): Promise<unknown[]> {
@@ -91,10 +92,10 @@ function titlesIn(rows: unknown[], { field, idField }: TitleFacts): Map<unknown,
   return titles;
 }
 
-async function firstPrompt(file: string, facts: TranscriptFacts): Promise<string | undefined> {
+function firstPrompt(file: string, facts: TranscriptFacts): string | undefined {
   let start = 0;
   for (const length of PROMPT_BYTES) {
-    const bytes = await readEnd(file, "first", length);
+    const bytes = readEnd(file, "first", length);
     while (start < bytes.length) {
       const end = lineEnd(bytes, start);
       // The next reading has the rest of this line.
@@ -123,14 +124,16 @@ function parseRow(line: Buffer): unknown {
   }
 }
 
-async function readEnd(file: string, end: "first" | "last", bytes: number): Promise<Buffer> {
+/** It blocks, since handing such short reads to another thread costs several times what they do. */
+function readEnd(file: string, end: "first" | "last", bytes: number): Buffer {
   // Opening a pipe would otherwise wait for a writer.
-  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const start = end === "first" ? 0 : Math.max(0, (await handle.stat()).size - bytes);
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(bytes), 0, bytes, start);
-    return buffer.subarray(0, bytesRead);
+    const { size } = fstatSync(fd);
+    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+    const start = end === "first" ? 0 : size - buffer.length;
+    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
