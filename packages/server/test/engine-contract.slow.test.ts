@@ -33,7 +33,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const argv = ["sh", "-c", 'echo "new <$OLD>"; exec cat'];
       const next = await spawn({ paneId: old.paneId, argv, replace: true });
       expect(await inspector.terminalProcesses([old.pid])).toEqual([]);
-      await shows(next, /old\s+new <>/);
+      await shows(next, "new <>");
       expect(await engine.terminal(old.paneId).screen()).toMatchObject({
         text: "new <>",
         title: "",
@@ -41,6 +41,17 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await engine.terminal(old.paneId).sendText("typed\r");
       await shows(next, "typed");
       expect([...events.exited, ...events.commandEnded]).toEqual([]);
+    });
+
+    test("replaces a program that prints to the last", async () => {
+      const { spawn, shows } = await startEngine(kind);
+      const script =
+        'echo "round $0"; trap "seq 3000; exit" HUP TERM; while :; do sleep 0.02; done';
+      const { paneId } = await spawn();
+      for (let round = 0; round < 15; round++) {
+        const argv = ["sh", "-c", `seq 3000; ${script}`, `${round}`];
+        await shows(await spawn({ paneId, argv, replace: true }), `round ${round}`);
+      }
     });
 
     test("passes arguments on untouched", async () => {

@@ -195,6 +195,12 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
       .toEqual(["", "--resume s1"]);
     await host.becomes(paneId, { agent: "drawn", agent_status: "idle", resumable: true });
     expect(await left(host)).toEqual([]);
+    // Its turns end as before.
+    await host.shows(paneId, /at rest/);
+    await host.run(paneId, "show thinking");
+    await host.becomes(paneId, { agent_status: "working" });
+    await host.run(paneId, "show 'at rest'");
+    await host.becomes(paneId, { agent_status: "done" });
   });
 
   it("does not bring back what was forgotten behind its back, until the user opens it again", async () => {

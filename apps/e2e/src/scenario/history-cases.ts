@@ -134,7 +134,7 @@ function cutOff(subject: Subject): HardCase {
       await expectHeld(stage, pane, unread);
       model.release(unread);
       await pane.expectStatus("done");
-      pane.expectHistory(/working done /);
+      pane.expectHistory(/(working )?done /);
       await expectBack("answered", 0);
       await expectConversation(stage, pane, unread);
     },

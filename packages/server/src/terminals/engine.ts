@@ -36,7 +36,7 @@ export interface SpawnRequest extends PaneIdentity {
   split?: Split;
   /**
    * The pane exists: end all that runs in it, and only then start. It keeps its place, size and
-   * attached terminals, and its screen goes into the scrollback. If this fails, close the pane.
+   * attached terminals, but may lose its scrollback. If this fails, close the pane.
    */
   replace?: boolean;
 }

@@ -11,7 +11,7 @@ export class StateHolder {
   readonly inTurn = takeTurns();
   #state: TrackedState;
   #publish: ((changes: AgentChange[]) => void) | undefined;
-  readonly #alarm: Alarm;
+  #alarm: Alarm;
   readonly #waiting = new Set<() => void>();
 
   constructor(
@@ -20,7 +20,7 @@ export class StateHolder {
     readonly clock: Clock,
   ) {
     this.#state = { ...INITIAL_STATE, statusSince: clock.wall(), facts: { cwd, startTimes: {} } };
-    this.#alarm = new Alarm(clock, () => this.dispatch({ type: "tick" }));
+    this.#alarm = this.#newAlarm();
   }
 
   get state(): TrackedState {
@@ -69,5 +69,14 @@ export class StateHolder {
 
   protected publishTo(publish: (changes: AgentChange[]) => void): void {
     this.#publish = publish;
+    // It may have been stopped, for a resume in the same pane.
+    this.#alarm.stop();
+    this.#alarm = this.#newAlarm();
+  }
+
+  #newAlarm(): Alarm {
+    const alarm = new Alarm(this.clock, () => this.dispatch({ type: "tick" }));
+    alarm.setBy(nextDeadline(this.#state));
+    return alarm;
   }
 }

@@ -20,7 +20,7 @@ export function addHistoryCommands(program: Command): void {
     );
 
   printingCommand(history, "forget", "take a conversation out of the history")
-    .argument("[id]", "its id, or the start of that")
+    .argument("[conversation]", "its id, or the start of that")
     .option("--all", "every conversation")
     .action(
       async (id: string | undefined, { all = false }: { all?: boolean }, command: Command) => {

@@ -10,13 +10,6 @@ export interface Placed {
   pid: number;
 }
 
-const PLACED_FORMAT = "#{pane_id} #{window_id} #{pane_pid}";
-
-function placedOf([line = ""]: readonly string[]): Placed {
-  const [id = "", window = "", pid] = line.split(" ");
-  return { id, window, pid: Number(pid) };
-}
-
 /** A cell is about twice as tall as it is wide, and agents need width more than height. */
 const SIDE_BY_SIDE_RATIO = 2.5;
 
@@ -51,23 +44,20 @@ export class Placement {
     }
   }
 
-  /** Starts anew in a pane whose processes have been ended. */
-  async replace(target: string): Promise<Placed> {
-    const where = ["-t", target];
-    await this.client.runAll([
-      // A reset moves the screen into the scrollback, where a respawn alone would erase it.
-      ["send-keys", "-R", ...where],
-      ["select-pane", ...where, "-T", ""],
-    ]);
-    await this.client.run([
-      "respawn-pane",
-      "-k",
-      ...where,
-      "-c",
-      unexpanded(this.cwd),
-      ...this.launch,
-    ]);
-    return placedOf(await this.client.run(["display", "-p", ...where, PLACED_FORMAT]));
+  /**
+   * Takes the place of a pane whose processes have been ended. Not by `respawn-pane`: tmux 3.3a
+   * crashes after that if a control client had yet to read the old program's last output.
+   */
+  async replace(old: Pick<Placed, "id" | "window">): Promise<Placed> {
+    const placed = await this.create(["new-window", "-t", `=${CONTROL_SESSION}:`]);
+    try {
+      await this.client.run(["swap-pane", "-d", "-Z", "-s", placed.id, "-t", old.id]);
+    } catch (error) {
+      await this.client.attempt(["kill-pane", "-t", placed.id]);
+      throw error;
+    }
+    await this.client.attempt(["kill-pane", "-t", old.id]);
+    return { ...placed, window: old.window };
   }
 
   private async splitLargest(window: string): Promise<Placed> {
@@ -82,10 +72,12 @@ export class Placement {
   }
 
   private async create(command: Command): Promise<Placed> {
-    const report = ["-P", "-F", PLACED_FORMAT];
+    const report = ["-P", "-F", "#{pane_id} #{window_id} #{pane_pid}"];
     try {
       const where = ["-d", "-c", unexpanded(this.cwd)];
-      return placedOf(await this.client.run([...command, ...report, ...where, ...this.launch]));
+      const [line = ""] = await this.client.run([...command, ...report, ...where, ...this.launch]);
+      const [id = "", window = "", pid] = line.split(" ");
+      return { id, window, pid: Number(pid) };
     } catch (error) {
       if (!(error instanceof TmuxRefusal && /no space/.test(error.message))) throw error;
       throw new EngineError(

@@ -50,7 +50,11 @@ export class Roster {
     return this.all().filter(({ info }) => info.workspaceId === workspaceId);
   }
 
+  /** It takes over from one that has the same pane id. */
   add(pane: TmuxPane): void {
+    const replaced = this.get(pane.info.paneId);
+    if (replaced) this.remove(replaced);
+    if (replaced && this.current === replaced.id) this.current = pane.id;
     this.byPaneId.set(pane.info.paneId, pane);
     this.byTmuxId.set(pane.id, pane);
   }

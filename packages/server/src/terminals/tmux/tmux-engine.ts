@@ -165,11 +165,11 @@ export class TmuxEngine implements Engine {
     return sibling ? placement.addTo(sibling.window) : placement.newWindow();
   }
 
-  /** Ends what runs in a pane, which tmux keeps meanwhile. @returns tmux's id for it. */
-  private vacate(paneId: string): Promise<string> {
-    return this.link.on(paneId, async ({ id, info }) => {
-      await endTerminalProcesses(this.link.inspector, [info.pid], () => undefined);
-      return id;
+  /** Ends what runs in a pane, which tmux keeps meanwhile. */
+  private vacate(paneId: string): Promise<TmuxPane> {
+    return this.link.on(paneId, async (pane) => {
+      await endTerminalProcesses(this.link.inspector, [pane.info.pid], () => undefined);
+      return pane;
     });
   }
 
