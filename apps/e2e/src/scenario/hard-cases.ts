@@ -23,6 +23,7 @@ import { launchCases } from "./launch-cases.js";
 import type { Stage } from "./stage.js";
 import { expectHeld, finish, ONE_DIALOG, reply } from "./turns.js";
 import { until } from "./until.js";
+import { worktreeCase } from "./worktree-case.js";
 
 async function start(stage: Stage, driver: Driver, directory?: string): Promise<AgentPane> {
   if (!stage.hasIntegration(driver)) await stage.install(driver);
@@ -163,4 +164,5 @@ export const hardCases: readonly HardCase[] = [
   neverPrompted(pi),
   ...launchCases,
   ...historyCases,
+  worktreeCase,
 ];

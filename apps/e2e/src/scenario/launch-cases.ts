@@ -7,7 +7,7 @@ import { claude } from "../drivers/claude.js";
 import { codex } from "../drivers/codex.js";
 import { pi } from "../drivers/pi.js";
 import { type Cue, fileMadeBy } from "../model/script.js";
-import { AgentPane } from "./agent-pane.js";
+import type { AgentPane } from "./agent-pane.js";
 import { expectConversation, expectReady, expectRestored, launch } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
 import type { Stage } from "./stage.js";
@@ -21,7 +21,7 @@ async function typeCommand(stage: Stage, driver: Driver, line: string): Promise<
 }
 
 /** Gives each pane a turn, kills everything, and sees each come back in its conversation. */
-async function expectBack(stage: Stage, panes: readonly AgentPane[]): Promise<void> {
+export async function expectBack(stage: Stage, panes: readonly AgentPane[]): Promise<void> {
   const turns = new Map<AgentPane, Cue>();
   for (const pane of panes) turns.set(pane, await reply(stage, pane));
   await stage.nagi.crashWithPanes();
@@ -91,13 +91,8 @@ export const launchCases: readonly HardCase[] = [
         "--cwd",
         directory,
       );
-      const work = new AgentPane(
-        nagi,
-        sandbox,
-        JSON.parse(started).result.agent.pane_id,
-        claudeAtWork,
-        directory,
-      );
+      const { pane_id } = JSON.parse(started).result.agent;
+      const work = stage.adoptPane(claudeAtWork, pane_id, directory);
       await expectReady(work);
       // Each turn is looked for in its own account's transcripts.
       await expectBack(stage, [own, work]);

@@ -51,14 +51,20 @@ export class Stage {
     { directory = this.sandbox.projects[0], columns = 120 } = {},
   ): Promise<AgentPane> {
     const id = await this.nagi.openPane(directory, "--no-focus");
-    const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory);
-    this.#panes.push(pane);
+    const pane = this.adoptPane(driver, id, directory);
     await pane.waitForText(/e2e\$/);
     await this.nagi.resize(id, columns, ROWS);
     // tmux passes a resize on to the terminal up to 250 ms late.
     const sized = `until stty size | grep ' ${columns}$'; do sleep 0.1; done`;
     await this.nagi.run("pane", "run", id, sized);
     await pane.waitForText(new RegExp(`^\\d+ ${columns}$`, "m"));
+    return pane;
+  }
+
+  /** Takes in a pane that a command has opened. */
+  adoptPane(driver: Driver, id: string, directory: string): AgentPane {
+    const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory);
+    this.#panes.push(pane);
     return pane;
   }
 
