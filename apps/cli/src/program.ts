@@ -9,6 +9,7 @@ import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
 import { addServerCommands } from "./commands/server/commands.js";
 import { addHomeAction, addUiCommands } from "./commands/ui/commands.js";
+import { addUninstallCommand } from "./commands/uninstall/commands.js";
 import { addWaitCommands } from "./commands/wait.js";
 import { addWorkspaceCommands } from "./commands/workspace.js";
 import { examples } from "./output/help.js";
@@ -26,6 +27,7 @@ const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ["server", addServerCommands],
   ["adapter", addAdapterCommands],
   ["completion", (program) => addCompletionCommand(program, createProgram)],
+  ["uninstall", addUninstallCommand],
 ]);
 
 /**

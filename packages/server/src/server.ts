@@ -15,6 +15,7 @@ import { loadSettings } from "./config/settings.js";
 import { HistoryStore } from "./conversations/history-store.js";
 import { loadSession } from "./conversations/session-file.js";
 import { ProcessInspector } from "./process/inspector.js";
+import { writePidFile } from "./process/pid-file.js";
 import { runServer } from "./running-server.js";
 import type { ServerHandle, ServerOptions } from "./server-handle.js";
 import { type ServedSocket, serveSocket } from "./socket/socket-server.js";
@@ -24,7 +25,7 @@ import { History } from "./subscribers/history.js";
 import { notifier } from "./subscribers/notifications.js";
 import { Saver } from "./subscribers/saver.js";
 import { systemClock } from "./support/clock.js";
-import { prepareFolders } from "./support/folders.js";
+import { prepareFolders, stateFiles } from "./support/folders.js";
 import { Log } from "./support/log.js";
 import { messageOf, ServerError } from "./support/server-error.js";
 import type { Engine } from "./terminals/engine.js";
@@ -53,6 +54,7 @@ export async function buildServer(
 ): Promise<ServerHandle> {
   const { adapters, version, bindings, env = process.env, paths = resolvePaths({ env }) } = options;
   const { socketPath, stateDir } = paths;
+  const { engine: directory, live, pid: pidFile } = stateFiles(paths);
   const log = new Log(paths.logFile, options.onLog);
   const router = new Router(log);
   let socket: ServedSocket | undefined;
@@ -60,11 +62,12 @@ export async function buildServer(
     prepareFolders(paths);
     const settings = await loadSettings(adapters, paths, env, log);
     socket = await serveSocket(paths, router, clock, log);
+    // It serves only to kill a server that hangs, so a full disk must not stop the start.
+    await writePidFile(pidFile, inspector).catch((error) => log.error("noting the pid", error));
     const { saved, file: session } = await loadSession(paths.sessionFile, log);
     let engine: Engine;
     const renewEngine = async (): Promise<void> => {
       const { server, ui } = settings.config;
-      const directory = join(stateDir, "engine");
       engine = await open({ kind: server.engine, directory, env, prefix: ui.prefix, bindings });
     };
     await renewEngine();
@@ -78,7 +81,7 @@ export async function buildServer(
     const environments = new PaneEnvironments(env, paths, settings, login);
     const panes = new Panes(registry, () => engine, environments, inspector, settings);
 
-    const files = { session, live: join(stateDir, "live.json"), owned: socket.owned };
+    const files = { session, live, owned: socket.owned };
     const store = new HistoryStore(paths, (topic, text) => log.warn(`history:${topic}`, text));
     const history = new History(store, knowledge);
     const saver = new Saver(registry, history, files, clock, log);

@@ -1,8 +1,7 @@
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
 import { NagiClient, resolvePaths } from "@nagi/protocol/client";
 import { complain } from "../../output/failure.js";
 import { nagiFor } from "../../output/help.js";
+import { allSessions } from "../server/sessions.js";
 
 /** Longer than a server waits for a hanging adapter. */
 const PATIENCE_MS = 20_000;
@@ -25,16 +24,13 @@ async function reload(session: string | undefined, socketPath: string): Promise<
 
 /** All sessions share the list of adapters, so each server that runs is told of a change. */
 export async function reloadServers(): Promise<void> {
-  const { configDir } = resolvePaths({ session: "default" });
-  const names = await readdir(join(configDir, "sessions")).catch(() => []);
   const sessions = new Map<string, string | undefined>();
-  for (const name of [undefined, "default", ...names]) {
-    try {
-      const { socketPath, session } = resolvePaths({ session: name });
-      sessions.set(socketPath, session);
-    } catch {
-      // Not a session's folder, such as .DS_Store.
-    }
+  for (const { socketPath, session } of allSessions()) sessions.set(socketPath, session);
+  try {
+    const { socketPath, session } = resolvePaths();
+    sessions.set(socketPath, session);
+  } catch {
+    // NAGI_SESSION names no session.
   }
   await Promise.all([...sessions].map(([socketPath, session]) => reload(session, socketPath)));
 }

@@ -93,6 +93,14 @@ export async function otherAccounts(
   return [...profiles, ...elsewhere.filter((account) => account.elsewhere)];
 }
 
+/** Each agent as this shell selects it, and all other accounts. Two may have one directory. */
+export async function everyAccount(
+  adapters: readonly IntegrationAdapter[],
+  warn?: Warn,
+): Promise<Account[]> {
+  return [...adapters.map((adapter) => ({ adapter })), ...(await otherAccounts(adapters, warn))];
+}
+
 /** The first account for each directory of each agent. */
 export async function distinct(accounts: readonly Account[]): Promise<Account[]> {
   const keys = await Promise.all(

@@ -3,7 +3,14 @@ import { colors } from "../../output/colors.js";
 import { complain, UsageError } from "../../output/failure.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
-import { type Account, distinct, namedAccounts, nameOf, otherAccounts } from "./accounts.js";
+import {
+  type Account,
+  distinct,
+  everyAccount,
+  namedAccounts,
+  nameOf,
+  otherAccounts,
+} from "./accounts.js";
 import { changeAccount } from "./change.js";
 import { describeFailure, describeFiles, type Verb } from "./describe.js";
 import { unifiedDiff } from "./diff.js";
@@ -104,7 +111,7 @@ export async function uninstall(ids: string[], options: UninstallOptions): Promi
   }
   const adapters = await loadAdapters();
   const named = await namedAccounts(ids, profile, adapters);
-  const every = [...adapters.map((adapter) => ({ adapter })), ...(await otherAccounts(adapters))];
+  const every = await everyAccount(adapters);
   await changeEach("uninstall", all ? every : named, options, async (account, ignoreReadOnly) =>
     changeAccount(
       "uninstall",

@@ -53,7 +53,10 @@ export function rememberTmux({ path }: TmuxProgram, directory: string): void {
 }
 
 /** The tmux that an earlier server noted, if its panes are still running. */
-async function runningTmux(directory: string, env: Environment): Promise<string | undefined> {
+export async function runningTmux(
+  directory: string,
+  env: Environment,
+): Promise<string | undefined> {
   try {
     const path = await readFile(join(directory, PROGRAM_FILE), "utf8");
     await run({ path, env }, ...socketFlags(directory), "list-sessions");
