@@ -101,6 +101,18 @@ it("tells an exit in mid-turn from one at rest, and gives the next agent no old 
   expect(played.facts().outcome).not.toBe("exited");
 });
 
+it.each([
+  [{}, "exited"],
+  [answered("1"), "answered"],
+])("believes the record when the screen looks idle just before an exit", async (end, outcome) => {
+  const played = await restingAgent();
+  await played.begin("one");
+  await played.end(end, 200);
+  played.quit();
+  await played.clock.advance(2500);
+  expect(played.facts().outcome).toBe(outcome);
+});
+
 it("is unread from a turn's end or by hand, until a look or the next turn", async () => {
   const played = await restingAgent();
   const { agent } = played;

@@ -78,7 +78,9 @@ export function followTurn(
   if (isBusy(shown.status) && !isBusy(before.shown.status)) {
     Object.assign(draft, { turn: undefined, unread: false, turnCount: draft.turnCount + 1 });
   }
-  const cutOff = isBusy(before.shown.status) && before.settleAt === undefined;
+  // The shell writes over a dead agent's screen, which may then look idle just before the exit is seen.
+  const ended = before.settleAt !== undefined && (before.reporter || before.turn?.outcome);
+  const cutOff = isBusy(before.shown.status) && !ended;
   if (cutOff && lastRun && shown.agent === undefined) {
     draft.turn = { ...draft.turn, outcome: "exited" };
   }
