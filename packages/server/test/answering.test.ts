@@ -32,6 +32,15 @@ it("goes on as a prompt does, through the next question to the answer", async ()
   expect(second.result).toMatchObject({ outcome: "answered", answer: "gone" });
 });
 
+it("does not take the tick on the picked option for the next question", async () => {
+  const played = await blockedAgent();
+  const call = await played.answer({ key: "1", wait: true });
+  await played.show(dialog("rm x").replace("Yes", "Yes ✓"), 500);
+  await played.show("thinking");
+  await played.end(answered("gone"));
+  expect(call.result).toMatchObject({ outcome: "answered", answer: "gone" });
+});
+
 it("completes a refusal where the agent asks for a reason", async () => {
   const dialogs = [
     { when: { contains: "why not" }, region: {}, keys: { deny: ["enter"], endsDenial: true } },

@@ -28,6 +28,7 @@ export async function answerDialog(
   await exchange.until(() => !blocked() || agent.state.dialog !== undefined, DIALOG_MS);
   // A caller that names no question means the one of now, and not one that is drawn meanwhile.
   const id = question_id ?? questionOf(agent.state)?.id;
+  const { dialog, statusSince } = agent.state;
   let keys: string[] | undefined;
   do {
     if (keys) await sleep(agent.clock, KEY_GAP_MS);
@@ -39,9 +40,13 @@ export async function answerDialog(
     exchange.sent = true;
   } while (keys?.length);
 
-  // Until the next dialog is drawn, an agent that is still blocked is so by the old one.
-  const closed = (): boolean =>
-    !blocked() || (agent.state.dialog !== undefined && questionOf(agent.state)?.id !== id);
+  // Until the next dialog is drawn, an agent that is still blocked is so by the old one. That may
+  // tick the option before it closes, so other labels do not make it the next.
+  const closed = (): boolean => {
+    const now = agent.state;
+    const isNext = now.statusSince !== statusSince || now.dialog?.text !== dialog?.text;
+    return !blocked() || (now.dialog !== undefined && isNext);
+  };
   let gone = false;
   const end = exchange.now + CLOSE_MS;
   while (!closed() && !exchange.left && exchange.now < end) {
