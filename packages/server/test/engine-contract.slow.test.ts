@@ -168,7 +168,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const { engine, events, spawn, shows } = await startEngine(kind);
       const pane = await spawn({ argv: ["sleep", "600"], thenShell: true });
       await expect.poll(() => leaderOf(pane)).toMatchObject({ argv: ["sleep", "600"] });
-      await engine.terminal(pane.paneId).sendKeys(["ctrl+c"]);
+      await engine.terminal(pane.paneId).type({ keys: ["ctrl+c"] });
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 130 }]);
       await shows(pane, "ready>");
       expect(await leaderOf(pane)).toMatchObject({ pid: pane.pid });
@@ -181,15 +181,15 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await expect.poll(() => leaderOf(pane)).toMatchObject({ argv: ["cat"] });
       const { pid } = await leaderOf(pane);
       for (const times of [1, 2, 3]) {
-        await engine.terminal(pane.paneId).sendKeys(["ctrl+z"]);
+        await engine.terminal(pane.paneId).type({ keys: ["ctrl+z"] });
         await shows(pane, new RegExp(`(Press Enter to continue[^P]*){${times}}`));
         expect(await inspector.state(pid)).toBe("stopped");
-        await engine.terminal(pane.paneId).sendKeys(["enter"]);
+        await engine.terminal(pane.paneId).type({ keys: ["enter"] });
         await expect.poll(() => leaderOf(pane)).toMatchObject({ pid });
         await expect.poll(() => inspector.state(pid)).toBe("running");
       }
       expect(events.commandEnded).toEqual([]);
-      await engine.terminal(pane.paneId).sendKeys(["ctrl+d"]);
+      await engine.terminal(pane.paneId).type({ keys: ["ctrl+d"] });
       await expect.poll(() => events.commandEnded).toEqual([{ paneId: pane.paneId, status: 0 }]);
     });
 
@@ -232,11 +232,11 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await Promise.all([
         engine
           .terminal(pane.paneId)
-          .sendKeys(["up", "ctrl+space", "shift+enter", "shift+tab", "f1", "é"]),
+          .type({ keys: ["up", "ctrl+space", "shift+enter", "shift+tab", "f1", "é"] }),
         engine.terminal(pane.paneId).sendText(`-${AWKWARD}\n\x1b[A\0`),
         engine.terminal(pane.paneId).sendText(""),
-        engine.terminal(pane.paneId).paste("a\nb"),
-        engine.terminal(pane.paneId).sendKeys(["enter"]),
+        engine.terminal(pane.paneId).type({ text: "a\nb" }),
+        engine.terminal(pane.paneId).type({ keys: ["enter"] }),
       ]);
       await received(pane).toBe(`\x1b[A\0\x1b[13;2u\x1b[Z\x1bOPé-${AWKWARD}\n\x1b[A\0a\nb\r`);
     });
@@ -244,17 +244,17 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
     test("follows the modes that the program asked for", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder("\x1b[?2004h\x1b[?1h");
-      await engine.terminal(pane.paneId).paste("one\x1b[201~\ntwo\x1b\0\x1b[201~");
-      await engine.terminal(pane.paneId).sendKeys(["up"]);
+      await engine.terminal(pane.paneId).type({ text: "one\x1b[201~\ntwo\x1b\0\x1b[201~" });
+      await engine.terminal(pane.paneId).type({ keys: ["up"] });
       await received(pane).toBe("\x1b[200~one[201~\ntwo[201~\x1b[201~\x1bOA");
     });
 
-    test("sends no key if one is unknown", async () => {
+    test("sends nothing if a key is unknown", async () => {
       const { engine, recorder } = await startEngine(kind);
       const pane = await recorder();
-      const sending = engine.terminal(pane.paneId).sendKeys(["a", "hyper+q"]);
+      const sending = engine.terminal(pane.paneId).type({ text: "t", keys: ["a", "hyper+q"] });
       await expect(sending).rejects.toMatchObject({ code: "invalid_key" });
-      await engine.terminal(pane.paneId).sendKeys(["b"]);
+      await engine.terminal(pane.paneId).type({ keys: ["b"] });
       await received(pane).toBe("b");
     });
 
@@ -264,8 +264,8 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       await shows(deaf, "deaf");
       const pane = await recorder();
       const large = "0123456é\n".repeat(30_000);
-      await engine.terminal(deaf.paneId).paste(large);
-      await engine.terminal(pane.paneId).paste(large);
+      await engine.terminal(deaf.paneId).type({ text: large });
+      await engine.terminal(pane.paneId).type({ text: large });
       await expect.poll(() => readFileSync(pane.file, "utf8") === large).toBe(true);
     });
 
@@ -316,7 +316,7 @@ describe.each(["embedded", "tmux"])("the %s engine", (kind) => {
       const pane = await spawn({ argv: ["sh", "-c", script, osc] });
       await shows(pane, "%end");
       events.output.length = 0;
-      await engine.terminal(pane.paneId).sendKeys(["enter"]);
+      await engine.terminal(pane.paneId).type({ keys: ["enter"] });
       await expect.poll(() => events.output).toContain(pane.paneId);
       await expect
         .poll(() => engine.terminal(pane.paneId).screen())

@@ -135,7 +135,7 @@ describe("keys", () => {
     const user = await attach(nagi);
     user.type(`${PREFIX}[`);
     await user.shows("[0/");
-    await nagi.engine.terminal(pane.paneId).sendKeys(["q", "enter"]);
+    await nagi.engine.terminal(pane.paneId).type({ keys: ["q", "enter"] });
     await received(pane.file).toBe("q\r");
     expect((await nagi.engine.terminal(pane.paneId).screen()).text).toBe("recording");
   });

@@ -47,8 +47,7 @@ export async function playedAgent(overrides = {}) {
       setWorking: () => undefined,
     },
     keyboard: {
-      paste: async (pasted) => void typed.push(pasted),
-      sendKeys: async (keys) => void typed.push(...keys),
+      type: async ({ text: pasted, keys }) => void typed.push(...(pasted ? [pasted] : []), ...keys),
     },
   });
   const methods = askingMethods(() => ({ agent }), knowledge);

@@ -125,7 +125,7 @@ describe.each(Object.entries(inspectors))("inspecting a pane (%s)", (_, inspecto
       expect.arrayContaining([pane.pid, pid]),
     );
 
-    await engine.terminal(pane.paneId).sendKeys(["ctrl+z"]);
+    await engine.terminal(pane.paneId).type({ keys: ["ctrl+z"] });
     await expect.poll(agent).toBeUndefined();
     expect(await inspector.state(pid)).toBe("stopped");
     expect(await inspector.inForeground(pane.pid, pid)).toBe(false);

@@ -3,7 +3,6 @@ import type { Catalog } from "../config/catalog.js";
 import { describePane, idsOf } from "../subscribers/describe.js";
 import { optionalLabel, plainText } from "../support/plain-text.js";
 import type { TerminalReader } from "../terminals/engine.js";
-import { parseKey } from "../terminals/keys.js";
 import { linesWanted } from "../terminals/terminal-text.js";
 import type { Knowledge } from "../tracking/senses.js";
 import { agentHasLeft, type Pane } from "../workspaces/pane.js";
@@ -62,13 +61,11 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
       return OK;
     },
     "pane.send_keys": async ({ pane_id, keys }) => {
-      await engine().terminal(registry.pane(pane_id).id).sendKeys(keys);
+      await engine().terminal(registry.pane(pane_id).id).type({ keys });
       return OK;
     },
     "pane.send_input": async ({ pane_id, text = "", keys = [], guard }) => {
       const pane = registry.pane(pane_id);
-      // A bad key must not leave the text typed and unsent.
-      for (const key of keys) parseKey(key);
       // One character is how a dialog is answered.
       const guarded = guard && !/^.?$/su.test(text);
       const check = (): void => checkAgentIsThere(settings.catalog, pane, guard?.target ?? pane.id);

@@ -178,14 +178,21 @@ export interface TerminalReader {
   onAlternateScreen(): Promise<boolean>;
 }
 
+/** Text to paste, and keys to press after it, such as `enter`, `ctrl+c` or `f1`. */
+export interface Input {
+  text?: string;
+  keys?: readonly string[];
+}
+
 /** Input keeps the order of the calls. */
 export interface Keyboard {
   /** Sends text as it is. */
   sendText(text: string): Promise<void>;
-  /** Sends text as a paste: bracketed if the program asked for that. */
-  paste(text: string): Promise<void>;
-  /** Sends keys such as `enter`, `ctrl+c` or `f1`. With an `invalid_key`, none is sent. */
-  sendKeys(keys: readonly string[]): Promise<void>;
+  /**
+   * The paste is bracketed if the program asked for that. The keys go in the same write, since an
+   * agent may open a menu for a long paste that comes alone. With an `invalid_key`, nothing is sent.
+   */
+  type(input: Input): Promise<void>;
 }
 
 export type Terminal = TerminalReader & Keyboard;

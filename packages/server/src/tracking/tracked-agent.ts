@@ -3,18 +3,13 @@ import type { Screen } from "@nagi/core";
 import { ApiError } from "@nagi/protocol";
 import type { AgentChange } from "../model/changes.js";
 import type { Clock } from "../support/clock.js";
+import type { Input } from "../terminals/engine.js";
 import { ProcessWatch } from "./process-watch.js";
 import { RepoWatch } from "./repo-watch.js";
 import { ScreenWatch } from "./screen-watch.js";
 import type { Knowledge, Senses } from "./senses.js";
 import { StateHolder } from "./state-holder.js";
 import { TurnWatch } from "./turn-watch.js";
-
-/** Text to paste, and keys to press after it. */
-export interface Input {
-  text?: string;
-  keys: readonly string[];
-}
 
 /** One agent's state, and the watches that bring it evidence. It knows of no pane or workspace. */
 export class TrackedAgent extends StateHolder {
@@ -118,7 +113,8 @@ export class TrackedAgent extends StateHolder {
       const input = await choose();
       return { sent: input && this.#send(input) };
     });
-    return (await sent) !== undefined;
+    await sent;
+    return sent !== undefined;
   }
 
   /** The screen with its colours, which tell a hint from a draft and show a dialog's highlight. */
@@ -133,10 +129,10 @@ export class TrackedAgent extends StateHolder {
     return { ...screen, styled, text: stripVTControlCharacters(styled).replace(/ +$/gm, "") };
   }
 
-  async #send({ text, keys }: Input): Promise<unknown> {
+  async #send(input: Input): Promise<void> {
     const { keyboard } = this.#senses;
     if (!keyboard) throw new ApiError("pane_not_found", `pane ${this.id} not found`);
-    return Promise.all([text && keyboard.paste(text), keyboard.sendKeys(keys)]);
+    await keyboard.type(input);
   }
 
   async #checkTakesText(): Promise<void> {

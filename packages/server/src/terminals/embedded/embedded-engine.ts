@@ -111,8 +111,7 @@ export class EmbeddedEngine implements Engine {
       onAlternateScreen: () => ask("onAlternateScreen"),
       setWorking: (working) => void this.child.keeper.tell(paneId, "setWorking", working),
       sendText: (text) => ask("sendText", text),
-      paste: (text) => ask("paste", text),
-      sendKeys: async (keys) => ask("sendKeys", keys.map(parseKey)),
+      type: async ({ text = "", keys = [] }) => ask("type", text, keys.map(parseKey)),
     };
   }
 

@@ -86,15 +86,11 @@ export class EmbeddedPane {
     this.pty.write(text);
   }
 
-  paste(text: string): void {
+  type(text: string, keys: readonly Key[]): void {
+    const { bracketedPasteMode, applicationCursorKeysMode } = this.terminal.modes;
     const body = pasteable(text);
-    if (body === "") return;
-    this.pty.write(this.terminal.modes.bracketedPasteMode ? PASTE_START + body + PASTE_END : body);
-  }
-
-  sendKeys(keys: readonly Key[]): void {
-    const { applicationCursorKeysMode } = this.terminal.modes;
-    this.pty.write(keys.map((key) => encodeKey(key, applicationCursorKeysMode)).join(""));
+    const paste = body && bracketedPasteMode ? PASTE_START + body + PASTE_END : body;
+    this.pty.write(paste + keys.map((key) => encodeKey(key, applicationCursorKeysMode)).join(""));
   }
 
   read(request: ReadRequest): string {

@@ -57,8 +57,8 @@ export class MemoryEngine implements Engine {
       onAlternateScreen: async () => false,
       setWorking: () => undefined,
       sendText,
-      paste: sendText,
-      sendKeys: (keys) => sendText(keys.map((key) => encodeKey(parseKey(key), false)).join("")),
+      type: async ({ text = "", keys = [] }) =>
+        sendText(text + keys.map((key) => encodeKey(parseKey(key), false)).join("")),
     };
   }
 }

@@ -27,11 +27,11 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
     return text === "" ? [] : [["set-buffer", "-b", BUFFER, "--", text], paste];
   }
 
-  async function send(id: string, text: string): Promise<void> {
+  function sendCommands(id: string, text: string): Command[] {
     // No tmux command can hold a NUL.
     const nul = ["send-keys", "-t", id, "-H", "0"];
     const pieces = text.split("\0").map((piece) => pasteCommands(id, piece));
-    await client.runAll(pieces.flatMap((piece, index) => (index > 0 ? [nul, ...piece] : piece)));
+    return pieces.flatMap((piece, index) => (index > 0 ? [nul, ...piece] : piece));
   }
 
   async function read(request: ReadRequest): Promise<string> {
@@ -61,16 +61,14 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
     },
     onAlternateScreen: async () => (await ask("#{alternate_on}")) === "1",
     setWorking: (working) => heard()?.spinner.setWorking(working),
-    sendText: (text) => link.inTurnOn(paneId, ({ id }) => send(id, text)),
-    async paste(text: string): Promise<void> {
-      await link.inTurnOn(paneId, ({ id }) =>
-        client.runAll(pasteCommands(id, pasteable(text), "-p")),
-      );
-    },
-    sendKeys: (keys) =>
+    sendText: (text) =>
+      link.inTurnOn(paneId, async ({ id }) => void (await client.runAll(sendCommands(id, text)))),
+    type: ({ text = "", keys = [] }) =>
       link.inTurnOn(paneId, async ({ id }) => {
         const cursorMode = (await ask("#{keypad_cursor_flag}")) === "1";
-        await send(id, keys.map((key) => encodeKey(parseKey(key), cursorMode)).join(""));
+        const pressed = keys.map((key) => encodeKey(parseKey(key), cursorMode)).join("");
+        const paste = pasteCommands(id, pasteable(text), "-p");
+        await client.runAll([...paste, ...sendCommands(id, pressed)]);
       }),
   };
 }
