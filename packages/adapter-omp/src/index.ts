@@ -69,7 +69,7 @@ export const omp = defineAdapter({
   afterInstall: "Run /restart in OMP sessions that are already open.",
   screen,
   input,
-  transcript,
+  transcript: { ...transcript, titles: [{ field: "title", firstRow: true }] },
 
   resumeCommand: (conversation) => ["omp", `--resume=${conversation}`],
   restore,

@@ -1,5 +1,5 @@
 import pi from "@nagi/adapter-pi";
-import { describeAdapter, scratchHome } from "@nagi/adapter-testkit";
+import { describeAdapter, describeTranscript, scratchHome } from "@nagi/adapter-testkit";
 import { expect, it } from "vitest";
 import omp from "../src/index.js";
 
@@ -11,6 +11,17 @@ describeAdapter(omp, {
   resume: ["omp", "--resume=abc-123"],
   overrides: { PI_CODING_AGENT_DIR: `moved/${FILE}` },
   userFiles: { ".omp/agent/extensions/mine.ts": "export default () => {};\n" },
+});
+
+describeTranscript(omp, {
+  sample: new URL("fixtures/transcript.jsonl", import.meta.url),
+  file: ".omp/agent/sessions/-shop/abc-123.jsonl",
+  topic: "Mock title",
+  turns: [101, 102].map((number) => ({
+    prompt: `mock-reply-${number}`,
+    answer: `answer-reply-${number}`,
+    outcome: "answered",
+  })),
 });
 
 it("refuses a missing extensions folder", async () => {

@@ -24,6 +24,8 @@ export interface TitleFacts {
   path?: string;
   /** For lines that all conversations share: the field that holds a row's conversation id. */
   idField?: string;
+  /** The title is in the transcript's first row, which the agent rewrites in place. */
+  firstRow?: boolean;
 }
 
 /** One row of a transcript. Fields are named by their keys joined with dots. */

@@ -45,7 +45,10 @@ export async function readTopics(
       let found: string | undefined;
       if (title.path)
         found = id && (await titleBeside(title, title.path, id).catch(() => undefined));
-      else if (transcript) {
+      else if (transcript && title.firstRow) {
+        const start = readEnd(transcript, "first", TITLE_BYTES.own);
+        found = transcriptRow(parseRow(start.subarray(0, lineEnd(start, 0)))).text(title.field);
+      } else if (transcript) {
         end ??= readEnd(transcript, "last", TITLE_BYTES.own);
         found = titlesIn(rowsWith(end, title), title).get(title.idField && id);
       }
