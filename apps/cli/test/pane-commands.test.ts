@@ -124,7 +124,8 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const command = `pane capture ${pane} bug --name ../ask`;
     expect((await box.run(command)).code).toBe(0);
     const stem = join(box.home, "bug/blocked-ask");
-    expect(readdirSync(dirname(stem))).toHaveLength(3);
+    expect(readdirSync(dirname(stem))).toHaveLength(4);
+    expect(readFileSync(`${stem}.ansi`, "utf8")).toMatch(/cancel/i);
     expect(readFileSync(`${stem}.title`, "utf8")).toBe("My title\n");
     const live = JSON.parse(readFileSync(`${stem}.explain.json`, "utf8"));
     const saved = await box.run(`agent explain --file ${stem}.txt --agent claude`);

@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, jsonHooks, jsonKey } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
@@ -45,6 +46,7 @@ export const cursor = defineAdapter({
     }),
   ],
   screen,
+  input,
 
   resumeCommand: (conversation) => ["cursor-agent", "--resume", conversation],
   restore,

@@ -1,5 +1,6 @@
 import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
@@ -34,6 +35,7 @@ export const devin = defineAdapter({
     commandHooks({ file: "config.json", script, timeout: 10, accepts: { comments: true } }),
   ],
   screen,
+  input,
 
   resumeCommand: (conversation) => ["devin", "--resume", conversation],
   restore,

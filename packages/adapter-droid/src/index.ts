@@ -1,5 +1,6 @@
 import { defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { notShadowed, registration } from "./registration.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -25,6 +26,7 @@ export const droid = defineAdapter({
   configDir: { default: "~/.factory", overrides: { FACTORY_HOME_OVERRIDE: "{}/.factory" } },
   changes: [script, ...registration(script)],
   screen,
+  input,
 
   resumeCommand: (conversation) => ["droid", "--resume", conversation],
   restore,

@@ -1,6 +1,7 @@
 import { type Change, defineAdapter, ownedFile, yamlListItem } from "@nagi/core";
 import manifest from "../package.json";
 import { activeProfileHasPlugin, notDisabled, PLUGIN_NAME } from "./checks.js";
+import { input } from "./input.js";
 import hooks from "./plugin/__init__.py?raw";
 import pluginManifest from "./plugin/plugin.yaml?raw";
 import reporter from "./plugin/reporter.py?raw";
@@ -62,6 +63,7 @@ export const hermes = defineAdapter({
   ],
   afterInstall: "Restart Hermes so that the plugin loads.",
   screen,
+  input,
 
   resumeCommand: (conversation) => ["hermes", "--resume", conversation],
   restore,

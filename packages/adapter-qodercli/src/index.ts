@@ -1,5 +1,6 @@
 import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json";
+import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
 
@@ -27,6 +28,7 @@ export const qodercli = defineAdapter({
   configDir: { default: "~/.qoder", overrides: { QODER_CONFIG_DIR: "{}" } },
   changes: [script, commandHooks({ file: "settings.json", script, matcher: "*", timeout: 10 })],
   screen,
+  input,
 
   resumeCommand: (conversation) => ["qodercli", "--resume", conversation],
   restore,

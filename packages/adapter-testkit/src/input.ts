@@ -9,7 +9,8 @@ import { readScreens } from "./screens.js";
 /**
  * Tests an adapter's `input` on the saved screens in a folder. What it reads from them must equal
  * the folder's `readings.snap`, which `vitest -u` writes for you to check. Every blocked screen
- * must give a question, unless its name matches `unreadable`.
+ * must give a question, unless its name matches `unreadable`. A screen named `X-moved` is the
+ * dialog of `X` with another option highlighted, and must ask the same.
  */
 export function describeInput(
   { screen: rules = [], input = {} }: Pick<IntegrationAdapter, "screen" | "input">,
@@ -43,6 +44,17 @@ export function describeInput(
         if (state === "blocked") expect(["absent", "unknown"], name).toContain(box(screen));
       }
     });
+
+    for (const moved of fixtures.filter(({ name }) => name.endsWith("-moved"))) {
+      it(`read the same question in ${moved.name}`, () => {
+        const before = fixtures.find(({ name }) => `${name}-moved` === moved.name);
+        const [first, second] = [before && question(before), question(moved)].map((asked) => [
+          asked?.text,
+          asked?.options.map(({ label }) => label),
+        ]);
+        expect(second).toEqual(first);
+      });
+    }
 
     it("read the same however a screen is padded", () => {
       for (const screen of fixtures) {

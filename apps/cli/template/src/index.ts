@@ -1,5 +1,6 @@
 import { commandHooks, defineAdapter, hookScript } from "@nagi/core";
 import manifest from "../package.json" with { type: "json" };
+import { input } from "./input.js";
 import { screen } from "./screen.js";
 
 // The script that the agent runs, with an event as JSON on its standard input.
@@ -27,5 +28,6 @@ export default defineAdapter({
     commandHooks({ file: "settings.json", script }),
   ],
   screen,
+  input,
   resumeCommand: (conversation) => ["acme", "--resume", conversation],
 });

@@ -1,4 +1,4 @@
-import { describeAdapter, describeScreens } from "@nagi/adapter-testkit";
+import { describeAdapter, describeInput, describeScreens } from "@nagi/adapter-testkit";
 import adapter from "../src/index.js";
 import { screen } from "../src/screen.js";
 
@@ -11,3 +11,6 @@ describeAdapter(adapter, {
 
 // Each screen must give the state in its name. Save real ones with `nagi pane capture`.
 describeScreens(screen, new URL("screens", import.meta.url));
+
+// What Nagi reads from them is in readings.snap. `npx vitest -u` rewrites it, for you to check.
+describeInput(adapter, new URL("screens", import.meta.url));

@@ -23,6 +23,7 @@ const CUE_KINDS = [
   "reply",
   "tool",
   "late",
+  "long",
   "question",
   "error",
   "retry",
@@ -103,6 +104,8 @@ function nextCall(cue: Cue, results: string[], tools: ModelTools): ToolCall | un
     case "tool":
     case "late":
       return tools.shell(`touch ${fileMadeBy(cue)}`);
+    case "long":
+      return tools.shell(longCommand(cue));
     case "question":
       return tools.question;
     case "subagent":
@@ -115,6 +118,11 @@ function nextCall(cue: Cue, results: string[], tools: ModelTools): ToolCall | un
     default:
       return undefined;
   }
+}
+
+/** As many rows as the cue's number. */
+function longCommand({ serial }: Cue): string {
+  return Array.from({ length: serial }, (_, row) => `touch row-${row + 1}`).join("\n");
 }
 
 /** The newest cue, and the tool results since. */

@@ -6,13 +6,14 @@ import { CliError, complain } from "../../output/failure.js";
 import { printable } from "../../output/printable.js";
 import { clientFor, request, showable } from "../request.js";
 
-/** Saves `<state>-<what>.txt` and `.title`, as screen tests read them, and `.explain.json`. */
+/** Saves `<state>-<what>.txt`, `.ansi` and `.title`, as screen tests read them, and `.explain.json`. */
 export async function capture(command: Command, target: string, dir: string): Promise<void> {
   const options = command.opts<{ state?: string; name?: string }>();
   const { pane } = await request(command, "pane.get", { pane_id: target });
   const { pane_id } = pane;
-  const [{ read }, explain] = await Promise.all([
+  const [{ read }, styled, explain] = await Promise.all([
     request(command, "pane.read", { pane_id, source: "detection" }),
+    request(command, "pane.read", { pane_id, source: "detection", format: "ansi" }),
     explanationOf(command, pane_id),
   ]);
 
@@ -23,6 +24,7 @@ export async function capture(command: Command, target: string, dir: string): Pr
     .replace(/^-|-$/g, "");
   const stem = join(dir, `${options.state ?? explain.state}-${what}`);
   const files = new Map([[`${stem}.txt`, read.text]]);
+  files.set(`${stem}.ansi`, styled.read.text);
   if (pane.terminal_title) files.set(`${stem}.title`, `${pane.terminal_title}\n`);
   files.set(`${stem}.explain.json`, `${JSON.stringify(explain, null, 2)}\n`);
 
