@@ -135,6 +135,19 @@ it("leaves an answer unread if its caller did not wait for it", async () => {
   expect(played.notifications).toHaveLength(2);
 });
 
+it("waits for a report that is far behind the screen", async () => {
+  const played = await restingAgent({ authority: "lifecycle" });
+  await played.report("idle");
+  const call = await played.ask("one");
+  await played.show("thinking", 30_000);
+  expect(call.result).toBeUndefined();
+  await played.begin("one");
+  await played.report("working");
+  await played.report("idle");
+  await played.end(answered("1"));
+  expect(call.result).toMatchObject({ outcome: "answered", answer: "1" });
+});
+
 it("lets no prompt end its own paste or run in a shell", async () => {
   const played = await restingAgent();
   for (const text of ["!ls", " \x1b[0m!ls", "\x1b[2J\x03"]) {

@@ -18,6 +18,8 @@ const input = {
 };
 const menu = { id: "menu", state: "idle", contains: "pick a model", modal: true };
 
+const sender = { pane_id: "p1", source: "nagi:drawn", agent: "drawn" };
+
 export const AT_REST = "at rest:";
 export const dialog = (command) => `${command}\nallow it?\n> 1. Yes\n  2. Always\n  3. No`;
 
@@ -68,10 +70,11 @@ export async function playedAgent(overrides = {}) {
     },
     async start(pid = 10) {
       agent.dispatch({ type: "foreground", job: { pid, agent: "drawn" } });
-      const sender = { pane_id: "p1", source: "nagi:drawn", agent: "drawn" };
       const params = { ...sender, agent_session_id: `s${pid}` };
       await intake.receive({ method: "pane.report_agent_session", params });
     },
+    report: (state) =>
+      intake.receive({ method: "pane.report_agent", params: { ...sender, state } }),
     quit: () => agent.dispatch({ type: "exit" }),
     async begin(prompt) {
       turns.push({ id: `t${turns.length}`, prompt });

@@ -48,7 +48,11 @@ export async function awaitBeginning(
     }
   }
   const screen = await agent.styledScreen();
-  const box = screen && exchange.entry?.detector.promptBox(screen);
+  const detector = exchange.entry?.detector;
+  // On a crowded machine, a plugin's report can be far behind the agent's screen.
+  if (screen && detector?.classify(screen).state === "working")
+    return awaitBeginning(exchange, awaited);
+  const box = screen && detector?.promptBox(screen);
   const reason = `${exchange.name} began no turn`;
   if (box !== "empty") return { outcome: "blocked", reason: `${reason}, and waits for you` };
   return { outcome: isCommand ? "answered" : "failed", reason };
