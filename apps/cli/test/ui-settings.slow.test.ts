@@ -128,7 +128,9 @@ it("changes config.toml in place, and a running server follows", async () => {
   await box.client.request("pane.report_agent", blocked);
   await expect.poll(() => read(box, "heard")).toBe("a needs you\n");
 
-  await me.press("\t ", /Resume agents on restore +○ off/);
+  await me.press("\tG ", /Keep a history +○ off/);
+  expect(read(box, ".config/nagi/config.toml")).toContain("[history]\r\nenabled = false");
+  await me.press("g ", /Resume agents on restore +○ off/);
   const saved = read(box, ".config/nagi/config.toml");
   expect(saved).toContain("[session]\r\nresume_agents_on_restore = false");
   await me.press(`j\r${KEYS.clear}enter\r`, /Not saved: ui.prefix must be a key such as/);

@@ -8,7 +8,7 @@ export interface Option {
   read(config: Config): boolean | string;
 }
 
-function option<Table extends "notifications" | "session" | "ui">(
+function option<Table extends "history" | "notifications" | "session" | "ui">(
   table: Table,
   name: keyof Config[Table] & string,
   label: string,
@@ -80,5 +80,11 @@ export const GENERAL_OPTIONS: readonly Option[] = [
     "key_bar",
     "Key bar under a pane",
     "Without tmux, keep the bottom row for the keys and for who needs you.",
+  ),
+  option(
+    "history",
+    "enabled",
+    "Keep a history",
+    "Remember ended conversations, so that you can resume them. When off, nothing new is added; nagi history forget --all empties it.",
   ),
 ];
