@@ -4,13 +4,14 @@ import { bundleTextForEsbuild } from "../../tooling/bundle-text.js";
 import { noteBundledPackages } from "../../tooling/licenses.js";
 
 /**
- * What scripts and shell start-up files wait for. Each is one CommonJS file with its static
+ * What scripts, shell start-up files and keys wait for. Each is one CommonJS file with its static
  * imports, which `src/boot` runs. None may use `import.meta` or top-level await.
  */
 const QUICK: Record<string, string> = {
   main: "src/nagi.ts",
   "commands-integration-status": "src/commands/integration/status.ts",
   "commands-views-result": "src/commands/views/result.ts",
+  "ui-open": "src/ui/open.ts",
   "worktrees-shared-checkout": "src/worktrees/shared-checkout.ts",
 };
 /** Too small to be worth a file. They still run only when imported. */

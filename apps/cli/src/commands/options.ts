@@ -33,11 +33,6 @@ export function cwdOption(defaultDirectory: string): Option {
   );
 }
 
-/** With this, a command means what it means in the caller's shell, whichever one started the server. */
-export function callerEnvironment(): Record<string, string> {
-  return { ...process.env } as Record<string, string>;
-}
-
 export function envOption(): Option {
   return pairsOption("--env <KEY=VALUE>", "set a variable in the pane; repeatable");
 }

@@ -6,3 +6,8 @@ export function originFor({ socketPath }: NagiPaths): Params<"pane.focus">["orig
   if (socketPath !== NAGI_SOCKET_PATH) return undefined;
   return { view: view || undefined, pane: NAGI_PANE_ID || undefined };
 }
+
+/** With this, a command means what it means in the caller's shell, whichever one started the server. */
+export function callerEnvironment(): Record<string, string> {
+  return { ...process.env } as Record<string, string>;
+}

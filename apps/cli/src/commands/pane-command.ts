@@ -2,7 +2,8 @@ import { ApiError } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, complain } from "../output/failure.js";
 import { nagiFor } from "../output/help.js";
-import { callerEnvironment, profileOption } from "./options.js";
+import { profileOption } from "./options.js";
+import { callerEnvironment } from "./origin.js";
 import { clientFor, pathsFor } from "./request.js";
 
 export interface CommandOptions {

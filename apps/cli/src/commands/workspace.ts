@@ -1,13 +1,12 @@
 import type { Command } from "commander";
 import { examples } from "../output/help.js";
 import {
-  callerEnvironment,
   type LaunchOptions,
   printingCommand,
   serverCommand,
   withLaunchOptions,
 } from "./options.js";
-import { originFor } from "./origin.js";
+import { callerEnvironment, originFor } from "./origin.js";
 import { pathsFor, send, show } from "./request.js";
 
 export function addWorkspaceCommands(program: Command): void {

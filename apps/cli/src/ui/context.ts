@@ -1,6 +1,5 @@
 import type { NagiClient, NagiPaths } from "@nagi/protocol/client";
-import { type Config, parseConfig, readConfig } from "@nagi/server/config";
-import { callerEnvironment } from "../commands/options.js";
+import { callerEnvironment } from "../commands/origin.js";
 import type { Board } from "./board.js";
 import type { Outbox } from "./outbox.js";
 import type { Terminal } from "./terminal.js";
@@ -23,8 +22,7 @@ export function loginOf({ within }: Context): Record<string, string> | undefined
   return within === "popup" ? undefined : callerEnvironment();
 }
 
-/** A file that went bad while the server ran must not keep the user from their panes. */
-export async function uiSettings({ configFile }: NagiPaths): Promise<Config["ui"]> {
-  const { config } = await readConfig(configFile).catch(() => parseConfig("", configFile));
-  return config.ui;
+/** Whether the UI runs in a pane of the user's own tmux. */
+export function isInOwnTmux({ within }: Context): boolean {
+  return within === "terminal" && !!process.env.TMUX;
 }

@@ -1,10 +1,9 @@
 import { NagiClient, type NagiPaths, VIEW_PANE_VARIABLE } from "@nagi/protocol/client";
-import { callerEnvironment } from "../commands/options.js";
+import { callerEnvironment } from "../commands/origin.js";
 import { startOnDemand } from "../commands/server/manage.js";
 import { complain } from "../output/failure.js";
 import { printable } from "../output/printable.js";
 import { alertSequence } from "./alerts.js";
-import { attach } from "./attach/attach.js";
 import { Board } from "./board.js";
 import type { Context } from "./context.js";
 import type { Destination } from "./destination.js";
@@ -117,6 +116,7 @@ async function visit(
   let ending = afterPane;
   while (destination.to !== "exit") {
     if (destination.to === "pane") {
+      const { attach } = await import("./attach/attach.js");
       destination = await attach(context, destination.paneId, ending);
     } else {
       if (destination.to === "dashboard" && !destination.reopen) ending = "dashboard";

@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import stringWidth from "string-width";
 import { printable } from "../output/printable.js";
 
 /** A number of the 256-colour palette, or `#rrggbb`. */
@@ -23,7 +22,7 @@ export interface Span extends Style {
 
 export type Line = readonly Span[];
 
-const graphemes = new Intl.Segmenter();
+const HOME = homedir();
 /** Latin letters, arrows, box drawing and Braille: one cell each, and most of any screen. */
 const NARROW =
   /^[ -~\u00a1-\u00ac\u00ae-\u024f\u2010-\u2027\u2039\u203a\u2190-\u21ff\u2298\u2500-\u25fc\u2713\u2715\u2800-\u28ff]*$/;
@@ -31,8 +30,19 @@ const NARROW =
 /** In UTF-16 units, for each cell. It bounds how much of a long text is looked at. */
 export const MAX_CHARACTER_LENGTH = 16;
 
+// Loading Unicode's tables takes as long as Node's own start, so these wait for text that needs them.
+let segmenter: Intl.Segmenter | undefined;
+let stringWidth: typeof import("string-width").default | undefined;
+
+function graphemes(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text);
+}
+
 function measure(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  if (NARROW.test(text)) return text.length;
+  stringWidth ??= (require("string-width") as typeof import("string-width")).default;
+  return stringWidth(text);
 }
 
 /** Invisible characters that stand alone take a cell on some terminals, and none on others. */
@@ -41,6 +51,7 @@ function visible(text: string): string {
 }
 
 export function span(text: string, style: Style = {}): Span {
+  if (NARROW.test(text)) return { ...style, text, width: text.length };
   const shown = visible(text);
   return { ...style, text: shown, width: measure(shown) };
 }
@@ -57,7 +68,7 @@ export function widthOf(line: Line): number {
 function startOf(text: string, width: number): string {
   if (NARROW.test(text)) return text.slice(0, Math.max(0, width));
   let used = 0;
-  for (const { segment, index } of graphemes.segment(text)) {
+  for (const { segment, index } of graphemes(text)) {
     used += measure(segment);
     if (used > width) return text.slice(0, index);
   }
@@ -81,9 +92,10 @@ export function clip(line: Line, width: number, mark = "…"): Line {
 /** Cuts at the start, for a path or a field, whose end says most. */
 export function clipStart(part: Span, width: number): Span {
   if (part.width <= width) return part;
+  if (NARROW.test(part.text)) return span(`…${part.text.slice(part.width - width + 1)}`, part);
   let kept = "";
   let used = 0;
-  for (const { segment } of [...graphemes.segment(part.text)].reverse()) {
+  for (const { segment } of [...graphemes(part.text)].reverse()) {
     used += measure(segment);
     if (used >= width) break;
     kept = segment + kept;
@@ -139,7 +151,7 @@ export function firstVisible(selected: number, count: number, height: number): n
 }
 
 export function withoutLastCharacter(text: string): string {
-  return text.slice(0, graphemes.segment(text).containing(text.length - 1)?.index);
+  return text.slice(0, graphemes(text).containing(text.length - 1)?.index);
 }
 
 /** Whether each word of `sought` is in one of the texts, in any case. */
@@ -152,8 +164,10 @@ export function hasWords(texts: readonly (string | undefined)[], sought: string)
 }
 
 /** Writes the home directory as `~`, in a path or in a message that names paths. */
-export function tilde(text: string, home: string = homedir()): string {
+export function tilde(text: string, home: string = HOME): string {
   if (home.length < 2 || !text.includes(home)) return text;
-  const escaped = home.replace(/[^\w/]/g, "\\$&");
-  return text.replace(new RegExp(`(?<=^|[\\s("'])${escaped}(?=[/\\s)"']|$)`, "g"), "~");
+  return text.replaceAll(home, (_, at: number) => {
+    const [before = " ", after = " "] = [text[at - 1], text[at + home.length]];
+    return /[\s("']/.test(before) && /[/\s)"']/.test(after) ? "~" : home;
+  });
 }

@@ -3,13 +3,12 @@ import type { Command } from "commander";
 import { UsageError } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
-  callerEnvironment,
   choiceOption,
   type LaunchOptions,
   printingCommand,
   withLaunchOptions,
 } from "../options.js";
-import { originFor } from "../origin.js";
+import { callerEnvironment, originFor } from "../origin.js";
 import {
   type CommandOptions,
   commandParams,

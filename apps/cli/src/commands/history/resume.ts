@@ -2,7 +2,7 @@ import type { Hold } from "@nagi/protocol/client";
 import type { Command } from "commander";
 import { CliError, UsageError } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
-import { callerEnvironment } from "../options.js";
+import { callerEnvironment } from "../origin.js";
 import { pathsFor, printResult, request, requestId, wantsJson } from "../request.js";
 
 export interface ResumeOptions {

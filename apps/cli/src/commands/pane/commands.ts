@@ -8,7 +8,6 @@ import type { Command } from "commander";
 import { complain } from "../../output/failure.js";
 import { examples } from "../../output/help.js";
 import {
-  callerEnvironment,
   choiceOption,
   countOption,
   fractionOption,
@@ -17,7 +16,7 @@ import {
   serverCommand,
   withLaunchOptions,
 } from "../options.js";
-import { originFor } from "../origin.js";
+import { callerEnvironment, originFor } from "../origin.js";
 import { paneIdOf, pathsFor, request, send, show, startServerFor } from "../request.js";
 import { addReportCommands } from "./reports.js";
 

@@ -1,11 +1,11 @@
 import { describePrefix } from "@nagi/server/config";
-import { callerEnvironment } from "../../commands/options.js";
-import { originFor } from "../../commands/origin.js";
+import { callerEnvironment, originFor } from "../../commands/origin.js";
 import { nagiFor } from "../../output/help.js";
-import { type Context, uiSettings } from "../context.js";
+import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
 import { isPrefixTaken } from "../outer-tmux.js";
 import { PATIENT } from "../patience.js";
+import { prefixLabel, uiSettings } from "../ui-settings.js";
 import { streamPane } from "./stream.js";
 import { runTmuxClient } from "./tmux-client.js";
 
@@ -75,7 +75,7 @@ async function focusInstead(
     await client.request("pane.focus", { pane_id: paneId, origin: originFor(paths) });
     return { to: "exit" };
   }
-  const { label } = describePrefix((await uiSettings(paths)).prefix);
+  const label = await prefixLabel(paths);
   return {
     to: "exit",
     message: `This is a Nagi pane already. To reach ${paneId}, press ${label}, then a.`,

@@ -1,5 +1,5 @@
 import type { PaneInfo, WorkspaceInfo } from "@nagi/protocol/client";
-import { callerEnvironment } from "../../commands/options.js";
+import { callerEnvironment } from "../../commands/origin.js";
 import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
 import { directoryOf } from "../pane-facts.js";

@@ -1,11 +1,9 @@
-import { describePrefix, prefixClash } from "@nagi/server/config";
 import { ensureServer } from "../../commands/server/background.js";
 import { viewRestored } from "../../commands/server/manage.js";
-import { uiSettings } from "../context.js";
+import { isInOwnTmux } from "../context.js";
 import type { DashboardDestination, Destination } from "../destination.js";
 import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
 import type { Unsent } from "../outbox.js";
-import { isPrefixTaken } from "../outer-tmux.js";
 import { gap, paragraph, span, tilde } from "../text.js";
 import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
@@ -16,7 +14,6 @@ import { historyDialog } from "./history-dialog.js";
 import { Inbox } from "./inbox.js";
 import { unsentDialog } from "./prompt-dialog.js";
 import { type Row, waits } from "./rows.js";
-import { startDialog } from "./start-dialog.js";
 
 /** A server that is stopping still looks present for a moment, and must not be hammered. */
 const REOPEN_DELAY_MS = 1000;
@@ -33,7 +30,6 @@ export class Dashboard implements Scene {
   #dialog: Dialog | undefined;
   #reopenAt: number | undefined;
   #second = 0;
-  #prefix = "";
   #warnings: readonly string[] = [];
 
   constructor(stage: Stage, start: DashboardDestination) {
@@ -131,6 +127,7 @@ export class Dashboard implements Scene {
     else if (key.name === "h") this.#show(historyDialog(stage));
     else if (key.name === "s") stage.leave({ to: "settings", back });
     else if (key.name === "c" || (key.name === "enter" && !selected && !list.filter)) {
+      const { startDialog } = await import("./start-dialog.js");
       this.#show(await startDialog(stage, selected));
     } else {
       const dialog = await this.#inbox.press(key);
@@ -182,7 +179,7 @@ export class Dashboard implements Scene {
   }
 
   #showHelp(closed = (): void => {}): void {
-    this.#show(helpDialog(this.#stage, () => this.#prefix, closed));
+    this.#show(helpDialog(this.#stage, closed));
   }
 
   #open(paneId: string): void {
@@ -190,10 +187,10 @@ export class Dashboard implements Scene {
   }
 
   async #readNotes(): Promise<void> {
-    const { client, paths, redraw } = this.#stage;
-    const prefix = describePrefix((await uiSettings(paths)).prefix);
-    this.#prefix = prefix.label;
-    const clash = (await isPrefixTaken(this.#stage, prefix)) ? [prefixClash(prefix.label)] : [];
+    const { client, redraw } = this.#stage;
+    const clash = isInOwnTmux(this.#stage)
+      ? await (await import("../ui-settings.js")).prefixWarnings(this.#stage)
+      : [];
     const info = await client.request("server.info", {}).catch(() => undefined);
     this.#warnings = [...clash, ...(info?.server.warnings.slice(0, 2) ?? [])];
     redraw();

@@ -57,13 +57,18 @@ const SYMBOLS: readonly [Standing, string][] = [
 ];
 
 /** Lists the keys and the symbols, until a key is pressed that does not scroll. */
-export function helpDialog({ board }: Stage, prefix: () => string, closed: () => void): Dialog {
+export function helpDialog({ board, paths, redraw }: Stage, closed: () => void): Dialog {
+  let prefix = "the prefix";
+  void import("../ui-settings.js").then(async ({ prefixLabel }) => {
+    prefix = await prefixLabel(paths);
+    redraw();
+  });
   const inPane = [...IN_ANY_PANE, ...(board.engine === "tmux" ? WITH_TMUX : [])];
   let laidOut: { about: string; scroll: Scroll } | undefined;
   const lines = (): Line[] => {
     const left = column("In the dashboard", IN_DASHBOARD);
     const right = [
-      ...column(`In a pane, after ${prefix()}`, inPane),
+      ...column(`In a pane, after ${prefix}`, inPane),
       [],
       ...SYMBOLS.map(([standing, means]) => [symbol(standing), span(` ${means}`)]),
       [span(NO_RESUME, WARNING), span(" will not resume, or is held")],
@@ -77,7 +82,7 @@ export function helpDialog({ board }: Stage, prefix: () => string, closed: () =>
   };
   return {
     view(): Partial<Page> {
-      const about = prefix();
+      const about = prefix;
       if (laidOut?.about !== about) laidOut = { about, scroll: new Scroll(lines().values()) };
       const { scroll } = laidOut;
       return {

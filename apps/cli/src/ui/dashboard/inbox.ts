@@ -60,9 +60,9 @@ export class Inbox {
       const open: Hint[] = row.pane ? [["o", "open pane", "optional"]] : [];
       return [["Enter", "resume"], ["x", "dismiss"], ...open];
     }
-    const { agent, agent_status } = row.pane;
+    const { agent, agent_status, answerable } = row.pane;
     const hints: (Hint | false)[] = [
-      agent_status === "blocked" && ["i", "answer"],
+      agent_status === "blocked" && !!answerable && ["i", "answer"],
       isInterrupted(row) && ["C", "continue"],
       !!agent && ["p", "prompt"],
       ["Enter", "open"],

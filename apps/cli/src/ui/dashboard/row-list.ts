@@ -10,6 +10,7 @@ export type Slot = { heading: string } | { id: string; row?: Row };
 /** The order of the rows and the selection. The order changes only while the user's hands are still. */
 export class RowList {
   #slots: Slot[] = [];
+  #rows: readonly Row[] = [];
   #selectedId: string | undefined;
   #heldUntil = 0;
   #filter = "";
@@ -18,8 +19,8 @@ export class RowList {
     return this.#slots;
   }
 
-  get rows(): Row[] {
-    return this.#slots.flatMap((slot) => ("id" in slot && slot.row ? [slot.row] : []));
+  get rows(): readonly Row[] {
+    return this.#rows;
   }
 
   get selected(): Row | undefined {
@@ -35,6 +36,7 @@ export class RowList {
     this.#filter = words;
     this.#heldUntil = 0;
     this.#slots = [];
+    this.#rows = [];
     if (words) this.#selectedId = undefined;
   }
 
@@ -52,6 +54,7 @@ export class RowList {
     const held = before.length > 0 && (!maySort || performance.now() < this.#heldUntil);
     const wanted = this.#filter ? sorted.filter((row) => matches(row, this.#filter)) : sorted;
     this.#slots = held ? inPlace(this.#slots, sorted, wanted) : grouped(wanted);
+    this.#rows = this.#slots.flatMap((slot) => ("id" in slot && slot.row) || []);
     if (this.selected) return;
     const { rows } = this;
     const at = before.findIndex(({ id }) => id === this.#selectedId);

@@ -60,7 +60,9 @@ export function waits(row: Row): boolean {
 
 /** Every row, by need. Of those that wait, the longest wait is first; the rest go by workspace. */
 export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left">): Row[] {
-  const byId = new Map(board.workspaces.map((each, at) => [each.workspace_id, { ...each, at }]));
+  const byId = new Map(
+    board.workspaces.map(({ workspace_id, label }, at) => [workspace_id, { label, at }]),
+  );
   const rows = new Map<string, Row>();
   for (const pane of board.panes) {
     const { label = "", at = 0 } = byId.get(pane.workspace_id) ?? {};
