@@ -42,6 +42,9 @@ importers:
 
   apps/bench:
     devDependencies:
+      '@lydell/node-pty':
+        specifier: 1.2.0-beta.15
+        version: 1.2.0-beta.15
       '@nagi/protocol':
         specifier: workspace:^
         version: link:../../packages/protocol

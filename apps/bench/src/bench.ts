@@ -6,6 +6,7 @@ import { closeHomes } from "./home.js";
 import { ask, lastAnswer } from "./measures/asking.js";
 import { commands, status } from "./measures/commands.js";
 import { crowd } from "./measures/crowd.js";
+import { dashboard } from "./measures/dashboard.js";
 import { dialog } from "./measures/dialog.js";
 import { flood } from "./measures/flood.js";
 import { history } from "./measures/history.js";
@@ -28,6 +29,7 @@ const MEASURES = {
   reports: { perEngine: reports },
   spinners: { perEngine: spinners },
   crowd: { perEngine: crowd },
+  dashboard: { perEngine: dashboard },
   flood: { perEngine: flood },
   history: { once: history },
   install: { once: install },
