@@ -102,7 +102,7 @@ it("is usable at 60x15 with more panes than rows, and without colour", async () 
   await report(box, panes[10], "blocked");
   const me = user(box, ["dashboard"], { cols: 60, rows: 15, env: { NO_COLOR: "1" } });
   await me.sees(/▲ 1 needs you[\s\S]*▌ ▲ .* bot[\s\S]*↓\d+/);
-  expect(me.lines().at(-1)).toBe(" i answer  p prompt  Enter open  c new  ? keys  q quit");
+  expect(me.lines().at(-1)).toBe(" p prompt  Enter open  c new  h history  ? keys  q quit");
   expect(me.find("▲ 1 needs you").cell.isFgDefault()).toBe(true);
   await me.press("G", /↑\d+[\s\S]* wC:p1 ─/);
 

@@ -100,8 +100,12 @@ export class Dashboard implements Scene {
       if (isBack(key)) stage.leave(EXIT);
       if (key.name !== "enter") return;
       stage.say("Starting the server…", MUTED);
-      const { info } = await ensureServer(stage.paths);
-      stage.say(viewRestored(info).trim(), MUTED);
+      const reopenAt = this.#reopenAt;
+      this.#reopenAt = undefined;
+      const restored = viewRestored((await ensureServer(stage.paths)).info).trim();
+      stage.say(restored, MUTED);
+      // A pane would cover the news of what came back.
+      if (!restored) this.#reopenAt = reopenAt;
       return this.#readNotes();
     }
     this.#reopenAt = undefined;

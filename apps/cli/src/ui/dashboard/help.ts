@@ -59,10 +59,12 @@ const SYMBOLS: readonly [Standing, string][] = [
 /** Lists the keys and the symbols, until a key is pressed that does not scroll. */
 export function helpDialog({ board, paths, redraw }: Stage, closed: () => void): Dialog {
   let prefix = "the prefix";
-  void import("../ui-settings.js").then(async ({ prefixLabel }) => {
-    prefix = await prefixLabel(paths);
-    redraw();
-  });
+  // After an upgrade the file may be gone, and the list is still of use.
+  void import("../ui-settings.js")
+    .then(async ({ prefixLabel }) => {
+      prefix = await prefixLabel(paths);
+    })
+    .then(redraw, () => {});
   const inPane = [...IN_ANY_PANE, ...(board.engine === "tmux" ? WITH_TMUX : [])];
   let laidOut: { about: string; scroll: Scroll } | undefined;
   const lines = (): Line[] => {
