@@ -12,6 +12,11 @@ const listHasFocus: ScreenMatcher = {
     hints("tab to amend · esc to cancel"),
     hints("enter to confirm · esc to cancel"),
     hints("enter to select · esc to cancel"),
+    // An option that cannot be amended has a text field's hint, so only its label tells.
+    {
+      region: { from: "^ {1,3}❯ \\d+\\. " },
+      regex: "^ +❯ [2-9]\\. Yes, (?:and )?(?:always allow|allow|switch to|don.t ask again for)\\s",
+    },
   ],
   not: [box],
 };
