@@ -1,5 +1,5 @@
 import type { DialogFacts, InputFacts } from "@nagi/core";
-import { RULE } from "./screen.js";
+import { cutDialog, RULE } from "./screen.js";
 
 // Seen in 1.10.0. Dialogs come from extensions, and all have the same few forms.
 
@@ -14,9 +14,20 @@ const list: DialogFacts = {
   keys: { pick: "arrows", deny: ["esc"] },
 };
 
+const cut: DialogFacts = {
+  when: cutDialog,
+  region: { below: RULE },
+  // What is left of the footer.
+  omit: ["^\\S.*"],
+  truncated: true,
+  keys: { deny: ["esc"] },
+};
+
 export const input: InputFacts = {
   dialogs: [
     list,
+    { ...cut, omit: ["^\\S.*", `${LIST_HINTS}[^]*`], option: list.option },
+    cut,
     // An editor has rules of its own.
     {
       when: { region: { above: FIELD_HINTS, last: 1 }, regex: RULE },

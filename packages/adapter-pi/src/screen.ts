@@ -21,6 +21,13 @@ const ownMenu: ScreenMatcher = {
   not: [{ region: { above: RULE, from: RULE }, regex: "^── " }],
 };
 
+/** A dialog that is taller than the pane loses its end, so its top rule is the only one. */
+export const cutDialog: ScreenMatcher = {
+  region: { below: RULE },
+  regex: "^ \\S",
+  not: [{ region: { above: RULE }, line: RULE }],
+};
+
 export const screen: readonly ScreenRule[] = [
   { id: "own-menu", state: "idle", hold: true, modal: true, ...ownMenu },
   {
@@ -30,6 +37,7 @@ export const screen: readonly ScreenRule[] = [
     modal: { not: [{ line: "^ enter (?:to )?submit" }] },
     ...dialog,
   },
+  { id: "cut-dialog", state: "blocked", ...cutDialog },
   {
     id: "spinner-in-rule",
     state: "working",
