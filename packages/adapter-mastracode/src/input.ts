@@ -9,14 +9,14 @@ const BUTTONS = "Allow\\? yes  no";
 const approval: DialogFacts = {
   // The transcript around it shows the whole command, which could imitate an approval.
   when: { not: [{ regex: `${HEADING}[^]*${HEADING}` }, { regex: `${BUTTONS}[^]*${BUTTONS}` }] },
-  columns: { from: HEADING, width: 65 },
+  columns: { from: HEADING, width: 65, centredBefore: "(?<=╯)" },
   region: { from: `^${HEADING}` },
   omit: ["^⚠ ", `(?<=^${BUTTONS}.*)$[^]*`],
   buttons: "^Allow\\? (yes  no(?:  always allow \\w+(?: \\w+)*)?)",
   summary: "^Tool: ([a-z]+)[^]*?^Arguments:\\n  \\w+: ((?:.+\\n)+)",
   truncated: {
     region: { above: `^${BUTTONS}`, from: `^${HEADING}` },
-    regex: "…|\\(\\d+\\slines\\)|\\(truncated\\)",
+    regex: "…|\\blines\\)|\\(truncated\\)",
   },
   keys: { pick: { yes: "y", no: "n" }, deny: ["n"] },
 };

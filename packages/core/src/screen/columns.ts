@@ -10,8 +10,10 @@ export function cutColumns(screen: Screen, range: ColumnRange | undefined): Scre
   if (!range) return screen;
   const start = range.from === undefined ? 0 : columnOf(range.from, screen.text);
   if (start === undefined) return undefined;
-  const edge = range.before === undefined ? undefined : columnOf(range.before, screen.text);
-  const end = Math.min(edge ?? Infinity, start + (range.width ?? Infinity));
+  const edge = (source: string | undefined): number =>
+    (source === undefined ? undefined : columnOf(source, screen.text)) ?? Infinity;
+  const { before, centredBefore, width = Infinity } = range;
+  const end = Math.min(edge(before), edge(centredBefore) - start, start + width);
   if (start === 0 && end === Infinity) return screen;
   const rows = screen.text.split("\n").map((row) => cutRow(row, start, end));
   return { ...screen, text: rows.join("\n") };

@@ -32,6 +32,8 @@ export interface ColumnRange {
   before?: string;
   /** Keep at most this many. */
   width?: number;
+  /** For a centred dialog: the column after the screen's last. As many are cut on the right as on the left. */
+  centredBefore?: string;
 }
 
 /** One kind of dialog: some text, and then its options, which a blank row ends. */

@@ -169,6 +169,7 @@ function inputSchema(): v.GenericSchema<InputFacts> {
     from: v.optional(pattern),
     before: v.optional(pattern),
     width: v.optional(count),
+    centredBefore: v.optional(pattern),
   });
   const part = {
     when: v.optional(matcher),
