@@ -9,11 +9,13 @@ const columns = { from: `(?<=${START})[╰╹─][─▀]` };
 const hints = (phrase: string): ScreenMatcher => ({ region: { last: 4 }, contains: phrase });
 
 const TABS = "^ {1,2}\\[?Current\\b.*";
+/** "(Esc to stop)", which in a narrow pane wraps in a column of its own, beside the label. */
+const FIELD_HINT = "\\(Esc ";
 /** The last option is a text field while it has the focus, and a digit would be typed there. */
 const fieldHasFocus: ScreenMatcher = {
-  region: { from: "^│ (?:❯ | {1,2})\\d+\\. " },
+  region: { from: "^│ (?:❯ ?| {1,2})\\d+\\. " },
   regex: "^│ ❯",
-  contains: "(Esc to stop)",
+  line: FIELD_HINT,
 };
 
 const request: DialogFacts = {
@@ -21,7 +23,7 @@ const request: DialogFacts = {
   columns,
   region: { from: "^╭" },
   omit: [TABS, "^(?:│ )?[╭╰─]─+[╮╯]?(?: │)?$", "^│(?: │)?", "(?:│ )?│$"],
-  option: "^ (?:(?<mark>❯) | {1,2})(?<number>\\d+)\\. ",
+  option: "^ (?:(?<mark>❯) ?| {1,2})(?<number>\\d+)\\. ",
   summary: "(?<![^])(?=[^]*^│ Do you want to (run) this)[^]*?^│ ╭.*\\n((?:│ │.*\\n)+)",
   keys: {
     when: {
@@ -29,7 +31,7 @@ const request: DialogFacts = {
       not: [fieldHasFocus],
     },
     pick: "number",
-    typed: "\\(Esc to stop\\)",
+    typed: FIELD_HINT,
     deny: ["esc"],
   },
 };
