@@ -23,7 +23,7 @@ it.each([
 it("goes on as a prompt does, through the next question to the answer", async () => {
   const played = await blockedAgent();
   const first = await played.answer({ key: "1", wait: true });
-  await played.show(dialog("rm y"), 200);
+  await played.show(dialog("rm y"), 500);
   expect(first.result).toMatchObject({ outcome: "blocked" });
   expect(first.result.question.text).toContain("rm y");
   const second = await played.answer({ key: "1", wait: true });
@@ -36,6 +36,15 @@ it("does not take the tick on the picked option for the next question", async ()
   const played = await blockedAgent();
   const call = await played.answer({ key: "1", wait: true });
   await played.show(dialog("rm x").replace("Yes", "Yes ✓"), 500);
+  await played.show("thinking");
+  await played.end(answered("gone"));
+  expect(call.result).toMatchObject({ outcome: "answered", answer: "gone" });
+});
+
+it("does not take a half-erased dialog for the next question", async () => {
+  const played = await blockedAgent();
+  const call = await played.answer({ key: "1", wait: true });
+  await played.show(dialog("r"), 120);
   await played.show("thinking");
   await played.end(answered("gone"));
   expect(call.result).toMatchObject({ outcome: "answered", answer: "gone" });

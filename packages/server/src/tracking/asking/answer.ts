@@ -11,6 +11,8 @@ import { DIALOG_MS, type Exchange } from "./exchange.js";
 const CLOSE_MS = 3000;
 /** Keys that come in one read could be taken for a paste. */
 const KEY_GAP_MS = 40;
+/** How long an agent may take to erase a dialog. */
+const REDRAW_MS = 150;
 
 type Choice = Pick<ParsedParams<"agent.answer">, "key" | "question_id">;
 
@@ -47,21 +49,30 @@ export async function answerDialog(
     const isNext = now.statusSince !== statusSince || now.dialog?.text !== dialog?.text;
     return !blocked() || (now.dialog !== undefined && isNext);
   };
+  // A half-erased dialog reads as another, so the next one must last.
+  const staysClosed = async (): Promise<boolean> => {
+    if (closed() && blocked()) {
+      await sleep(agent.clock, REDRAW_MS);
+      noteDialog(agent, await questionOnScreen(exchange));
+    }
+    return closed();
+  };
   let gone = false;
   const end = exchange.now + CLOSE_MS;
-  while (!closed() && !exchange.left && exchange.now < end) {
+  while (!(await staysClosed()) && !exchange.left && exchange.now < end) {
     if (gone && agent.state.dialog) break;
     gone = !agent.state.dialog;
     await agent.nextEvent(end - exchange.now);
   }
-  if (closed() && blocked() && (await asksForReason(exchange))) return answerDialog(exchange, {});
+  // A dialog that only follows a refusal is part of the same answer.
+  const next = closed() && blocked() ? await questionOnScreen(exchange) : undefined;
+  if (next?.endsDenial) return answerDialog(exchange, {});
   if (!closed() || !blocked()) agent.dispatch({ type: "answered" });
 }
 
-/** Whether the dialog on screen only follows a refusal, and so is part of the same answer. */
-async function asksForReason({ agent, entry }: Exchange): Promise<boolean> {
+async function questionOnScreen({ agent, entry }: Exchange): Promise<ScreenQuestion | undefined> {
   const screen = await agent.styledScreen();
-  return Boolean(screen && entry?.detector.question(screen)?.endsDenial);
+  return screen && entry?.detector.question(screen);
 }
 
 /** Reads the screen anew, and refuses unless it shows the question with this id. */
