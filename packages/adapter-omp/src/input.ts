@@ -57,4 +57,5 @@ export const input: InputFacts = {
   ],
   // The second runs Python.
   commandPrefixes: ["!", "$"],
+  ignoresEarlyEnter: true,
 };

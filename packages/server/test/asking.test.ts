@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { AT_REST, answered, dialog, playedAgent, restingAgent } from "./played-agent.js";
+import { AT_REST, answered, dialog, input, playedAgent, restingAgent } from "./played-agent.js";
 
 it("returns the answer of its own turn, which then counts as read and sends no notification", async () => {
   const played = await restingAgent();
@@ -68,9 +68,24 @@ it("waits for an agent that has yet to draw its prompt box", async () => {
   await played.start();
   await played.ask("early");
   await played.show("starting up", 10_000);
+  await played.show("", 60_000);
   expect(played.typed).toEqual([]);
   await played.show(AT_REST, 1000);
   expect(played.typed).toEqual(["early", "enter"]);
+});
+
+it.each([
+  [true, false, ["one", "enter", "enter", "enter"]],
+  [true, true, ["one", "enter"]],
+  [false, false, ["one", "enter"]],
+])("repeats an early Enter: ignored %s, viewed %s", async (ignoresEarlyEnter, viewed, typed) => {
+  const played = await restingAgent({ input: { ...input, ignoresEarlyEnter } });
+  played.agent.dispatch({ type: "viewed", viewed });
+  await played.ask("one");
+  await played.show(`${AT_REST} one`, 2500);
+  await played.show(`pick a model\n${AT_REST} one`, 2000);
+  await played.show(`${AT_REST} another`, 2000);
+  expect(played.typed).toEqual(typed);
 });
 
 it.each([

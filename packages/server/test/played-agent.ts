@@ -4,7 +4,7 @@ import { notifier } from "../src/subscribers/notifications.js";
 import { standInAdapter } from "./server-harness.js";
 import { trackingAlone } from "./tracking-harness.js";
 
-const input = {
+export const input = {
   dialogs: [
     {
       region: { last: 9 },

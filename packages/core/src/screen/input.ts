@@ -11,6 +11,8 @@ export interface InputFacts {
   promptBoxes?: readonly PromptBoxFacts[];
   /** What a prompt must not start with, since the agent would run it as a command. */
   commandPrefixes?: readonly string[];
+  /** As it starts, it shows its prompt box before it takes Enter, so Enter may need repeating. */
+  ignoresEarlyEnter?: boolean;
 }
 
 /** Where something is drawn. */

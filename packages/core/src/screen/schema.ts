@@ -207,5 +207,6 @@ function inputSchema(): v.GenericSchema<InputFacts> {
     dialogs: v.optional(v.array(dialog)),
     promptBoxes: v.optional(v.array(box)),
     commandPrefixes: v.optional(v.array(word)),
+    ignoresEarlyEnter: v.optional(v.boolean()),
   });
 }

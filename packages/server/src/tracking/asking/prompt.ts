@@ -95,6 +95,8 @@ async function tryToType(
     const detector = exchange.entry?.detector;
     exchange.signal.throwIfAborted();
     if (exchange.left || run?.suspended || turnCount !== turn.turnCount) return undefined;
+    // On a crowded machine, an agent may take minutes to draw its first frame.
+    if (turnCount === 0 && screen?.text.trim() === "") return undefined;
     const box = screen && detector ? detector.promptBox(screen) : "unknown";
     const verdict = screen && detector?.classify(screen);
     if (box === "unknown" || box === "draft") obstacle = box;

@@ -7,6 +7,7 @@ import { type Ending, type Exchange, LEFT } from "./exchange.js";
 
 /** How long a prompt may take to begin a turn. One of the agent's own commands may begin none. */
 const BEGIN_MS = { prompt: 20_000, command: 2000 };
+const ENTER_AGAIN_MS = 1000;
 /** How far back a turn is looked for, in case the user has queued others behind it. */
 const QUEUED_TURNS = 8;
 /** While the agent works, a turn ends without an event only if another is queued behind it. */
@@ -39,6 +40,8 @@ export async function awaitBeginning(
   const { agent } = exchange;
   const isCommand = awaited.prompt?.startsWith("/");
   const end = exchange.now + BEGIN_MS[isCommand ? "command" : "prompt"];
+  const isEarly = awaited.turnCount === 0 && exchange.entry?.adapter.input?.ignoresEarlyEnter;
+  let enterAt = isEarly ? exchange.now + ENTER_AGAIN_MS : Infinity;
   for (; exchange.now < end; await exchange.pause()) {
     if (agent.state.turnCount > awaited.turnCount) return undefined;
     if (exchange.left) return LEFT;
@@ -46,6 +49,8 @@ export async function awaitBeginning(
     if (awaited.last || agent.state.confirmed) {
       if ((await findTurn(exchange, awaited))?.turn) return undefined;
     }
+    if (exchange.now >= enterAt)
+      enterAt = (await pressEnterAgain(exchange)) ? exchange.now + ENTER_AGAIN_MS : Infinity;
   }
   const screen = await agent.styledScreen();
   const detector = exchange.entry?.detector;
@@ -56,6 +61,19 @@ export async function awaitBeginning(
   const reason = `${exchange.name} began no turn`;
   if (box !== "empty") return { outcome: "blocked", reason: `${reason}, and waits for you` };
   return { outcome: isCommand ? "answered" : "failed", reason };
+}
+
+/** Sends a first prompt that is still in the box. A user who is at the pane may have changed it. */
+function pressEnterAgain(exchange: Exchange): Promise<boolean> {
+  const { agent } = exchange;
+  return agent.typeChosen(async () => {
+    const screen = await agent.styledScreen();
+    const isStuck = screen && exchange.entry?.detector.promptBox(screen) === "draft";
+    const { viewed, turnCount } = agent.state;
+    return isStuck && !viewed && turnCount === 0 && !exchange.left
+      ? { keys: ["enter"] }
+      : undefined;
+  });
 }
 
 /** Waits for the end of a turn that has begun. An answer that it returns counts as read. */
