@@ -1,3 +1,5 @@
+import { STORY } from "./story.js";
+
 export interface ToolCall {
   name: string;
   input: object;
@@ -40,6 +42,8 @@ export interface Cue {
   held: boolean;
   /** Tells one turn from another, on screen and in the agent's records. */
   serial: number;
+  /** The answer or error to give, in place of the usual one. */
+  words?: string;
 }
 
 const CUE_PATTERN = new RegExp(`mock-(${CUE_KINDS.join("|")})(-held)?(?:-(\\d+))?`, "g");
@@ -49,7 +53,7 @@ export function promptFor(cue: Cue): string {
 }
 
 export function answerTo(cue: Cue): string {
-  return `answer-${cue.kind}-${cue.serial}`;
+  return cue.words ?? `answer-${cue.kind}-${cue.serial}`;
 }
 
 /** The file that the command of a `tool` or `late` cue creates. */
@@ -133,6 +137,8 @@ function currentTurn({ entries }: Conversation): { cue: Cue; results: string[] }
       turn?.results.push(text);
       continue;
     }
+    const told = Object.values(STORY).find(({ prompt }) => text.includes(prompt));
+    if (told) turn = { cue: told.cue, results: [] };
     for (const [, kind, held, serial] of text.matchAll(CUE_PATTERN)) {
       const cue = { kind: kind as Cue["kind"], held: Boolean(held), serial: Number(serial ?? 0) };
       turn = { cue, results: [] };

@@ -92,7 +92,12 @@ export class MockModel {
       this.#refusals.set(promptFor(move.cue), this.refusals(move.cue) + 1);
       const type = move.status < 500 ? "invalid_request_error" : "api_error";
       response.writeHead(move.status, { "content-type": "application/json" });
-      response.end(JSON.stringify({ type: "error", error: { type, message: PROVIDER_ERROR } }));
+      response.end(
+        JSON.stringify({
+          type: "error",
+          error: { type, message: move.cue.words ?? PROVIDER_ERROR },
+        }),
+      );
       return;
     }
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -1,10 +1,13 @@
 // Takes the pictures in docs/images. `pnpm screenshots` runs it in a sandbox with three real agents.
+// It does only what a user would: it starts agents and prompts them, and reports nothing to Nagi.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NagiClient } from "@nagi/protocol/client";
 import { driverFor } from "../drivers/index.js";
+import { STORY } from "../model/story.js";
 import { until } from "../scenario/until.js";
 import { picture } from "./picture.js";
 import { UserTerminal } from "./user-terminal.js";
@@ -14,8 +17,19 @@ const PREFIX = "\0";
 const PAUSE_MS = 1500;
 
 const [folder = "."] = process.argv.slice(2);
-const client = new NagiClient({ timeoutMs: 60_000 });
-const user = new UserTerminal(["nagi"], 104, 30);
+const [shop, blog] = [join(homedir(), "shop"), join(homedir(), "blog")];
+const client = new NagiClient({ timeoutMs: 120_000 });
+
+function run(cwd: string, program: string, ...args: string[]): string {
+  return execFileSync(program, args, { cwd, encoding: "utf8" });
+}
+
+for (const repo of [shop, blog]) {
+  const author = ["-c", "user.name=Me", "-c", "user.email=me@example.com"];
+  run(repo, "git", "init", "--initial-branch=main");
+  run(repo, "git", ...author, "commit", "--allow-empty", "--message=Start");
+}
+const user = new UserTerminal(["nagi"], 104, 26);
 
 async function press(keys: string, then: RegExp): Promise<void> {
   user.pty.write(keys);
@@ -29,65 +43,48 @@ async function take(name: string): Promise<void> {
   writeFileSync(join(folder, `${name}.png`), picture(user.screen));
 }
 
-async function reach(pane_id: string, status: string): Promise<void> {
-  await until(`${pane_id} to be ${status}`, async () => {
-    return (await client.request("pane.get", { pane_id })).pane.agent_status === status;
+/** Runs `nagi agent start`, and answers the dialogs that come before the agent's prompt box. */
+async function start(name: string, agent: string, ...options: string[]): Promise<void> {
+  const { command, controls } = driverFor(agent);
+  if (controls === "headless") throw new Error(`${agent} has no terminal UI to show`);
+  run(shop, "nagi", "agent", "start", name, ...options, "--", ...command);
+  const { pane_id } = (await client.request("agent.get", { target: name })).agent;
+  await until(`${name} to be ready`, async () => {
+    await sleep(PAUSE_MS);
+    const { read } = await client.request("pane.read", { pane_id, source: "visible" });
+    const { pane } = await client.request("pane.get", { pane_id });
+    const dialog = controls.startup?.find((each) => each.shows.test(read.text));
+    if (dialog) await client.request("pane.send_keys", { pane_id, keys: [...dialog.keys] });
+    return pane.agent_status === "idle" || pane.agent_status === "done";
   });
 }
 
-/** Gets an agent to its prompt, gives it a title, and sends it a cue for the mock model. */
-async function brief(pane_id: string, agent: string, title: string, cue: string): Promise<void> {
-  const { command, controls } = driverFor(agent);
-  if (controls === "headless") throw new Error(`${agent} has no terminal UI to show`);
-  const shows = (pattern: RegExp): Promise<unknown> =>
-    until(`${pattern} in ${agent}`, async () => {
-      const { read } = await client.request("pane.read", { pane_id, source: "visible" });
-      return pattern.test(read.text);
-    });
-  const send = async (text: string, keys: readonly string[]): Promise<void> => {
-    await sleep(PAUSE_MS);
-    await client.request("pane.send_input", { pane_id, text });
-    await sleep(PAUSE_MS);
-    await client.request("pane.send_keys", { pane_id, keys: [...keys] });
-  };
-  await send(`clear; ${command.join(" ")}`, ["enter"]);
-  await until(`${agent} to be ready`, async () => {
-    await sleep(PAUSE_MS);
-    const { text } = (await client.request("pane.read", { pane_id, source: "visible" })).read;
-    const dialog = controls.startup?.find((each) => each.shows.test(text));
-    if (dialog) await send("", dialog.keys);
-    return !dialog && controls.ready.test(text);
+async function prompt(name: keyof typeof STORY, status: string): Promise<void> {
+  await client.request("agent.ask", { target: name, text: STORY[name].prompt, wait: false });
+  await until(`${name} to be ${status}`, async () => {
+    return (await client.request("agent.get", { target: name })).agent.agent_status === status;
   });
-  await send(`${title} (${cue})`, ["enter"]);
-  await shows(new RegExp(cue));
-  await client.request("pane.report_metadata", { pane_id, source: "user:title", title });
 }
 
 await press("", /Welcome/);
 await press("i", /continue/);
 await press("\r", /detach/);
 
-const newPane = async (direction: "right" | "down", target_pane_id: string): Promise<string> =>
-  (await client.request("pane.split", { direction, target_pane_id })).pane.pane_id;
-const first = "w1:p1";
-const second = await newPane("right", first);
-const blog = await client.request("workspace.create", { cwd: join(homedir(), "blog") });
-const third = blog.root_pane.pane_id;
-await newPane("down", third);
+await start("orders", "claude", "--workspace", "w1");
+await client.request("pane.close", { pane_id: "w1:p1" });
+await start("search", "codex", "--workspace", "w1", "--worktree", "search", "--focus");
+const { workspace, root_pane } = await client.request("workspace.create", { cwd: blog });
+await start("feed", "pi", "--workspace", workspace.workspace_id, "--cwd", blog);
+await start("login", "claude", "--workspace", workspace.workspace_id, "--worktree", "login");
+await client.request("pane.close", { pane_id: root_pane.pane_id });
 
-await Promise.all([
-  brief(first, "claude", "Store the orders", "mock-question"),
-  brief(second, "codex", "Speed up the search", "mock-reply-held"),
-  brief(third, "pi", "Fix the RSS feed", "mock-reply"),
-]);
-const tokens = { branch: "fast-search" };
-await client.request("pane.report_metadata", { pane_id: second, source: "user:git", tokens });
-await Promise.all([reach(first, "blocked"), reach(second, "working"), reach(third, "done")]);
+await prompt("login", "done");
+await prompt("search", "working");
+await prompt("feed", "done");
+await prompt("orders", "blocked");
 await take("workspace");
 
-// Zoomed, the pane has the whole width for its preview.
-await press(`${PREFIX}z`, /zoomed/);
-await press(`${PREFIX}a`, /WORKSPACE[\s\S]*Which database/);
+await press(`${PREFIX}a`, /NEEDS YOU[\s\S]*Which database/);
 await take("dashboard");
 await press("s", /AUTHORITY/);
 await take("settings");
