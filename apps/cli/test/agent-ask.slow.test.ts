@@ -37,6 +37,9 @@ describe.each(ENGINES)("%s", (engine) => {
       stdout: "picked 2\n",
     });
 
+    expect((await box.run("agent ask a huge")).stderr).toContain(`answer ${pane_id} --deny --q`);
+    expect((await box.run("agent answer a --deny --wait")).stdout).toBe("picked -\n");
+
     expect((await box.run("agent ask a quit")).code).toBe(5);
     expect((await box.run("agent ask a echo")).code).toBe(5);
     await box.run("server stop");

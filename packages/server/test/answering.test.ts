@@ -119,3 +119,13 @@ it("presses nothing for an option that is not there, or whose keys are not known
   }
   expect([...played.typed, ...untried.typed]).toEqual([]);
 });
+
+it("presses nothing for a caller who has left before the first key", async () => {
+  const played = await blockedAgent();
+  const busy = played.agent.inTurn(() => new Promise((done) => played.clock.after(500, done)));
+  const call = await played.answer({ key: "1", timeout_ms: 50 });
+  await played.clock.advance(1000);
+  await busy;
+  expect(call.error.message).toBe("timed out with nothing typed");
+  expect(played.typed).toEqual([]);
+});

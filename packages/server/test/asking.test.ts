@@ -209,3 +209,11 @@ it("still waits for an agent whose answers cannot be read, and says so", async (
     reason: "Nagi cannot read what drawn says",
   });
 });
+
+it("does not say that nothing was typed when the time runs out during the typing", async () => {
+  const played = await restingAgent();
+  played.reading = new Promise(() => undefined);
+  const call = await played.ask("hello", { timeout_ms: 50 });
+  expect(played.typed).toEqual(["hello", "enter"]);
+  expect(call.error.message).toBe("timed out waiting for the turn's end");
+});

@@ -49,7 +49,10 @@ export async function playedAgent(overrides = {}) {
       setWorking: () => undefined,
     },
     keyboard: {
-      type: async ({ text: pasted, keys }) => void typed.push(...(pasted ? [pasted] : []), ...keys),
+      type: async ({ text: pasted, keys }) => {
+        typed.push(...(pasted ? [pasted] : []), ...keys);
+        await played.reading;
+      },
     },
   });
   const methods = askingMethods(() => ({ agent }), knowledge);
@@ -61,6 +64,8 @@ export async function playedAgent(overrides = {}) {
     turns,
     typed,
     notifications,
+    /** Typing takes until this resolves. */
+    reading: undefined,
     facts: () => turnFacts(agent.state),
     /** Draws a screen, and lets this much time pass. */
     async show(screen, ms = 100) {

@@ -117,5 +117,6 @@ async function exchange<M extends "agent.ask" | "agent.answer">(
   if (question) complain(viewQuestion(question));
   if (!question?.options.length) return;
   const nagi = nagiFor(pathsFor(command).session);
-  complain(`Answer with: ${nagi} agent answer ${pane_id} KEY --question ${question.id}`);
+  const [verb, choice] = question.truncated ? ["Decline", "--deny"] : ["Answer", "KEY"];
+  complain(`${verb} with: ${nagi} agent answer ${pane_id} ${choice} --question ${question.id}`);
 }

@@ -37,9 +37,9 @@ export async function answerDialog(
     await agent.typeChosen(async () => {
       const question = await checkQuestion(exchange, id);
       keys ??= [...keysFor(exchange, question, key)];
+      exchange.commit();
       return { keys: keys.splice(0, 1) };
     });
-    exchange.sent = true;
   } while (keys?.length);
 
   // Until the next dialog is drawn, an agent that is still blocked is so by the old one. That may

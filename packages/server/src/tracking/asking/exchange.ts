@@ -46,6 +46,15 @@ export class Exchange {
     return !this.agent.watched || pid !== this.#pid;
   }
 
+  /**
+   * Call it in the step that types, so that a caller who is told that nothing was typed can rely on
+   * it. Keys that have begun are completed. @throws The signal's reason.
+   */
+  commit(): void {
+    if (!this.sent) this.signal.throwIfAborted();
+    this.sent = true;
+  }
+
   /** Waits for the agent's next event, or a moment. @throws The signal's reason. */
   async pause(ms = POLL_MS): Promise<void> {
     await this.agent.nextEvent(ms);

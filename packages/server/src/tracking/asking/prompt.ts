@@ -89,7 +89,7 @@ async function tryToType(
   const { agent } = exchange;
   const turn = await turnAfterNow(exchange, prompt);
   let obstacle: Obstacle | undefined;
-  exchange.sent = await agent.typeChosen(async () => {
+  await agent.typeChosen(async () => {
     const screen = await agent.styledScreen();
     const { run, shown, turnCount } = agent.state;
     const detector = exchange.entry?.detector;
@@ -102,7 +102,9 @@ async function tryToType(
     if (box === "unknown" || box === "draft") obstacle = box;
     else if (verdict?.modal) obstacle = "menu";
     else if (box === "absent" || shown.status === "unknown") obstacle = "absent";
-    return obstacle ? undefined : { text: prompt, keys: ["enter"] };
+    if (obstacle) return undefined;
+    exchange.commit();
+    return { text: prompt, keys: ["enter"] };
   });
   return exchange.sent ? turn : obstacle;
 }
