@@ -75,6 +75,17 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await started(host, paneId, 2);
   });
 
+  it("does not take a Ctrl+C soon after a resume for a failure", async () => {
+    const { host, paneId } = await withSession(engine);
+    await host.restart();
+    await started(host, paneId, 2);
+    await host.session(paneId, "drawn", "s1");
+    await host.call("pane.send_keys", { pane_id: paneId, keys: ["ctrl+c"] });
+    await expect.poll(async () => (await host.pane(paneId)).agent_session).toBeUndefined();
+    const { read } = await host.call("pane.read", { pane_id: paneId, source: "visible" });
+    expect(read.text).not.toContain("Could not resume");
+  });
+
   it("keeps a pane that died just before the server stopped", async () => {
     const { host, paneId, pid } = await withSession(engine);
     const [shell] = await parentsOf(pid);

@@ -36,7 +36,7 @@ nagi_ended() {
   unset NAGI_AGENT
   stty "$nagi_tty" 2>/dev/null || exit "$1"
   printf '${RESET_FORMAT}'
-  [ "$1" = 0 ] || nagi_say "$nagi_failure"
+  [ "$1" = 0 ] || [ "$1" = 130 ] || nagi_say "$nagi_failure"
   { echo "$1" >"$nagi_file"; } 2>/dev/null
   nagi_shell
 }

@@ -7,6 +7,8 @@ import type { Panes } from "./panes.js";
 const SHORTEST_RESUME_MS = 2000;
 /** An agent may name its conversation and only then find that it cannot open it. */
 const RESUME_PROBATION_MS = 10_000;
+/** The status of an agent that the user quit with one Ctrl+C more than it needed. */
+const BY_CTRL_C = 130;
 const STALLED =
   "The process that holds the terminals (nagi-terminals) does not answer, so every pane stands still. If that lasts, run: nagi server restart";
 
@@ -32,7 +34,7 @@ export function createEngineHost(panes: Panes, log: Log, lost: EngineHost["lost"
     const lasted = agent.clock.now() - resumeAt;
     const opened = agent.state.resumeConfirmed;
     const failed =
-      status === 0
+      status === 0 || status === BY_CTRL_C
         ? !opened && lasted < SHORTEST_RESUME_MS
         : !opened || lasted < RESUME_PROBATION_MS;
     agent.dispatch({ type: "resume-ended", failed });
