@@ -165,10 +165,10 @@ it("waits for a report that is far behind the screen", async () => {
 
 it("lets no prompt end its own paste or run in a shell", async () => {
   const played = await restingAgent();
-  for (const text of ["!ls", " \x1b[0m!ls", "\x1b[2J\x03"]) {
+  for (const text of ["!ls", " \x1b[0m!ls", "\u200b !ls", "\x1b[2J\x03"]) {
     expect((await played.ask(text)).error.code).toBe("invalid_prompt");
   }
-  await played.ask("a\x1b[201~\x03\r\nb @file");
+  await played.ask("a\x1b[201~\x03\r\nb\u200e @file");
   expect(played.typed).toEqual(["a\nb @file ", "enter"]);
 });
 
@@ -216,4 +216,13 @@ it("does not say that nothing was typed when the time runs out during the typing
   const call = await played.ask("hello", { timeout_ms: 50 });
   expect(played.typed).toEqual(["hello", "enter"]);
   expect(call.error.message).toBe("timed out waiting for the turn's end");
+});
+
+it.each(["/etc/hosts is wrong", "/** A comment */"])("waits for the turn of %s", async (text) => {
+  const played = await restingAgent();
+  const call = await played.ask(text);
+  await played.clock.advance(5000);
+  await played.begin(text);
+  await played.end(answered("late"));
+  expect(call.result).toMatchObject({ outcome: "answered", answer: "late" });
 });

@@ -50,5 +50,7 @@ export async function readTurns(
 /** Says why {@link readTurns} gives nothing. */
 export function whyUnreadable(state: TrackedState, from: Knowledge): string {
   const name = transcriptOf(state, from)?.adapter.displayName;
-  return name ? `Nagi cannot read what ${name} says` : "the agent has not named its conversation";
+  return name
+    ? `Nagi cannot read what ${name} says`
+    : "the agent has not named its conversation, which takes its integration (see: nagi integration status)";
 }

@@ -11,6 +11,8 @@ const START_MS = 40_000;
 const OBSTACLE_MS = { draft: 500, menu: 500, absent: 2000, unknown: 0 };
 /** While the agent works, only an event can change anything. */
 const BUSY_MS = 1000;
+/** Claude Code drops these and holds the prompt back. At the start, they would also hide a `!`. */
+const UNSEEN = /^[\s\p{Default_Ignorable_Code_Point}]+|\p{Bidi_Control}/gu;
 
 type Obstacle = keyof typeof OBSTACLE_MS;
 
@@ -23,7 +25,7 @@ const REASONS: Record<Obstacle, (name: string) => string> = {
 
 /** Makes text into what can be pasted as one prompt. @throws ApiError */
 export function promptOf(text: string): string {
-  const prompt = plainLines(text).trim();
+  const prompt = plainLines(text).replace(UNSEEN, "").trim();
   if (prompt === "") throw new ApiError("invalid_prompt", "the prompt is blank");
   // After such a word a list of completions may be open, and Enter would pick from it.
   return /[@$#\\/]/.test(prompt.split(/\s/).at(-1) ?? "") ? `${prompt} ` : prompt;

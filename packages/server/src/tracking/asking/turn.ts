@@ -7,6 +7,8 @@ import { type Ending, type Exchange, LEFT } from "./exchange.js";
 
 /** How long a prompt may take to begin a turn. One of the agent's own commands may begin none. */
 const BEGIN_MS = { prompt: 20_000, command: 2000 };
+/** Such as `/compact`, but not a path or a comment in code. */
+const COMMAND = /^\/[\p{L}\p{N}_:-]+(\s|$)/u;
 const ENTER_AGAIN_MS = 1000;
 /** How far back a turn is looked for, in case the user has queued others behind it. */
 const QUEUED_TURNS = 8;
@@ -38,7 +40,7 @@ export async function awaitBeginning(
   awaited: AwaitedTurn,
 ): Promise<Ending | undefined> {
   const { agent } = exchange;
-  const isCommand = awaited.prompt?.startsWith("/");
+  const isCommand = COMMAND.test(awaited.prompt ?? "");
   const end = exchange.now + BEGIN_MS[isCommand ? "command" : "prompt"];
   const isEarly = awaited.turnCount === 0 && exchange.entry?.adapter.input?.ignoresEarlyEnter;
   let enterAt = isEarly ? exchange.now + ENTER_AGAIN_MS : Infinity;
