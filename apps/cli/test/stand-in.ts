@@ -6,7 +6,10 @@ const SCREENS = fileURLToPath(
   new URL("../../../packages/adapter-claude/test/fixtures/screens", import.meta.url),
 );
 
-/** Plays Claude Code with its real screens. A prompt's first word says how the turn goes. */
+/**
+ * Plays Claude Code with its real screens. A prompt's first word says how the turn goes.
+ * If the file `~/hold-talk-NAME` exists, the next turn waits for Enter while it shows as working.
+ */
 const STAND_IN = `
 show() { printf '\\033[2J\\033[H%s' "$(cat "${SCREENS}/$1.txt")"; }
 row() { printf '%s\\n' "$1" >>~/.claude/projects/p/$TALK.jsonl; }
@@ -17,6 +20,7 @@ stty -echo
 while show idle-empty && read -r prompt; do
   row '{"type":"user","origin":{"kind":"human"},"message":{"content":"'"$prompt"'"}}'
   show working-tool
+  if [ -e ~/hold-$TALK ]; then rm ~/hold-$TALK; read -r _; fi
   case $prompt in
     fail*) ends "429 rate limit" '"isApiErrorMessage":true,' ;;
     hang*) read -r _ ;;

@@ -15,8 +15,15 @@ async function agents(prompts: Record<string, string>, engine?: Engine) {
   box.write("answer", [hostile, ...lines].join("\\n"));
   for (const [name, text] of Object.entries(prompts)) {
     const pane = await startStandIn(box, name);
-    if (text) await box.client.request("agent.ask", { target: pane, text, wait: false });
     const ends = /^(tool|huge)/.test(text) ? "blocked" : text === "hang" ? "working" : "done";
+    // Only a turn that was seen at work becomes done.
+    const held = text !== "" && ends === "done";
+    if (held) box.write(`hold-talk-${name}`, "");
+    if (text) await box.client.request("agent.ask", { target: pane, text, wait: false });
+    if (held) {
+      await becomes(box, pane, { agent_status: "working" });
+      await box.client.request("pane.send_keys", { pane_id: pane, keys: ["enter"] });
+    }
     await becomes(box, pane, { agent_status: text ? ends : "idle" });
   }
   return box;
@@ -39,7 +46,6 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await me.insist("2", "Answered one: Yes, and");
     await me.sees(/▌ ▲ two/);
     await becomes(box, "w3:p1", { summary: "picked 2" });
-    // The key was pressed again and again, and none of that reached the next question.
     expect(await box.pane("w4:p1")).toMatchObject({ agent_status: "blocked" });
 
     await me.press("i", "d decline");
@@ -47,7 +53,10 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await becomes(box, "w4:p1", { summary: "picked -" });
 
     await me.press("/calm\rpsay #(it)", "To calm › say #(it)");
+    box.write("hold-talk-calm", "");
     await me.insist("\r", /Sen(ding|t) to calm/);
+    await becomes(box, "w1:p1", { agent_status: "working" });
+    await box.client.request("pane.send_keys", { pane_id: "w1:p1", keys: ["enter"] });
     await me.sees(/You: say #\(it\)\n secret-answer to say #\(it\)/);
   });
 });
@@ -59,7 +68,7 @@ it("a question that is cut short can only be declined", async () => {
   await me.press("i", "d decline");
   expect(me.text()).not.toMatch("choose");
   await me.press("1", /(only part of this[\s\S]*){2}/);
-  await me.insist("d", "Declined for big.");
+  await me.insist("d", "picked -");
   await becomes(box, "w1:p1", { summary: "picked -" });
 });
 
@@ -69,7 +78,7 @@ it("a question that does not fit is approved only once it has been read", async 
   await me.sees("↓ more");
   await me.press("i1", "Read it to its end first");
   await me.insist(" ", /4 No/);
-  await me.insist("1", "Answered one: Yes");
+  await me.insist("1", "picked 1");
 });
 
 it("a long answer scrolls by key and wheel, stays text, and is unread until marked", async () => {

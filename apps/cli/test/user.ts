@@ -75,7 +75,8 @@ export function user(
         if (!(typeof then === "string" ? text.includes(then) : then.test(text))) pty.write(keys);
         return text;
       };
-      await expect.poll(tried, { interval: 100 }).toMatch(then);
+      // Sooner, a second key could come before the frame that answers the first.
+      await expect.poll(tried, { interval: 1000 }).toMatch(then);
     },
     resize(columns: number, height: number) {
       screen.terminal.resize(columns, height);
