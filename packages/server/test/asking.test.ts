@@ -35,6 +35,7 @@ it("finds a turn that was over before any spinner was drawn", async () => {
   played.turns.push({ id: "t", prompt: "quick", ...answered("at once") });
   await played.clock.advance(200);
   expect(call.result).toMatchObject({ answer: "at once" });
+  expect(played.facts()).toEqual({ summary: "at once", outcome: "answered" });
 });
 
 it("gives its own answer when the user has queued a prompt behind it", async () => {
