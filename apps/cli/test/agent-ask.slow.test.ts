@@ -57,6 +57,14 @@ describe.each(ENGINES)("%s", (engine) => {
   });
 });
 
+it("points to the pane for a question whose keys are not known", async () => {
+  const { box, pane_id } = await started("embedded");
+  expect(await box.run("agent ask a trust")).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining(`Answer it in its pane: nagi attach ${pane_id}`),
+  });
+});
+
 it("refuses a prompt that is too long or empty before it types, and times out with 1", async () => {
   const { box, piped } = await started("embedded");
   expect(await piped("x".repeat(2 ** 20))).toMatchObject({

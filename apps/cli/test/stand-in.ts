@@ -27,6 +27,7 @@ while show idle-empty && read -r prompt; do
     quit*) exit ;;
     tool*) asks blocked-bash-permission ;;
     huge*) asks blocked-huge ;;
+    trust*) asks blocked-trust-folder ;;
     long*) ends "$(cat ~/answer)" ;;
     *) ends "secret-answer to $prompt" ;;
   esac

@@ -117,6 +117,13 @@ async function exchange<M extends "agent.ask" | "agent.answer">(
   if (question) complain(viewQuestion(question));
   if (!question?.options.length) return;
   const nagi = nagiFor(pathsFor(command).session);
+  const answerable = await clientFor(command)
+    .request("pane.get", { pane_id })
+    .then(
+      ({ pane }) => pane.answerable,
+      () => false,
+    );
+  if (!answerable) return complain(`Answer it in its pane: ${nagi} attach ${pane_id}`);
   const [verb, choice] = question.truncated ? ["Decline", "--deny"] : ["Answer", "KEY"];
   complain(`${verb} with: ${nagi} agent answer ${pane_id} ${choice} --question ${question.id}`);
 }
