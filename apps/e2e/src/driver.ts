@@ -112,6 +112,8 @@ export interface Driver {
   readable?: boolean;
   /** `headless`: the terminal UI needs a vendor login, so `command` takes the prompt instead. */
   controls: Controls | "headless";
+  /** The JSON file, from the home directory, with the `pid` of a daemon that runs its turns. */
+  daemonFile?: string;
   /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */
   heavy?: boolean;
   /** False if its adapter has no screen rules. Default: true. */

@@ -44,6 +44,7 @@ export const codex: Driver = {
     nestedRun: (prompt) => `codex exec --skip-git-repo-check ${prompt}`,
   },
   readable: true,
+  daemonFile: ".codex/app-server-daemon/daemon.pid",
   records: { directory: ".codex/sessions", transcripts: /([\da-f-]{36})\.jsonl$/ },
   controls: {
     ready: /^›[\s\S]*mock-model/m,

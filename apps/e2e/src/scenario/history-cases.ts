@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { HistoryEntry } from "@nagi/protocol/client";
 import type { Driver } from "../driver.js";
 import { claude } from "../drivers/claude.js";
@@ -102,6 +104,13 @@ function foundAgain(subject: Subject): HardCase {
   };
 }
 
+/** A daemon outlives the panes and goes on with the turn, but it would not outlive a power cut. */
+function killDaemon({ sandbox }: Stage, { daemonFile }: Driver): void {
+  if (daemonFile === undefined) return;
+  const { pid } = JSON.parse(readFileSync(join(sandbox.home, daemonFile), "utf8"));
+  process.kill(pid, "SIGKILL");
+}
+
 function cutOff(subject: Subject): HardCase {
   const { driver } = subject;
   return {
@@ -115,6 +124,7 @@ function cutOff(subject: Subject): HardCase {
 
       const expectBack = async (outcome: string, interrupted: number): Promise<void> => {
         await nagi.crashWithPanes();
+        killDaemon(stage, driver);
         const said = await nagi.start();
         assert.match(said, new RegExp(`1 resumed, ${interrupted} interrupted, 0 held`));
         await pane.waitForText(answerTo(turn));
