@@ -38,6 +38,19 @@ it("finds a turn that was over before any spinner was drawn", async () => {
   expect(played.facts()).toEqual({ summary: "at once", outcome: "answered" });
 });
 
+it("shows a failure that came before any spinner, also if nobody waits for it", async () => {
+  const played = await restingAgent();
+  await played.clock.advance(5000);
+  await played.ask("quick", { wait: false });
+  played.turns.push({ id: "t", prompt: "quick" });
+  await played.clock.advance(200);
+  Object.assign(played.turns[0], { outcome: "failed", error: "429" });
+  await played.clock.advance(1000);
+  expect(played.agent.state.shown.status).toBe("done");
+  expect(played.facts()).toEqual({ summary: "429", outcome: "failed" });
+  expect(played.notifications).toHaveLength(1);
+});
+
 it("gives its own answer when the user has queued a prompt behind it", async () => {
   const played = await restingAgent();
   const call = await played.ask("mine");

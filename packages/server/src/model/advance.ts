@@ -107,6 +107,9 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
     case "answered":
       draft.answerCount++;
       break;
+    case "missed-turn":
+      announce({ ...draft.shown, status: "working" });
+      break;
     case "turn":
       applyTurn(draft, event.turn);
       break;

@@ -44,16 +44,22 @@ export async function awaitBeginning(
   const end = exchange.now + BEGIN_MS[isCommand ? "command" : "prompt"];
   const isEarly = awaited.turnCount === 0 && exchange.entry?.adapter.input?.ignoresEarlyEnter;
   let enterAt = isEarly ? exchange.now + ENTER_AGAIN_MS : Infinity;
+  let recorded: Turn | undefined;
   for (; exchange.now < end; await exchange.pause()) {
     if (agent.state.turnCount > awaited.turnCount) return undefined;
     if (exchange.left) return LEFT;
-    // A short turn may be over before its spinner is drawn.
-    if (awaited.last || agent.state.confirmed) {
-      if ((await findTurn(exchange, awaited))?.turn) return undefined;
+    if (awaited.last || agent.state.confirmed) recorded = (await findTurn(exchange, awaited))?.turn;
+    if (recorded?.outcome) {
+      // A short turn may be over before its spinner is drawn. Its end is news all the same.
+      const { state } = agent;
+      if (state.turnCount === awaited.turnCount && authorship(state).author === "screen")
+        agent.dispatch({ type: "missed-turn" });
+      return undefined;
     }
     if (exchange.now >= enterAt)
       enterAt = (await pressEnterAgain(exchange)) ? exchange.now + ENTER_AGAIN_MS : Infinity;
   }
+  if (recorded) return undefined;
   const screen = await agent.styledScreen();
   const detector = exchange.entry?.detector;
   // On a crowded machine, a plugin's report can be far behind the agent's screen.
