@@ -99,10 +99,6 @@ export async function awaitEnd(exchange: Exchange, awaited: AwaitedTurn): Promis
     exchange.signal.throwIfAborted();
     // The record and the state must agree, since an agent may go on after what looks like an end.
     const rests = !wasAtWork && !atWork() && !blockage;
-    // Nothing else reads a turn that was too short to be seen.
-    const unseen = agent.state.turnCount === awaited.turnCount && awaited.prompt !== undefined;
-    if (turn && outcome && unseen && rests && !left && !followed)
-      agent.dispatch({ type: "turn", turn });
     if (outcome === "answered" && (rests || followed)) {
       if (!followed) agent.dispatch({ type: "mark", unread: false, ended: true });
       return { outcome, answer };
