@@ -108,8 +108,17 @@ export async function printResult(command: Command, result: Result<Method>): Pro
   else process.stdout.write((await import("./views/result.js")).viewResult(result));
 }
 
+/** After an upgrade the old server still runs, and refuses the methods that are new. */
+export function explained(command: Command, error: ApiError): ApiError {
+  if (error.code !== "invalid_request" || !error.message.startsWith("unknown method")) return error;
+  const restart = `${nagiFor(pathsFor(command).session)} server restart`;
+  const why = `the running server is older than this command. Replace it with: ${restart}`;
+  return new ApiError(error.code, `${error.message}: ${why}`);
+}
+
 /** Gives a fault of the client the form in which the command reports it. */
-export function showable(command: Command, error: unknown): unknown {
+export function showable(command: Command, fault: unknown): unknown {
+  const error = fault instanceof ApiError ? explained(command, fault) : fault;
   if (error instanceof ApiError) {
     if (!wantsJson(command) && process.stderr.isTTY) {
       return new CliError(error.message + nextStep(error, nagiFor(pathsFor(command).session)));

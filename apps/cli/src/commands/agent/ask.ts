@@ -10,7 +10,7 @@ import { CliError, complain, UsageError } from "../../output/failure.js";
 import { nagiFor } from "../../output/help.js";
 import { printJson } from "../../output/json.js";
 import { printAnswer } from "../../output/printable.js";
-import { clientFor, pathsFor, requestId, showable } from "../request.js";
+import { clientFor, explained, pathsFor, requestId, showable } from "../request.js";
 import { viewQuestion } from "../views/question.js";
 
 export interface AskOptions {
@@ -102,7 +102,7 @@ async function exchange<M extends "agent.ask" | "agent.answer">(
     result = await clientFor(command).request(method, params, { id });
   } catch (error) {
     const refused = error instanceof ApiError;
-    const shown = refused && !json ? error : showable(command, error);
+    const shown = refused && !json ? explained(command, error) : showable(command, error);
     if (!(shown instanceof CliError) && !refused) throw shown;
     complain((shown as Error).message);
     const noServer = error instanceof ConnectionError && error.code === "no_server";
