@@ -4,6 +4,7 @@ import { addAdapterCommands } from "./commands/adapter/commands.js";
 import { addAgentCommands } from "./commands/agent/commands.js";
 import { addCompletionCommand } from "./commands/completion/commands.js";
 import { addHistoryCommands } from "./commands/history/commands.js";
+import { addHostCommands } from "./commands/host/commands.js";
 import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
@@ -24,6 +25,7 @@ const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ["pane", addPaneCommands],
   ["workspace", addWorkspaceCommands],
   ["wait", addWaitCommands],
+  ["host", addHostCommands],
   ["server", addServerCommands],
   ["adapter", addAdapterCommands],
   ["completion", (program) => addCompletionCommand(program, createProgram)],

@@ -1,5 +1,5 @@
 // What Nagi's own server, CLI and testkit need in order to run adapters. Adapters need none of it.
-export { writeTomlKey } from "./changes/toml-key.js";
+export { deleteTomlKey, writeTomlKey } from "./changes/toml-key.js";
 export { type Document, jsonDocument, tomlDocument } from "./edit/document.js";
 export {
   type DroppedEvent,

@@ -8,11 +8,13 @@ export * from "./lines.js";
 export * from "./nagi-client.js";
 export * from "./next-in-need.js";
 export * from "./paths.js";
+export * from "./pipe.js";
 export type * from "./reports.js";
 export type {
   AgentInfo,
   AgentSessionInfo,
   Explanation,
+  HostInfo,
   PaneInfo,
   PaneRead,
   Question,

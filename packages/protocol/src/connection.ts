@@ -1,5 +1,6 @@
 import { EventEmitter, on } from "node:events";
-import { createConnection, type Socket } from "node:net";
+import { createConnection } from "node:net";
+import type { Duplex } from "node:stream";
 import { REQUEST_TIMEOUT_MS } from "./constants.js";
 import { encodeRequest } from "./encode.js";
 import { ApiError, ConnectionError, type ErrorCode } from "./errors.js";
@@ -38,7 +39,7 @@ interface Message {
  */
 export class Connection implements AsyncIterable<NagiEvent> {
   readonly #socketPath: string;
-  readonly #socket: Socket;
+  readonly #socket: Duplex;
   readonly #pending: Pending[] = [];
   readonly #emitter = new EventEmitter();
   /** Listens from the start, since events can share a chunk with the answer that announces them. */
@@ -46,13 +47,14 @@ export class Connection implements AsyncIterable<NagiEvent> {
   #fault: ConnectionError | undefined;
   #closedByUs = false;
 
-  constructor(socketPath: string) {
-    checkSocketPath(socketPath);
+  /** @param stream Stands in for the socket. `socketPath` then only names the server in messages. */
+  constructor(socketPath: string, stream?: Duplex) {
+    if (!stream) checkSocketPath(socketPath);
     this.#socketPath = socketPath;
     const lines = new LineSplitter(MAX_ANSWER_BYTES);
     let failure: Promise<ConnectionError> | undefined;
-    this.#socket = createConnection(socketPath)
-      .on("data", (chunk) => {
+    this.#socket = (stream ?? createConnection(socketPath))
+      .on("data", (chunk: Buffer) => {
         for (const line of lines.push(chunk)) this.#receive(line);
       })
       .on("error", (error) => {

@@ -22,6 +22,11 @@ export const AGENT_STATES = ["idle", "working", "blocked", "unknown"] as const;
 /** The states that a pane can show: those that can be reported, and `done` (idle, not yet seen). */
 export const AGENT_STATUSES = ["idle", "working", "blocked", "done", "unknown"] as const;
 
+/** A host's name is a word of ssh's command line, and the start of `NAME/TARGET`. */
+export const HOST_NAME: RegExp = /^(?!constructor$|prototype$)[A-Za-z\d][\w.@-]{0,63}$/;
+export const HOST_NAME_RULE =
+  'up to 64 letters, digits, "_", ".", "@" and "-", starting with a letter or digit';
+
 export const READ_SOURCES = ["visible", "recent", "recent_unwrapped", "detection"] as const;
 
 export const SPLIT_DIRECTIONS = ["right", "down"] as const;

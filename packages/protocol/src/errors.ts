@@ -25,6 +25,7 @@ export const ERROR_CODES = [
   "conversation_ambiguous",
   "conversation_open_elsewhere",
   "cannot_resume",
+  "host_unavailable",
   "invalid_agent",
   "invalid_config",
   "invalid_cwd",

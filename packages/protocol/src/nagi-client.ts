@@ -4,7 +4,7 @@ import { resolvePaths } from "./paths.js";
 import type { Subscription } from "./schemas/events.js";
 import type { Method, Params, Result } from "./schemas/methods.js";
 
-const WAITING: readonly Method[] = ["events.wait", "agent.ask", "agent.answer"];
+const WAITING: readonly Method[] = ["events.wait", "agent.ask", "agent.answer", "host.check"];
 
 export interface ClientOptions {
   /** Default: the socket that the environment names, as `resolvePaths` chooses it. */

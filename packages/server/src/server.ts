@@ -3,17 +3,21 @@ import { resolvePaths } from "@nagi/protocol";
 import { agentMethods } from "./api/agent-methods.js";
 import { attachMethods } from "./api/attach-methods.js";
 import { eventMethods } from "./api/event-methods.js";
+import { forwardToHosts } from "./api/forward.js";
 import type { Handlers } from "./api/handlers.js";
 import { historyMethods } from "./api/history-methods.js";
+import { hostMethods } from "./api/host-methods.js";
 import { paneMethods } from "./api/pane-methods.js";
 import { receiver, reportMethods } from "./api/report-methods.js";
 import { Router } from "./api/router.js";
 import { serverMethods } from "./api/server-methods.js";
+import { findTarget } from "./api/target.js";
 import { workspaceMethods } from "./api/workspace-methods.js";
 import { ConfigError } from "./config/index.js";
 import { loadSettings } from "./config/settings.js";
 import { HistoryStore } from "./conversations/history-store.js";
 import { loadSession } from "./conversations/session-file.js";
+import { Hosts } from "./hosts/hosts.js";
 import { ProcessInspector } from "./process/inspector.js";
 import { writePidFile } from "./process/pid-file.js";
 import { runServer } from "./running-server.js";
@@ -90,7 +94,9 @@ export async function buildServer(
     // In this order, clients hear of a status, then of its pane, and then get the notification.
     tracker.changes.subscribe((change) => events.agentChanged(change));
     tracker.changes.subscribe((change) => registry.follow(change));
-    tracker.changes.subscribe((change) => notify(change, registry.panes.get(change.agent.id)));
+    tracker.changes.subscribe((change) =>
+      notify.agentChanged(change, registry.panes.get(change.agent.id)),
+    );
     tracker.changes.subscribe((change) =>
       history.agentChanged(change, registry.panes.get(change.agent.id)),
     );
@@ -104,12 +110,25 @@ export async function buildServer(
       (what) => what === "left" && events.send({ type: "history_changed" }),
     );
 
+    const startedAt = clock.wall();
+    const hosts = new Hosts(clock, {
+      env: () => ({ ...env, ...login.variablesFor(env) }),
+      isThisServer: ({ pid, started_at_ms }) => pid === process.pid && started_at_ms === startedAt,
+    });
+    hosts.changes.subscribe((change) => {
+      if (change.type === "notified") notify.hostNotified(change.notification, change.agent);
+      else events.send(change);
+    });
+    // If every session had links, each notification would come several times.
+    const linkHosts = (): void => hosts.set((!paths.session && settings.config.hosts) || {});
+    settings.reloads.subscribe(linkHosts);
+
     const receive = receiver(intake, saver);
-    const handlersFor = (stop: ServerHandle["stop"], restored: Restored): Handlers => ({
+    const ownHandlers = (stop: ServerHandle["stop"], restored: Restored): Handlers => ({
       ...serverMethods(panes, knowledge, {
         version,
         socketPath,
-        startedAt: clock.wall(),
+        startedAt,
         restored,
         stop,
       }),
@@ -119,11 +138,18 @@ export async function buildServer(
       ...reportMethods(receive, registry, saver, settings),
       ...agentMethods(panes, knowledge),
       ...historyMethods(panes, history, saver, knowledge),
+      ...hostMethods(hosts, environments, clock),
       ...eventMethods(registry, events, clock),
     });
+    const isLocal = (target: string): boolean => !!findTarget(registry, settings.catalog, target);
+    const handlersFor: typeof ownHandlers = (stop, restored) => {
+      linkHosts();
+      return forwardToHosts(ownHandlers(stop, restored), hosts, isLocal, clock);
+    };
     const parts = { knowledge, tracker, intake, receive, panes, history, saver, socket, router };
     const server = await runServer({ ...parts, socketPath, renewEngine, handlersFor }, saved);
     void server.closed.then(() => login.close());
+    void server.closed.then(() => hosts.close());
     log.info(
       `Nagi ${version} is listening on ${socketPath} (pid ${process.pid}, ${server.engine} engine, ${registry.panes.size} panes).`,
     );

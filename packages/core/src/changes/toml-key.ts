@@ -22,6 +22,11 @@ export function writeTomlKey(plan: Plan, options: TomlKeyOptions): void {
   );
 }
 
+/** Removes one key of a TOML file in a plan, keeping its comments and every other byte. */
+export function deleteTomlKey(plan: Plan, options: ConfigFile & { key: readonly string[] }): void {
+  editConfig(plan, options, (source) => removeTomlKey(source, options.key));
+}
+
 /** Sets a TOML key. Uninstall leaves it, as the user's own settings may depend on it by then. */
 export function tomlKey(options: TomlKeyOptions): Change {
   return {

@@ -88,11 +88,27 @@ const paneFields = {
   /** The name of the git repository that the agent works in. Its worktrees share that name. */
   repo: optionalText,
   branch: optionalText,
+  /** The host that it runs on, unless that is this machine. Its ids then start with `HOST/`. */
+  host: optionalText,
+  /** Set while its host cannot be reached. Its status is then `unknown`. */
+  stale: optionalFlag,
 };
 
 export const paneSchema = v.object({ ...paneFields, label: optionalText });
 
 export const agentSchema = v.object({ ...paneFields, screen_detection_skipped: optionalFlag });
+
+export const hostSchema = v.object({
+  name: text,
+  /** What runs a command there. */
+  command: v.array(text),
+  /** `no_server`: the machine answers, but no server runs there. */
+  state: v.picklist(["connecting", "connected", "no_server", "lost"]),
+  /** Why it is not connected, and what to do. */
+  problem: optionalText,
+  version: optionalText,
+  agents: v.array(agentSchema),
+});
 
 const groupFields = {
   workspace_id: text,
@@ -201,6 +217,8 @@ export type Question = v.InferOutput<typeof questionSchema>;
 export type PaneInfo = v.InferOutput<typeof paneSchema>;
 /** A pane that has an agent or a name. */
 export type AgentInfo = v.InferOutput<typeof agentSchema>;
+/** Another machine or a container, with its agents. */
+export type HostInfo = v.InferOutput<typeof hostSchema>;
 export type WorkspaceInfo = v.InferOutput<typeof workspaceSchema>;
 export type TabInfo = v.InferOutput<typeof tabSchema>;
 export type PaneRead = v.InferOutput<typeof paneReadSchema>;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { paneSchema, turnFields, workspaceSchema } from "./entities.js";
+import { hostSchema, paneSchema, turnFields, workspaceSchema } from "./entities.js";
 import { agentStatus, dictionary, optionalText, text } from "./fields.js";
 
 const paneIds = { pane_id: text, workspace_id: text };
@@ -57,7 +57,10 @@ export const eventSchema = v.variant("event", [
     body: text,
     bell: v.boolean(),
     terminal: v.boolean(),
+    host: optionalText,
   }),
+  namedEvent("host_updated", { host: hostSchema }),
+  namedEvent("host_removed", { name: text }),
   // `history.left` may now give another answer.
   namedEvent("history_changed", {}),
   // Only after `pane.attach`. The first one repaints the screen and its modes.
@@ -85,6 +88,8 @@ export const subscriptionSchema = v.variant("type", [
       "pane.agent_detected",
       "pane.notification",
       "history.changed",
+      "host.updated",
+      "host.removed",
     ]),
   }),
 ]);

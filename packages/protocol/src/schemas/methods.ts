@@ -139,6 +139,8 @@ export const methods = {
       caller_env: variables,
       /** A tmux around the caller has the same prefix, which the status line then says. */
       prefix_taken: optionalFlag,
+      /** Asks for `pane_output` events under either engine, and never for a command to run. */
+      stream: optionalFlag,
     }),
     result: results.attach,
   },
@@ -255,6 +257,22 @@ export const methods = {
   "agent.restart": {
     params: v.object({ ...target.entries, caller_env: variables }),
     result: results.resumed.options[0],
+  },
+
+  "host.list": {
+    params: v.object({
+      /** Tries those that are not connected again, now. */
+      retry: optionalFlag,
+      /** Gives the first attempts, and those of `retry`, up to 4 s to end. */
+      wait: optionalFlag,
+      caller_env: variables,
+    }),
+    result: results.hostList,
+  },
+  /** Tries to reach a host once, and saves nothing. */
+  "host.check": {
+    params: v.object({ name: text, command: v.array(text), caller_env: variables }),
+    result: results.hostInfo,
   },
 
   "history.list": {

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import {
   agentSchema,
   explanationSchema,
+  hostSchema,
   paneReadSchema,
   paneSchema,
   questionSchema,
@@ -112,6 +113,10 @@ export const agentFocused = v.object({
   /** Absent when no agent needs attention. */
   agent: v.optional(agentSchema),
 });
+
+export const hostList = v.object({ type: v.literal("host_list"), hosts: v.array(hostSchema) });
+
+export const hostInfo = v.object({ type: v.literal("host_info"), host: hostSchema });
 
 export const historyList = v.object({
   type: v.literal("history_list"),

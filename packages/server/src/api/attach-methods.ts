@@ -2,6 +2,7 @@ import { ApiError } from "@nagi/protocol";
 import type { Settings } from "../config/settings.js";
 import type { Client } from "../socket/client-connection.js";
 import { describePane, idsOf } from "../subscribers/describe.js";
+import { asStream } from "../terminals/command-stream.js";
 import { type AttachedTerminal, DEFAULT_SIZE } from "../terminals/engine.js";
 import { checkVariables } from "../workspaces/environment.js";
 import type { Panes } from "../workspaces/panes.js";
@@ -14,14 +15,15 @@ export function attachMethods(
   const attached = new WeakMap<Client, { paneId: string; terminal: AttachedTerminal }>();
 
   return {
-    "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken }, client) => {
+    "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken, stream }, client) => {
       const pane = registry.pane(pane_id);
       if (attached.has(client)) {
         throw new ApiError("invalid_request", "this connection is already attached to a pane");
       }
       checkVariables(caller_env);
       if (caller_env) environments.login.note(caller_env);
-      const attachment = await engine().attach(pane_id, { prefixTaken: prefix_taken });
+      const offered = await engine().attach(pane_id, { prefixTaken: prefix_taken });
+      const attachment = stream ? await asStream(offered, environments.inherited()) : offered;
       if (registry.has(pane)) registry.focus(pane);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };
 

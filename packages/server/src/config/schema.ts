@@ -1,3 +1,4 @@
+import { HOST_NAME, HOST_NAME_RULE } from "@nagi/protocol/client";
 import * as v from "valibot";
 import { canBePrefix, DEFAULT_PREFIX } from "../terminals/prefix.js";
 
@@ -38,6 +39,16 @@ const profile = v.strictObject(
   "a table",
 );
 
+const PREFIX = 'a list of words, such as ["ssh", "NAME"]';
+const hosts = v.record(
+  v.pipe(v.string(), v.regex(HOST_NAME, `named with ${HOST_NAME_RULE}`)),
+  v.pipe(
+    v.array(word, PREFIX),
+    v.check(([first]) => Boolean(first), PREFIX),
+  ),
+  "a table",
+);
+
 const FILES = 'a list of paths, such as [".env"]';
 const INSIDE = 'a path inside the repository, with no leading "/" or "~" and no ".."';
 const pathInRepo = v.pipe(
@@ -70,6 +81,8 @@ export const configSchema = table({
   profiles: v.optional(
     v.record(v.pipe(v.string(), v.regex(/^\w[\w-]{0,31}$/, NAME)), profile, "a table"),
   ),
+  /** For each host, what runs a command there. */
+  hosts: v.optional(hosts),
   worktrees: v.optional(
     table({
       /** The folder that they are made in, from the repository's main checkout. */

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { NagiPaths } from "@nagi/protocol";
+import { Feed } from "../support/feed.js";
 import type { Log } from "../support/log.js";
 import { findProgram } from "../support/paths.js";
 import { Catalog } from "./catalog.js";
@@ -20,6 +21,7 @@ export interface Settings {
   readProfiles(): Promise<Profiles>;
   /** @throws ConfigError, with the settings as they were. */
   reload(): Promise<void>;
+  readonly reloads: Feed<Config>;
 }
 
 /** @throws ConfigError */
@@ -53,7 +55,8 @@ export async function loadSettings(
     ...(await read()),
     readProfiles: async () =>
       Object.assign(settings, { profiles: await profilesFor(settings.catalog) }).profiles,
-    reload: async () => void Object.assign(settings, await read()),
+    reload: async () => settings.reloads.publish(Object.assign(settings, await read()).config),
+    reloads: new Feed(),
   };
   return settings;
 }

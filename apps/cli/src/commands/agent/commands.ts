@@ -20,7 +20,8 @@ import {
 import { pathsFor, printResult, request, show } from "../request.js";
 import { addAskingCommands } from "./asking-commands.js";
 
-const TARGET = "a pane id, a terminal id, or a name or agent that only one pane has";
+const TARGET =
+  "a pane id, a terminal id, or a name or agent that only one pane has; HOST/TARGET on a host";
 
 interface StartOptions extends LaunchOptions, CommandOptions, PlaceOptions {
   workspace?: string;
@@ -50,9 +51,13 @@ export function addAgentCommands(program: Command): void {
       }),
     );
 
-  printingCommand(agent, "list", "list agents and their states").action(
-    (_options: unknown, command: Command) => show(command, "agent.list", {}),
-  );
+  printingCommand(agent, "list", "list agents and their states")
+    .option("--all-hosts", "also those of the machines in `nagi host list`")
+    .action(async ({ allHosts }: { allHosts?: boolean }, command: Command) =>
+      allHosts
+        ? (await import("../host/all-agents.js")).listAllAgents(command)
+        : show(command, "agent.list", {}),
+    );
 
   printingCommand(agent, "get", "show one agent")
     .argument("<target>", TARGET)

@@ -11,7 +11,7 @@ export function addCompletionCommand(program: Command, wholeProgram: () => Comma
     .addArgument(new Argument("[shell]", "your shell").choices(["bash", "zsh", "fish"]))
     .addOption(
       new Option("--list <name>")
-        .choices(["pane", "target", "workspace", "id", "adapter", "profile"])
+        .choices(["pane", "target", "workspace", "id", "adapter", "profile", "host"])
         .hideHelp(),
     )
     .addHelpText(

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
 
-export type ListName = "pane" | "target" | "workspace" | "id" | "adapter" | "profile";
+export type ListName = "pane" | "target" | "workspace" | "id" | "adapter" | "profile" | "host";
 
 export interface Word {
   name: string;
@@ -38,6 +38,7 @@ const BY_PLACEHOLDER: Record<string, Offer> = {
   id: { kind: "listed", name: "id" },
   adapter: { kind: "listed", name: "adapter" },
   profile: { kind: "listed", name: "profile" },
+  host: { kind: "listed", name: "host" },
   package: { kind: "file" },
   dir: { kind: "directory" },
   file: { kind: "file" },

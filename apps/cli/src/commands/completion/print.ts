@@ -9,7 +9,7 @@ const SCRIPTS = { bash: bashScript, zsh: zshScript, fish: fishScript };
 /** The user is waiting at a Tab. */
 const QUICKLY = { timeoutMs: 1000 };
 /** A shell splits and expands what it is offered, and names come from outside. */
-const PLAIN_WORD = /^[\p{L}\p{N}_][\p{L}\p{N}_.:-]*$/u;
+const PLAIN_WORD = /^[\p{L}\p{N}_][\p{L}\p{N}_.:@/-]*$/u;
 
 export type Shell = keyof typeof SCRIPTS;
 
@@ -33,9 +33,9 @@ async function list(command: Command, name: ListName): Promise<string[]> {
   if (name === "adapter") {
     return (await (await import("../../added/list.js")).withList()).map(({ id }) => id);
   }
-  if (name === "profile") {
+  if (name === "profile" || name === "host") {
     const { readConfig } = await import("@nagi/server/config");
-    return Object.keys((await readConfig(pathsFor(command).configFile)).config.profiles ?? {});
+    return Object.keys((await readConfig(pathsFor(command).configFile)).config[`${name}s`] ?? {});
   }
   if (name === "workspace") {
     const { workspaces } = await clientFor(command).request("workspace.list", {}, QUICKLY);
@@ -43,5 +43,13 @@ async function list(command: Command, name: ListName): Promise<string[]> {
   }
   const { panes } = await clientFor(command).request("pane.list", {}, QUICKLY);
   const names = name === "target" ? panes.flatMap((pane) => pane.name ?? []) : [];
-  return [...panes.map(({ pane_id }) => pane_id), ...names];
+  const elsewhere = name === "target" ? await hostTargets(command).catch(() => []) : [];
+  return [...panes.map(({ pane_id }) => pane_id), ...names, ...elsewhere];
+}
+
+async function hostTargets(command: Command): Promise<string[]> {
+  const { hosts } = await clientFor(command).request("host.list", {}, QUICKLY);
+  return hosts.flatMap(({ name: host, agents }) =>
+    agents.map(({ name, pane_id }) => (name ? `${host}/${name}` : pane_id)),
+  );
 }

@@ -1,5 +1,6 @@
 import type {
   AgentInfo,
+  HostInfo,
   Method,
   PaneInfo,
   Result,
@@ -27,7 +28,19 @@ const WORKSPACE_COLUMNS: Columns<WorkspaceInfo> = {
   LABEL: ({ label }) => label,
 };
 
+const HOST_COLUMNS: Columns<HostInfo> = {
+  HOST: ({ name }) => name,
+  STATE: ({ state }) => ({
+    text: state.replace("_", " "),
+    paint: state === "connected" ? colors.green : colors.yellow,
+  }),
+  AGENTS: ({ state, agents }) => (state === "connected" ? String(agents.length) : undefined),
+  VERSION: ({ version }) => version,
+  COMMAND: ({ command }) => command.join(" "),
+};
+
 const PANE_COLUMNS: Columns<Pane> = {
+  HOST: ({ host }) => host,
   PANE: ({ pane_id, focused }) => (focused ? `${pane_id} *` : pane_id),
   NAME: ({ name, label }) => name ?? label,
   AGENT: agentName,
@@ -57,6 +70,11 @@ export function viewResult(result: Result<Method>): string {
       return result.agents.length > 0
         ? table(result.agents, PANE_COLUMNS)
         : "No agents. Start one with: nagi agent start NAME -- COMMAND\n";
+    case "host_list":
+      return result.hosts.length > 0
+        ? table(result.hosts, HOST_COLUMNS) +
+            result.hosts.map(({ problem }) => (problem ? `${printable(problem)}\n` : "")).join("")
+        : "No hosts. Add one with: nagi host add NAME\n";
     case "workspace_info":
       return table([result.workspace], WORKSPACE_COLUMNS);
     case "workspace_created":
@@ -83,6 +101,7 @@ function viewPane(pane: Pane): string {
   return (
     fields({
       Pane: pane.focused ? `${pane.pane_id} (focused)` : pane.pane_id,
+      Host: pane.host,
       Workspace: pane.workspace_id,
       Name: pane.name,
       Label: pane.label,
@@ -123,7 +142,8 @@ function agentName({ display_agent, agent }: Pane): string | undefined {
 }
 
 /** A turn that did not end in an answer says so, beside the status. */
-function status({ agent_status, state_labels, outcome }: Pane): Cell {
+function status({ agent_status, state_labels, outcome, stale }: Pane): Cell {
+  if (stale) return { text: "stale", paint: colors.dim };
   const label = state_labels?.[agent_status];
   if (!outcome || outcome === "answered") return statusCell(agent_status, label);
   const text = `${agent_status} (${label ? `${label}, ` : ""}${outcome})`;
@@ -134,8 +154,9 @@ function since({ status_since_ms }: Pane): string | undefined {
   return status_since_ms === undefined ? undefined : timeSince(status_since_ms);
 }
 
-function directory({ foreground_cwd, cwd }: Pane): string {
-  return shortPath(foreground_cwd ?? cwd ?? "");
+function directory({ foreground_cwd, cwd, host }: Pane): string {
+  const path = foreground_cwd ?? cwd ?? "";
+  return host === undefined ? shortPath(path) : path;
 }
 
 function tokens(pane: Pane): string {
