@@ -14,7 +14,7 @@ const pane = (name, agent_status, more = {}) => ({
   agent_status,
   ...more,
 });
-const rows = (panes, left = []) => rowsOf({ panes, left, workspaces: [] });
+const rows = (panes, left = []) => rowsOf({ panes, left, workspaces: [], hosts: [] });
 const layout = ({ slots }) => slots.map((slot) => slot.heading ?? slot.row?.name ?? "gap");
 
 afterEach(() => vi.restoreAllMocks());

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type {
   Connection,
   HistoryEntry,
+  HostInfo,
   NagiClient,
   NagiEvent,
   PaneInfo,
@@ -10,6 +11,7 @@ import type {
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
+import { hostOf } from "./pane-facts.js";
 import { PATIENT } from "./patience.js";
 
 const RETRY_MS = 300;
@@ -26,9 +28,13 @@ const SUBSCRIPTIONS = [
 
 const HISTORY: Params<"events.subscribe"> = { subscriptions: [{ type: "history.changed" }] };
 
+const HOSTS: Params<"events.subscribe"> = {
+  subscriptions: [{ type: "host.updated" }, { type: "host.removed" }],
+};
+
 export type Notification = Extract<NagiEvent, { event: "pane_notification" }>["data"];
 
-/** The server's workspaces and panes, kept up to date by its events, across its restarts. */
+/** The server's workspaces, panes and hosts, kept up to date by its events, across its restarts. */
 export class Board extends EventEmitter<{ change: []; notification: [Notification] }> {
   /** Absent while the server is lost. The board is then empty, as a stale state would mislead. */
   server: ServerInfo | undefined;
@@ -40,6 +46,7 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
   readonly settled: Promise<void>;
   readonly #workspaces = new Map<string, WorkspaceInfo>();
   readonly #panes = new Map<string, PaneInfo>();
+  readonly #hosts = new Map<string, HostInfo>();
   #connection: Connection | undefined;
   #closed = false;
   #readingLeft: Promise<void> | undefined;
@@ -62,8 +69,14 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
     return [...groups.values()].flat();
   }
 
-  pane(id: string | undefined): PaneInfo | undefined {
-    return this.#panes.get(id ?? "");
+  get hosts(): HostInfo[] {
+    return [...this.#hosts.values()];
+  }
+
+  /** A pane of this machine, or the agent of a host. */
+  pane(id = ""): PaneInfo | undefined {
+    const agents = this.#hosts.get(hostOf(id) ?? "")?.agents;
+    return this.#panes.get(id) ?? agents?.find(({ pane_id }) => pane_id === id);
   }
 
   workspaceOf(pane: PaneInfo): WorkspaceInfo | undefined {
@@ -90,6 +103,7 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
       this.left = [];
       this.#workspaces.clear();
       this.#panes.clear();
+      this.#hosts.clear();
       this.emit("change");
       await sleep(RETRY_MS, undefined, { ref: false });
     }
@@ -98,7 +112,7 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
   /** Subscribes before it lists, so that no change falls between the two. */
   async #load(connection: Connection): Promise<void> {
     const subscriptions = SUBSCRIPTIONS.map((type) => ({ type }));
-    const [, { server }, { workspaces }, { panes }] = await Promise.all([
+    const [, { server }, { workspaces }, { panes }, , , { hosts }] = await Promise.all([
       connection.request("events.subscribe", { subscriptions }, PATIENT),
       connection.request("server.info", {}, PATIENT),
       connection.request("workspace.list", {}, PATIENT),
@@ -108,11 +122,15 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
         () => this.#readLeft(),
         () => {},
       ),
+      // So does one from before the hosts.
+      connection.request("events.subscribe", HOSTS, PATIENT).catch(() => {}),
+      connection.request("host.list", { retry: true }, PATIENT).catch(() => ({ hosts: [] })),
     ]);
     this.server = server;
     this.engine = server.engine;
     for (const workspace of workspaces) this.#workspaces.set(workspace.workspace_id, workspace);
     for (const pane of panes) this.#panes.set(pane.pane_id, pane);
+    for (const host of hosts) this.#hosts.set(host.name, host);
     this.emit("change");
   }
 
@@ -137,6 +155,8 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
   #apply({ event, data }: NagiEvent): void {
     if (event === "pane_notification") this.emit("notification", data);
     else if (event === "history_changed") void this.#readLeft();
+    else if (event === "host_updated") this.#hosts.set(data.host.name, data.host);
+    else if (event === "host_removed") this.#hosts.delete(data.name);
     else if (event === "pane_closed") this.#panes.delete(data.pane_id);
     else if (event === "workspace_closed") this.#workspaces.delete(data.workspace_id);
     else if ("pane" in data) this.#panes.set(data.pane.pane_id, data.pane);

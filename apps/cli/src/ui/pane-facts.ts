@@ -13,13 +13,20 @@ export function agentOf({ display_agent, agent, profile }: Partial<PaneInfo>): s
   return (display_agent ?? agent ?? "shell") + (profile ? `@${profile}` : "");
 }
 
-export function directoryOf({ foreground_cwd, cwd }: PaneInfo): string {
-  return foreground_cwd ?? cwd ?? "";
+/** The host in a pane's id, unless the pane is on this machine. */
+export function hostOf(paneId: string): string | undefined {
+  return /^([^/]+)\//.exec(paneId)?.[1];
+}
+
+/** That of a host's agent reads `HOST:PATH`, which is no path here. */
+export function directoryOf({ foreground_cwd, cwd, host }: PaneInfo): string {
+  return (host ? `${host}:` : "") + (foreground_cwd ?? cwd ?? "");
 }
 
 /** `shop:main` in a repository, else the directory. */
 export function placeOf(pane: PaneInfo): string {
-  return [pane.repo, pane.branch].filter(Boolean).join(":") || tilde(directoryOf(pane));
+  const directory = pane.host ? basename(directoryOf(pane)) : tilde(directoryOf(pane));
+  return [pane.repo, pane.branch].filter(Boolean).join(":") || directory;
 }
 
 /** As {@link placeOf}, for a conversation of the history, which knows no repository's name. */
@@ -44,5 +51,5 @@ export function tokensOf({ tokens = {} }: PaneInfo): Line {
 
 /** Whether a restart would lose an agent's conversation. */
 export function willNotResume(pane: PaneInfo | undefined): boolean {
-  return pane?.agent !== undefined && !pane.resumable;
+  return pane?.agent !== undefined && !pane.resumable && !pane.stale;
 }

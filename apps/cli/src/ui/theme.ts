@@ -18,8 +18,8 @@ export const HAS_COLOR: boolean = !process.env.NO_COLOR;
 /** Marks an agent whose conversation a restart would not bring back. */
 export const NO_RESUME = "⊘";
 
-/** How an agent stands, or that it is `held` or has `left` with no turn under way. */
-export type Look = Standing | "held" | "left";
+/** How an agent stands, or that it is `held`, has `left` with no turn under way, or is `stale`. */
+export type Look = Standing | "held" | "left" | "stale";
 
 const LOOKS: Record<Look, { mark: string; style: Style }> = {
   blocked: { mark: "▲", style: BAD },
@@ -28,12 +28,13 @@ const LOOKS: Record<Look, { mark: string; style: Style }> = {
   interrupted: { mark: "■", style: WARNING },
   held: { mark: NO_RESUME, style: WARNING },
   left: { mark: "·", style: MUTED },
+  stale: { mark: "?", style: MUTED },
   done: { mark: "✓", style: GOOD },
   working: { mark: "●", style: WARNING },
   idle: { mark: "○", style: MUTED },
   unknown: { mark: "·", style: MUTED },
 };
-const COUNTED: readonly Look[] = [...NEEDS, "held", "working", "idle"];
+const COUNTED: readonly Look[] = [...NEEDS, "held", "working", "idle", "stale"];
 
 export function symbol(standing: Look): Span {
   return span(LOOKS[standing].mark, LOOKS[standing].style);

@@ -1,9 +1,11 @@
 import { describePrefix } from "@nagi/server/config";
 import { callerEnvironment, originFor } from "../../commands/origin.js";
+import { messageOf } from "../../output/failure.js";
 import { nagiFor } from "../../output/help.js";
 import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
 import { isPrefixTaken } from "../outer-tmux.js";
+import { hostOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 import { prefixLabel, uiSettings } from "../ui-settings.js";
 import { streamPane } from "./stream.js";
@@ -21,9 +23,10 @@ export async function attach(
   const ended = (message: string): Destination =>
     afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", notice: message };
   const pane = { pane_id: paneId };
+  const host = hostOf(paneId);
   const connection = client.connect();
   try {
-    if (within !== "terminal") return await focusInstead(context, paneId);
+    if (within !== "terminal" && !host) return await focusInstead(context, paneId);
     const settings = await uiSettings(paths);
     const { columns, rows } = terminal.size;
     const size = { cols: columns, rows: settings.key_bar ? Math.max(1, rows - 1) : rows };
@@ -54,6 +57,8 @@ export async function attach(
   } catch (error) {
     const { code = "" } = error as { code?: string };
     if (code === "pane_not_found") return ended(`Pane ${paneId} has closed.`);
+    if (code === "host_unavailable") return ended(messageOf(error));
+    if (host && LOST.includes(code)) return ended(`The link to ${host} is lost.`);
     if (LOST.includes(code)) return lost(context, paneId);
     throw error;
   } finally {

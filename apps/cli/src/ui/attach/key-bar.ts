@@ -2,7 +2,7 @@ import { needOf } from "@nagi/protocol/client";
 import { prefixClash } from "@nagi/server/config";
 import type { Board } from "../board.js";
 import { styled } from "../draw/painter.js";
-import { nameOf, stateOf } from "../pane-facts.js";
+import { hostOf, nameOf, stateOf } from "../pane-facts.js";
 import { clip, fit, gap, type Line, span, spread, widthOf } from "../text.js";
 import { BOLD, type Hint, hintLine, KEY, MUTED, onBand, totals, WARNING } from "../theme.js";
 
@@ -28,16 +28,19 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
   if (state.flash) return wholeRow([span(` ${state.flash}`)], width);
   const pane = board.pane(paneId);
   const prefix = span(` ${state.prefix} `, state.armed ? { ...KEY, inverse: true } : BOLD);
+  const hints = HINTS.filter(([key]) => key !== "n" || !hostOf(paneId));
   const keys =
     state.taken && !state.armed
       ? [span(` ${prefixClash(state.prefix)} `, WARNING)]
-      : [prefix, gap(1), ...hintLine(HINTS, width - prefix.width - LEAST_NEWS - 2), gap(1)];
+      : [prefix, gap(1), ...hintLine(hints, width - prefix.width - LEAST_NEWS - 2), gap(1)];
   const room = width - widthOf(keys);
-  const workspace = span(` ${(pane && board.workspaceOf(pane)?.label) ?? ""} ›`, MUTED);
+  const where = pane && (pane.host ?? board.workspaceOf(pane)?.label);
+  const workspace = span(` ${where ?? ""} ›`, MUTED);
   const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
   const own = [name, gap(1), ...(pane ? stateOf(pane) : [])];
   const forms: Line[] = pane ? [[workspace, ...own], own, [name]] : [];
-  const needs = board.panes.map(needOf).filter((need) => need !== "idle");
+  const everyone = [...board.panes, ...board.hosts.flatMap(({ agents }) => agents)];
+  const needs = everyone.map(needOf).filter((need) => need !== "idle");
   const news = totals(needs, room - widthOf(own) - 1);
   const fitting = forms.find((form) => widthOf(form) + widthOf(news) < room) ?? [];
   const left = spread(fitting, clip(news, room), room);

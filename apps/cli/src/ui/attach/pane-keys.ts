@@ -2,13 +2,15 @@ import type { PaneInfo, WorkspaceInfo } from "@nagi/protocol/client";
 import { callerEnvironment } from "../../commands/origin.js";
 import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
-import { directoryOf } from "../pane-facts.js";
+import { directoryOf, hostOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 
 const DASHBOARD_KEYS = "Close a pane in the dashboard: the prefix, a, then x.";
 const ONE_PANE = "Splits need the tmux engine. Here, o goes to the next pane.";
 const SCROLLING = "Scroll, copy and paste with your terminal's own keys.";
 const UNKNOWN = "That key does nothing. The prefix, then ?, lists the keys.";
+const ON_A_HOST = ["a", "?", "s", "l"];
+const NOT_ON_A_HOST = "In a host's pane, the prefix takes only a, s, l, d and ?.";
 
 /** Where a key leads, or what to say instead. */
 type Answer = Destination | { say: string };
@@ -29,6 +31,7 @@ export async function answerKey(context: Context, paneId: string, key: string): 
     return panes.find(({ focused }) => focused) ?? panes[0];
   };
 
+  if (hostOf(paneId) && !ON_A_HOST.includes(key)) return { say: NOT_ON_A_HOST };
   if (/^[1-9]$/.test(key)) {
     const workspace = board.workspaces[Number(key) - 1];
     const why = workspace ? `This is workspace ${key}.` : `There is no workspace ${key}.`;

@@ -4,11 +4,12 @@ import { isInOwnTmux } from "../context.js";
 import type { DashboardDestination, Destination } from "../destination.js";
 import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
 import type { Unsent } from "../outbox.js";
+import { hostOf } from "../pane-facts.js";
 import { gap, paragraph, span, tilde } from "../text.js";
 import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
 import { firstSteps, serverLost } from "./empty.js";
-import { header } from "./header.js";
+import { absentHosts, header } from "./header.js";
 import { helpDialog } from "./help.js";
 import { historyDialog } from "./history-dialog.js";
 import { Inbox } from "./inbox.js";
@@ -79,7 +80,10 @@ export class Dashboard implements Scene {
     return {
       header: header(this.#stage, rows, inbox.list.filter, width),
       body: (height) => (any ? inbox.view(width, height) : firstSteps(width, height)),
-      footer: notes.flatMap((text) => paragraph(tilde(text), width, WARNING)),
+      footer: [
+        ...notes.flatMap((text) => paragraph(tilde(text), width, WARNING)),
+        ...absentHosts(board.hosts, width),
+      ],
       hints: [
         ...inbox.hints,
         ["c", "new"],
@@ -132,7 +136,7 @@ export class Dashboard implements Scene {
     else if (key.name === "s") stage.leave({ to: "settings", back });
     else if (key.name === "c" || (key.name === "enter" && !selected && !list.filter)) {
       const { startDialog } = await import("./start-dialog.js");
-      this.#show(await startDialog(stage, selected));
+      this.#show(await startDialog(stage, selected?.pane?.host ? undefined : selected));
     } else {
       const dialog = await this.#inbox.press(key);
       if (dialog) this.#show(dialog);
@@ -162,7 +166,8 @@ export class Dashboard implements Scene {
 
   /** Prompts that are not yet sent end with this process, which only a terminal's pane keeps alive. */
   #leave({ leave, outbox, within, board }: Stage, destination: Destination): void {
-    const ends = destination.to === "exit" || (destination.to === "pane" && within !== "terminal");
+    const toOwnPane = destination.to === "pane" && !hostOf(destination.paneId);
+    const ends = destination.to === "exit" || (toOwnPane && within !== "terminal");
     if (!ends || !board.server || outbox.all.length === 0) leave(destination);
     else this.#show(unsentDialog(this.#stage, () => leave(destination)));
   }

@@ -32,14 +32,14 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
         footer: [[label, ...fields[target].view(width - label.width - 1)]],
         hints: [
           ["Enter", "save"],
-          ["Tab", `rename the ${other()}`],
+          ...(pane.host ? [] : [["Tab", `rename the ${other()}`] as const]),
           ["Esc", "cancel"],
         ],
       };
     },
     async press(key): Promise<boolean> {
       const label = fields[target].text;
-      if (key.name === "tab") target = other();
+      if (key.name === "tab" && !pane.host) target = other();
       else if (key.name !== "enter") fields[target].press(key);
       else if (target === "pane") await client.request("pane.rename", { pane_id, label });
       else await client.request("workspace.rename", { workspace_id, label });

@@ -1,7 +1,8 @@
+import type { HostInfo } from "@nagi/protocol/client";
 import type { Key, Page, Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
 import { clip, gap, type Line, span, spread, widthOf } from "../text.js";
-import { KEY, MUTED, totals } from "../theme.js";
+import { KEY, MUTED, totals, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
 import type { RowList } from "./row-list.js";
 import type { Row } from "./rows.js";
@@ -19,6 +20,15 @@ export function header(
   const needs = rows.map(({ need }) => need);
   const counts = totals(needs, width - name.width - 1 - widthOf(right));
   return spread([name, gap(1), ...counts], right, width);
+}
+
+/** A line on the hosts that are not connected, which may have no row to say so. */
+export function absentHosts(hosts: readonly HostInfo[], width: number): Line[] {
+  const absent = hosts.filter(({ state }) => state !== "connected");
+  if (absent.length === 0) return [];
+  const states = absent.map(({ name, state }) => `${name}: ${state.replace("_", " ")}`);
+  const why = absent.some(({ problem }) => problem) ? ". nagi host list says more." : "";
+  return [clip([span(` ${states.join(", ")}${why}`, WARNING)], width)];
 }
 
 /** Narrows the list as the user types. `move` takes the arrows. */

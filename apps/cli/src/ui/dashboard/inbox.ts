@@ -60,6 +60,7 @@ export class Inbox {
       const open: Hint[] = row.pane ? [["o", "open pane", "optional"]] : [];
       return [["Enter", "resume"], ["x", "dismiss"], ...open];
     }
+    if (row.need === "stale") return [];
     const { agent, agent_status, answerable } = row.pane;
     const hints: (Hint | false)[] = [
       agent_status === "blocked" && !!answerable && ["i", "answer"],
@@ -86,6 +87,7 @@ export class Inbox {
       const actions = { isBlind: (at: number) => this.#isBlind(at), sent: () => this.#moveOn(row) };
       return promptDialog(this.stage, row, actions);
     }
+    if (row.need === "stale") return this.#move(key);
     return row.left ? this.#pressOnLeft(key, row) : this.#pressOnPane(key, row);
   }
 

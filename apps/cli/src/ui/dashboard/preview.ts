@@ -34,6 +34,7 @@ export class Preview {
 
   refresh(row: Row): void {
     const reader = this.#readerOf(row);
+    if (row.need === "stale") return;
     if (row.left) {
       if (row.pane) void reader.readScreen();
       return;
@@ -54,6 +55,7 @@ export class Preview {
 
   view(row: Row, width: number, height: number): Line[] {
     if (row.left) return this.#left(row, width, height);
+    if (row.need === "stale") return this.#stale(row, width);
     const { pane } = row;
     const reader = this.#readerOf(row);
     const kind = this.#kind(row, reader);
@@ -92,6 +94,14 @@ export class Preview {
     this.shown = undefined;
     this.#page = Math.max(1, room - 1);
     return [...top, ...this.#screen(this.#readerOf(row), width, room)];
+  }
+
+  /** What was read before the link was lost is dropped, since it may no longer hold. */
+  #stale(row: PaneRow, width: number): Line[] {
+    const host = this.stage.board.hosts.find(({ name }) => name === row.pane.host);
+    this.shown = undefined;
+    this.#reader = undefined;
+    return [text.heading(row, width), ...paragraph(host?.problem ?? "", width, WARNING)];
   }
 
   #kind({ pane }: PaneRow, { turn }: Reader): "question" | "turn" | "screen" {

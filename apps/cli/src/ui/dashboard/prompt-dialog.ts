@@ -21,6 +21,7 @@ export function promptDialog(stage: Stage, row: Row, actions: PromptActions): Di
 
   const objection = (): string | undefined => {
     const pane = board.pane(paneId);
+    if (pane?.stale) return `${pane.host} cannot be reached.`;
     if (pane?.agent === undefined) return `No agent runs in ${name}.`;
     return pane.agent_status === "blocked" ? `${name} waits for an answer first.` : undefined;
   };

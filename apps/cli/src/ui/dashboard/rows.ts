@@ -44,6 +44,7 @@ const ORDER: Record<Look, [rank: number, group: string]> = {
   idle: [5, "IDLE"],
   unknown: [5, "IDLE"],
   left: [6, "EXITED"],
+  stale: [8, "STALE"],
 };
 
 function placeInOrder({ need, pane }: Row): (typeof ORDER)[Look] {
@@ -59,7 +60,7 @@ export function waits(row: Row): boolean {
 }
 
 /** Every row, by need. Of those that wait, the longest wait is first; the rest go by workspace. */
-export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left">): Row[] {
+export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left" | "hosts">): Row[] {
   const byId = new Map(
     board.workspaces.map(({ workspace_id, label }, at) => [workspace_id, { label, at }]),
   );
@@ -72,6 +73,9 @@ export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left">): Row
     const row = rows.get(left.pane_id);
     const own = leftRow(left, row?.left || row?.pane.agent ? undefined : row);
     rows.set(own.id, own);
+  }
+  for (const pane of board.hosts.flatMap(({ agents }) => agents)) {
+    rows.set(pane.pane_id, hostRow(pane));
   }
   const since = (row: Row): number => (waits(row) ? (row.since ?? 0) : 0);
   return [...rows.values()].sort(
@@ -92,6 +96,12 @@ function paneRow(pane: PaneInfo, label: string, number: number): PaneRow {
     since: pane.agent ? pane.status_since_ms : undefined,
     pane,
   };
+}
+
+function hostRow(pane: PaneInfo): PaneRow {
+  const row = paneRow(pane, basename(directoryOf(pane)), 0);
+  const need = pane.stale ? "stale" : row.need;
+  return { ...row, name: `${pane.host}/${row.name}`, workspace: "", need };
 }
 
 function leftRow(left: HistoryEntry, shell: PaneRow | undefined): LeftRow {

@@ -120,7 +120,7 @@ export class Table {
 }
 
 function symbolOf({ pane, left, need }: Row): Span {
-  if (left || need === "exited") return symbol(need);
+  if (left || need === "exited" || need === "stale") return symbol(need);
   return pane.agent ? symbol(standingOf(pane)) : gap(1);
 }
 
@@ -133,6 +133,7 @@ function leftWords({ name, need, left }: LeftRow): Line {
 function words(row: PaneRow): Line {
   const { summary, message, title, terminal_title = "" } = row.pane;
   const standing = standingOf(row.pane);
+  if (row.need === "stale") return [span("Stale: its host cannot be reached", MUTED)];
   if (standing === "interrupted") return [span("Interrupted. C continues", WARNING)];
   if (standing === "exited") return [span("Exited in the middle of a turn", BAD)];
   if (standing === "working" && summary) return [span(`› ${summary}`, MUTED)];

@@ -1,0 +1,81 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it } from "vitest";
+import { ENGINES, sandbox } from "./harness.js";
+import { addHost, hostBecomes, prefixOf } from "./hosts.js";
+import { startStandIn } from "./stand-in.js";
+import { becomes, INBOX, PREFIX, user } from "./user.js";
+
+const BAD_HOST = fileURLToPath(new URL("fixtures/bad-host.mjs", import.meta.url));
+
+describe.each(ENGINES)("a host on the %s engine", (engine) => {
+  it("is previewed, answered, prompted and opened from the dashboard", async () => {
+    const [here, there] = [sandbox(), sandbox({ engine })];
+    await startStandIn(here, "near");
+    await there.start();
+    await there.openPane();
+    const pane = await startStandIn(there, "docs");
+    await addHost(here, "far", prefixOf(there));
+    const me = user(here, ["dashboard"]);
+    await me.sees(/near[\s\S]*far\/docs/);
+
+    await there.client.request("agent.ask", { target: pane, text: "tool", wait: false });
+    await me.sees(/NEEDS YOU\n.*▲ far\/docs/);
+    await expect.poll(() => me.heard.notifications).toEqual([expect.stringMatching(/far\/docs/)]);
+    await me.press("n", /You: tool[\s\S]*1 Yes/);
+
+    there.write("down", "");
+    process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
+    await me.sees(/STALE\n.*\? far\/docs .*Stale[\s\S]*Cannot reach far[\s\S]*far: lost/);
+    expect(me.text()).not.toMatch(/Yes|needs you/);
+    await me.press("\r", /Cannot reach far[\s\S]*Cannot reach far/);
+    rmSync(join(there.home, "down"));
+    await me.sees(/▲ far\/docs[\s\S]*1 Yes/);
+
+    await me.press("i", "1-4 choose");
+    await me.insist("2", "Answered far/docs: Yes, and");
+    await me.press("psay this", "To far/docs › say this");
+    await me.insist("\r", /Sen(ding|t) to far\/docs/);
+    await me.sees("secret-answer to say this");
+
+    await me.press("\r", /far › docs/);
+    await me.sees("❯");
+    me.type("typed é\r");
+    await becomes(there, pane, { summary: "secret-answer to typed é" });
+    await me.press(`${PREFIX}a`, INBOX);
+    await me.press("\x1b", /far › docs/);
+    process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
+    await me.sees("The link to far is lost.");
+  });
+});
+
+it("a host that floods, sends garbage or falls silent costs only its own rows", async () => {
+  const kinds = ["noise", "endless", "shape", "many", "events", "silent", "rude"];
+  const hosts = kinds.map((how) => `${how} = ${JSON.stringify([process.execPath, BAD_HOST, how])}`);
+  const command = `command = 'echo "$NAGI_NOTIFY_TITLE" >>~/notes'`;
+  const config = `[notifications]\n${command}\n[hosts]\n${hosts.join("\n")}\n`;
+  const [here, there] = [sandbox({ config, env: { API_KEY: "my-secret" } }), sandbox()];
+  const file = (name: string) => readFileSync(join(here.home, name), "utf8");
+  await Promise.all([startStandIn(here, "near"), startStandIn(there, "docs")]);
+  await addHost(here, "far", prefixOf(there));
+
+  const problem = expect.stringContaining("sends what this Nagi cannot read");
+  for (const name of ["noise", "endless", "shape"]) await hostBecomes(here, name, { problem });
+  await hostBecomes(here, "many", { problem: expect.stringContaining("more than 500 agents") });
+  await hostBecomes(here, "silent", { state: "lost", agents: [{ stale: true }] });
+  await hostBecomes(here, "rude", { agents: [{ name: "bad#(touch ran)", focused: false }] });
+  for (const target of ["near", "far/docs"]) {
+    expect((await here.run(["agent", "ask", target, "hi"])).stdout).toBe("secret-answer to hi\n");
+  }
+  await expect
+    .poll(() => file("notes").match(/^events\/.*/gm))
+    .toEqual(Array(30).fill("events/bad#(touch ran)"));
+
+  const me = user(here, ["dashboard"]);
+  await me.press("/rude\r", /▌ ▲ rude\/bad#\(touch/);
+  await me.press("\r", "The server on rude is too old");
+  expect(existsSync(join(here.home, "ran"))).toBe(false);
+  expect(file("heard")).toContain("pane.attach");
+  expect(file("heard")).not.toContain("my-secret");
+});
