@@ -57,6 +57,10 @@ it("a host that floods, sends garbage or falls silent costs only its own rows", 
   const config = `[notifications]\n${command}\n[hosts]\n${hosts.join("\n")}\n`;
   const [here, there] = [sandbox({ config, env: { API_KEY: "my-secret" } }), sandbox()];
   const file = (name: string) => readFileSync(join(here.home, name), "utf8");
+  await here.start();
+  await expect
+    .poll(() => file("notes").match(/^events\/.*/gm))
+    .toEqual(Array(30).fill("events/bad#(touch ran)"));
   await Promise.all([startStandIn(here, "near"), startStandIn(there, "docs")]);
   await addHost(here, "far", prefixOf(there));
 
@@ -68,9 +72,6 @@ it("a host that floods, sends garbage or falls silent costs only its own rows", 
   for (const target of ["near", "far/docs"]) {
     expect((await here.run(["agent", "ask", target, "hi"])).stdout).toBe("secret-answer to hi\n");
   }
-  await expect
-    .poll(() => file("notes").match(/^events\/.*/gm))
-    .toEqual(Array(30).fill("events/bad#(touch ran)"));
 
   const me = user(here, ["dashboard"]);
   await me.press("/rude\r", /▌ ▲ rude\/bad#\(touch/);

@@ -19,6 +19,7 @@ import {
 } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
 import { historyCases } from "./history-cases.js";
+import { hostCase } from "./host-case.js";
 import { launchCases } from "./launch-cases.js";
 import type { Stage } from "./stage.js";
 import { expectHeld, finish, ONE_DIALOG, reply } from "./turns.js";
@@ -165,4 +166,5 @@ export const hardCases: readonly HardCase[] = [
   ...launchCases,
   ...historyCases,
   worktreeCase,
+  hostCase,
 ];

@@ -145,8 +145,7 @@ export class Host {
         return link.end(new HostFault(self, true));
       }
       this.#version = plainText(server.version);
-      this.#agents.clear();
-      this.#agentsLength = 0;
+      this.#forget();
       for (const agent of agents) this.#put(link, agent.pane_id, agent);
       if (link.fault) return;
       this.#become("connected");
@@ -166,7 +165,13 @@ export class Host {
     else if ("pane" in data) this.#put(link, data.pane.pane_id, data.pane);
   }
 
+  #forget(): void {
+    this.#agents.clear();
+    this.#agentsLength = 0;
+  }
+
   #put(link: Link, id: string, pane: AgentInfo | undefined): void {
+    if (link.fault) return;
     const known = this.#agents.get(id);
     const agent = pane && (pane.agent ?? pane.name) !== undefined ? bounded(pane) : undefined;
     const length = agent ? JSON.stringify(agent).length : 0;
@@ -174,6 +179,7 @@ export class Host {
     if (total > MAX_AGENTS_LENGTH || (agent && !known && this.#agents.size >= MAX_AGENTS)) {
       const limit = `${this.name} lists more than ${MAX_AGENTS} agents, or 1 MiB of them. Close some there.`;
       link.end(new HostFault(limit));
+      this.#forget();
     } else if (agent || known) {
       this.#agentsLength = total;
       if (agent) this.#agents.set(id, { agent, length });

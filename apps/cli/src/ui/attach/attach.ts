@@ -20,10 +20,11 @@ export async function attach(
   afterPane: "dashboard" | "exit",
 ): Promise<Destination> {
   const { client, paths, terminal, trail, within } = context;
-  const ended = (message: string): Destination =>
-    afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", notice: message };
-  const pane = { pane_id: paneId };
   const host = hostOf(paneId);
+  const select = host && paneId;
+  const ended = (message: string): Destination =>
+    afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", select, notice: message };
+  const pane = { pane_id: paneId };
   const connection = client.connect();
   try {
     if (within !== "terminal" && !host) return await focusInstead(context, paneId);
