@@ -34,15 +34,18 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
     await me.sees(/▲ far\/docs[\s\S]*1 Yes/);
 
     await me.press("i", "1-4 choose");
-    await me.insist("2", "Answered far/docs: Yes, and");
-    await me.press("psay this", "To far/docs › say this");
+    await me.insist("2", /Answered far\/docs|picked 2/);
+    await me.sees(/✓ far\/docs/);
+    await me.press("phang on", "To far/docs › hang on");
     await me.insist("\r", /Sen(ding|t) to far\/docs/);
-    await me.sees("secret-answer to say this");
+    await me.sees(/● far\/docs .*› hang on/);
 
     await me.press("\r", /far › docs/);
-    await me.sees("❯");
-    me.type("typed é\r");
-    await becomes(there, pane, { summary: "secret-answer to typed é" });
+    await me.press("\rtool é\r", "Do you want to proceed?");
+    await becomes(there, pane, { agent_status: "blocked" });
+    expect((await there.client.request("agent.read", { target: pane })).turns.at(-1)).toMatchObject({
+      prompt: "tool é",
+    });
     await me.press(`${PREFIX}a`, INBOX);
     await me.press("\x1b", /far › docs/);
     process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
