@@ -11,6 +11,7 @@ import { dialog } from "./measures/dialog.js";
 import { flood } from "./measures/flood.js";
 import { history } from "./measures/history.js";
 import { hook, hookElsewhere, wake } from "./measures/hook.js";
+import { hosts } from "./measures/hosts.js";
 import { install } from "./measures/install.js";
 import { reports } from "./measures/reports.js";
 import { spinners } from "./measures/spinners.js";
@@ -31,6 +32,7 @@ const MEASURES = {
   crowd: { perEngine: crowd },
   dashboard: { perEngine: dashboard },
   flood: { perEngine: flood },
+  hosts: { once: hosts },
   history: { once: history },
   install: { once: install },
 } satisfies Record<string, Measure>;

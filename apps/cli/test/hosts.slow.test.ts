@@ -43,9 +43,11 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
     await me.press("\r", /far › docs/);
     await me.press("\rtool é\r", "Do you want to proceed?");
     await becomes(there, pane, { agent_status: "blocked" });
-    expect((await there.client.request("agent.read", { target: pane })).turns.at(-1)).toMatchObject({
-      prompt: "tool é",
-    });
+    expect((await there.client.request("agent.read", { target: pane })).turns.at(-1)).toMatchObject(
+      {
+        prompt: "tool é",
+      },
+    );
     await me.press(`${PREFIX}a`, INBOX);
     await me.press("\x1b", /far › docs/);
     process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");

@@ -14,8 +14,22 @@ const SETTLE_MS = 2000;
 const KEY_GAP_MS = 35;
 
 /** A frame that holds `text`, up to the end of its synchronized output. */
-function frameWith(text: string): RegExp {
+export function frameWith(text: string): RegExp {
   return new RegExp(`${text}[^]*\\[\\?2026l`);
+}
+
+/** Moves the selection down through these panes, and gives each key's time to its frame. */
+export async function timeKeys(screen: OnTerminal, paneIds: readonly string[]): Promise<number[]> {
+  const times: number[] = [];
+  for (const paneId of paneIds) {
+    await sleep(KEY_GAP_MS);
+    // Only the preview's heading names the pane.
+    const drawn = screen.writes(frameWith(paneId));
+    const start = now();
+    screen.type("j");
+    times.push((await drawn) - start);
+  }
+  return times;
 }
 
 export async function dashboard(engine: Engine, { count }: Settings): Promise<Figure[]> {
@@ -52,18 +66,8 @@ export async function dashboard(engine: Engine, { count }: Settings): Promise<Fi
       },
     },
   );
-  const keys = await whileOpen(async (screen) => {
-    const times: number[] = [];
-    for (const { paneId } of agents.slice(1, count(AGENTS))) {
-      await sleep(KEY_GAP_MS);
-      // Only the preview's heading names the pane.
-      const drawn = screen.writes(frameWith(paneId));
-      const start = now();
-      screen.type("j");
-      times.push((await drawn) - start);
-    }
-    return times;
-  });
+  const below = agents.slice(1, count(AGENTS)).map(({ paneId }) => paneId);
+  const keys = await whileOpen((screen) => timeKeys(screen, below));
   return [
     {
       name: "Dashboard, 200 agents: first frame",

@@ -4,7 +4,7 @@ import { readConfig } from "@nagi/server/config";
 import type { Command } from "commander";
 import { CliError, complain } from "../../output/failure.js";
 import { saveSetting } from "../../ui/settings/save-setting.js";
-import { callerEnvironment } from "../options.js";
+import { callerEnvironment } from "../origin.js";
 import { clientFor, pathsFor, printResult, request, startServerFor } from "../request.js";
 
 /** Longer than a server waits for a hanging adapter. */
