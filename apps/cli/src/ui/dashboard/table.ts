@@ -24,16 +24,20 @@ const WIDTH_FOR_PLACE = 76;
 interface Column {
   /** The share of the width that it may take. */
   share: number;
+  /** The text that its cells show. */
+  field: "name" | "agent" | "place";
   cell(row: Row, limit: number): Line;
 }
 
 const NAME: Column = {
   share: 0.2,
+  field: "name",
   cell: (row) => [span(row.name, waits(row) ? BOLD : row.pane?.agent ? {} : MUTED)],
 };
-const AGENT: Column = { share: 0.18, cell: ({ agent }) => [span(agent, MUTED)] };
+const AGENT: Column = { share: 0.18, field: "agent", cell: ({ agent }) => [span(agent, MUTED)] };
 const PLACE: Column = {
   share: 0.18,
+  field: "place",
   cell({ place }, limit): Line {
     const text = span(place, ACCENT);
     return [/^[~/]/.test(place) ? clipStart(text, limit) : text];
@@ -69,7 +73,8 @@ export class Table {
 
     const columns = [NAME, AGENT, ...(width >= WIDTH_FOR_PLACE ? [PLACE] : [])].map((column) => {
       const limit = Math.floor(width * column.share);
-      const widest = Math.max(...rows.map((row) => widthOf(column.cell(row, limit))));
+      const texts = [...new Set(rows.map((row) => row[column.field]))];
+      const widest = Math.max(...texts.map((text) => span(text).width));
       return (row: Row): Line => [...fit(column.cell(row, limit), Math.min(limit, widest)), gap(2)];
     });
     const marked = rows.some(({ pane }) => willNotResume(pane));
