@@ -40,7 +40,7 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
     await me.insist("\r", /Sen(ding|t) to far\/docs/);
     await me.sees(/● far\/docs .*› hang on/);
 
-    await me.press("\r", /far › docs/);
+    await me.press("\r", /far\/docs .* d detach/);
     await me.press("\rtool é\r", "Do you want to proceed?");
     await becomes(there, pane, { agent_status: "blocked" });
     expect((await there.client.request("agent.read", { target: pane })).turns.at(-1)).toMatchObject(
@@ -48,15 +48,18 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
         prompt: "tool é",
       },
     );
+    expect(me.text().match(/a dashboard/g)).toHaveLength(1);
+    me.resize(80, 28);
+    await expect.poll(() => me.lines().at(-1)).toMatch("far/docs");
     await me.press(`${PREFIX}a`, INBOX);
-    await me.press("\x1b", /far › docs/);
+    await me.press("\x1b", /far\/docs .* d detach/);
     process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
     await me.sees("The link to far is lost.");
   });
 });
 
 it("a host that floods, sends garbage or falls silent costs only its own rows", async () => {
-  const kinds = ["noise", "endless", "shape", "many", "events", "silent", "rude"];
+  const kinds = ["noise", "endless", "blank", "shape", "many", "events", "silent", "rude"];
   const hosts = kinds.map((how) => `${how} = ${JSON.stringify([process.execPath, BAD_HOST, how])}`);
   const command = `command = 'echo "$NAGI_NOTIFY_TITLE" >>~/notes'`;
   const config = `[notifications]\n${command}\n[hosts]\n${hosts.join("\n")}\n`;

@@ -40,6 +40,11 @@ it("a host cannot pass for another, nor put a command in an id", () => {
   expect(() => fromHost("far", { question: { id: "$(reboot)" } })).toThrow();
 });
 
+it("text that is made to slow a regular expression is cleaned like any other", () => {
+  const text = ";#".repeat(1_000_000);
+  expect(fromHost("far", [`\x1b${text}`, `\x1b]${text}`])).toEqual([text, `]${text}`]);
+});
+
 it("a long field is cut, and a long question is left out whole", () => {
   const long = "x".repeat(100_000);
   const question = { id: "q", text: long, options: [] };

@@ -38,7 +38,9 @@ export async function playedAgent(overrides = {}) {
   adapter.screen = [menu, ...adapter.screen];
   const { tracker, intake, clock, knowledge } = await trackingAlone([adapter]);
   const [typed, notifications] = [[], []];
-  tracker.changes.subscribe(notifier(knowledge, "", (data) => notifications.push(data)));
+  tracker.changes.subscribe(
+    notifier(knowledge, "", (data) => notifications.push(data)).agentChanged,
+  );
 
   let text = "";
   const agent = tracker.add("p1", "/");

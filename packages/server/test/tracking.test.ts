@@ -10,7 +10,7 @@ async function reportsAlone() {
   const [changes, notifications] = [[], []];
   const notify = notifier(knowledge, "", (data) => notifications.push(data));
   tracker.changes.subscribe((change) => changes.push(change));
-  tracker.changes.subscribe(notify);
+  tracker.changes.subscribe(notify.agentChanged);
   const agent = tracker.add("outside", "/");
   agent.watch({});
   const sender = { pane_id: agent.id, source: "nagi:hooked", agent: "hooked" };

@@ -22,7 +22,7 @@ export function attachMethods(
       }
       checkVariables(caller_env);
       if (caller_env) environments.login.note(caller_env);
-      const offered = await engine().attach(pane_id, { prefixTaken: prefix_taken });
+      const offered = await engine().attach(pane_id, { prefixTaken: prefix_taken, bare: stream });
       const attachment = stream ? await asStream(offered, environments.inherited()) : offered;
       if (registry.has(pane)) registry.focus(pane);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import type { Environment } from "@nagi/core";
 import { quote } from "shell-quote";
-import { plainText } from "../support/plain-text.js";
+import { plainLines, plainText } from "../support/plain-text.js";
 
 /** A link lasts for days and nobody watches it, so it asks nothing and lends the host nothing. */
 const SSH_OPTIONS = [
@@ -68,7 +67,7 @@ export function explainEnd(
       `${name} has no nagi, or no node, on the PATH of a command. Install them there, until this works: ${run} nagi --version`,
     );
   }
-  const last = plainText(stripVTControlCharacters(printed).trim().split("\n").at(-1) ?? "", 200);
+  const last = plainText(plainLines(printed).trim().split("\n").at(-1) ?? "", 200);
   const why = last ? ` ("${last}")` : "";
   return new HostFault(`Cannot reach ${name}${why}. Try: ${run} nagi --version`);
 }

@@ -15,6 +15,7 @@ const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
 const BYTES_PER_MS = 2000;
 const LINE_COST_BYTES = 1000;
 const BURST_MS = 100;
+const NEWLINE = 0x0a;
 
 /** One process that leads to `nagi host pipe` on a host, and the connections that it carries. */
 export class Link {
@@ -65,9 +66,10 @@ export class Link {
       this.#pace(stderr, chunk.length);
     });
     stdout.on("data", (chunk: Buffer) => {
-      const lines = this.#lines.push(chunk);
-      for (const line of lines) if (!this.fault) this.#receive(line);
-      this.#pace(stdout, chunk.length + lines.length * LINE_COST_BYTES);
+      for (const line of this.#lines.push(chunk)) if (!this.fault) this.#receive(line);
+      // Blank lines take time too.
+      const lines = chunk.reduce((count, byte) => count + Number(byte === NEWLINE), 0);
+      this.#pace(stdout, chunk.length + lines * LINE_COST_BYTES);
     });
   }
 

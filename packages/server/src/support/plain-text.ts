@@ -1,8 +1,10 @@
-import { stripVTControlCharacters } from "node:util";
-
 const MAX_LABEL_LENGTH = 80;
 const MAX_LINE_LENGTH = 200;
 const CONTROL_CHARACTERS = /\p{Cc}/gu;
+/** Node's `stripVTControlCharacters` takes many seconds over 80 kB of text that is made to slow it. */
+const SEQUENCES =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds escape sequences
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b(?:[()#][0-~]|[78=>cDEM])/g;
 
 /** Text that is safe to show on a terminal: trimmed, without control characters, and bounded. */
 export function plainText(text: string, maxCodePoints = MAX_LABEL_LENGTH, gap = ""): string {
@@ -19,7 +21,8 @@ export function optionalLabel(text: string | undefined): string | undefined {
 
 /** Text of several lines, with nothing in it that a terminal would act on. */
 export function plainLines(text: string): string {
-  return stripVTControlCharacters(text)
+  return text
+    .replace(SEQUENCES, "")
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }

@@ -161,6 +161,13 @@ export interface AttachedTerminal {
   detach(): void;
 }
 
+export interface AttachOptions {
+  /** The prefix will not reach the terminal. */
+  prefixTaken?: boolean;
+  /** The client has keys and a bar of its own, so the engine draws no status line. */
+  bare?: boolean;
+}
+
 /** How a user's terminal reaches a pane. */
 export type Attachment =
   /** `open` repaints the screen and its modes, then passes the pane's output through. */
@@ -202,8 +209,8 @@ export interface TerminalFocus {
   focus(paneId: string, origin?: Asker): Promise<void>;
   /** The pane that the asking terminal is at, for an engine that moves terminals itself. */
   paneInFront?(origin?: Asker): Promise<string | undefined>;
-  /** Makes the pane current for a new terminal. `prefixTaken`: the prefix will not reach it. */
-  attach(paneId: string, options?: { prefixTaken?: boolean }): Promise<Attachment>;
+  /** Makes the pane current for a new terminal. */
+  attach(paneId: string, options?: AttachOptions): Promise<Attachment>;
 }
 
 export interface TerminalOwner {

@@ -34,9 +34,9 @@ export function keyBar(board: Board, paneId: string, state: BarState, width: num
       ? [span(` ${prefixClash(state.prefix)} `, WARNING)]
       : [prefix, gap(1), ...hintLine(hints, width - prefix.width - LEAST_NEWS - 2), gap(1)];
   const room = width - widthOf(keys);
-  const where = pane && (pane.host ?? board.workspaceOf(pane)?.label);
-  const workspace = span(` ${where ?? ""} ›`, MUTED);
-  const name = span(` ${pane ? nameOf(pane) : ""}`, BOLD);
+  const label = pane && board.workspaceOf(pane)?.label;
+  const workspace = span(pane?.host ? "" : ` ${label ?? ""} ›`, MUTED);
+  const name = span(` ${pane?.host ? `${pane.host}/` : ""}${pane ? nameOf(pane) : ""}`, BOLD);
   const own = [name, gap(1), ...(pane ? stateOf(pane) : [])];
   const forms: Line[] = pane ? [[workspace, ...own], own, [name]] : [];
   const everyone = [...board.panes, ...board.hosts.flatMap(({ agents }) => agents)];

@@ -63,6 +63,7 @@ export async function streamPane(
   const close = (): void => connection.close();
   const resize = (): void => {
     if (settings.key_bar) output.rows = paneRows();
+    output.damaged = true;
     const size = { cols: terminal.size.columns, rows: paneRows() };
     connection.request("pane.resize", { pane_id: paneId, ...size }, NO_LIMIT).catch(ignore);
   };

@@ -2,6 +2,7 @@ import { endTerminalProcesses } from "../../process/end-processes.js";
 import type {
   Asker,
   Attachment,
+  AttachOptions,
   Engine,
   EngineHost,
   EngineOptions,
@@ -109,12 +110,12 @@ export class TmuxEngine implements Engine {
     return this.link.roster.paneIdOf(terminal?.pane);
   }
 
-  attach(paneId: string, { prefixTaken = false } = {}): Promise<Attachment> {
+  attach(paneId: string, options: AttachOptions = {}): Promise<Attachment> {
     const { server } = this.link;
     return this.link.inTurnOn(paneId, async (pane) => {
       await this.makeCurrent(pane);
       await server.ensureSocket();
-      return { kind: "command", argv: attachCommand(server.command, pane.window, prefixTaken) };
+      return { kind: "command", argv: attachCommand(server.command, pane.window, options) };
     });
   }
 

@@ -3,6 +3,7 @@
 // the dashboard or the settings, it is in a third session, the view's cover.
 import { VIEW_PANE_VARIABLE, VIEW_VARIABLE } from "@nagi/protocol";
 import { quote } from "shell-quote";
+import type { AttachOptions } from "../engine.js";
 import { PANE_ID_OPTION, TAKEN_PREFIX_OPTION } from "./appearance.js";
 import { type Command, PANES_SESSION } from "./syntax.js";
 
@@ -33,12 +34,13 @@ export function viewCommands(view: string, window: string): Command[] {
 export function attachCommand(
   tmux: readonly string[],
   window: string,
-  prefixTaken: boolean,
+  { prefixTaken, bare }: AttachOptions,
 ): string[] {
   const view = viewName("$$");
   const commands = [
     ...viewCommands(view, window),
     ...(prefixTaken ? [["set", "-F", "-t", `=${view}:`, TAKEN_PREFIX_OPTION, "#{prefix}"]] : []),
+    ...(bare ? [["set", "-t", `=${view}:`, "status", "off"]] : []),
     // Last, since attaching gives the current window the terminal's size.
     ["attach", "-t", `=${view}`],
   ];
