@@ -52,6 +52,11 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
     me.resize(80, 28);
     await expect.poll(() => me.lines().at(-1)).toMatch("far/docs");
     await me.press(`${PREFIX}a`, INBOX);
+    // Once its pane is left, the agent is no longer looked at.
+    const heard = me.heard.notifications.length;
+    await here.client.request("agent.answer", { target: "far/docs", key: "1", wait: true });
+    await here.client.request("agent.ask", { target: "far/docs", text: "tool", wait: false });
+    await expect.poll(() => me.heard.notifications.slice(heard).join()).toMatch("needs you");
     await me.press("\x1b", /far\/docs .* d detach/);
     process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
     await me.sees("The link to far is lost.");

@@ -63,8 +63,7 @@ it("two machines that list each other each notify once, and list each agent once
   await Promise.all([one.start(), two.start()]);
   await addHost(one, "two", prefixOf(two));
   await addHost(two, "one", prefixOf(one));
-  // The first pane has the focus.
-  const [, pane, last] = [await two.openPane(), await two.openPane(), await two.openPane()];
+  const [pane, last] = [await two.openPane(), await two.openPane()];
   const events = await one.client.subscribe([{ type: "pane.notification" }]);
   onTestFinished(() => events.close());
 
