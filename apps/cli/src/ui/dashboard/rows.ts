@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type HistoryEntry, needOf, type PaneInfo } from "@nagi/protocol/client";
+import { type HistoryEntry, type HostInfo, needOf, type PaneInfo } from "@nagi/protocol/client";
 import type { Board } from "../board.js";
 import { agentOf, directoryOf, pastPlaceOf, placeOf } from "../pane-facts.js";
 import type { Look } from "../theme.js";
@@ -74,9 +74,7 @@ export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left" | "hos
     const own = leftRow(left, row?.left || row?.pane.agent ? undefined : row);
     rows.set(own.id, own);
   }
-  for (const pane of board.hosts.flatMap(({ agents }) => agents)) {
-    rows.set(pane.pane_id, hostRow(pane));
-  }
+  for (const host of board.hosts) for (const row of rowsOfHost(host)) rows.set(row.id, row);
   const since = (row: Row): number => (waits(row) ? (row.since ?? 0) : 0);
   return [...rows.values()].sort(
     (a, b) => placeInOrder(a)[0] - placeInOrder(b)[0] || since(a) - since(b),
@@ -96,6 +94,15 @@ function paneRow(pane: PaneInfo, label: string, number: number): PaneRow {
     since: pane.agent ? pane.status_since_ms : undefined,
     pane,
   };
+}
+
+/** Any change brings a new object for its host, so the rows of the others need not be made again. */
+const hostRows = new WeakMap<HostInfo, PaneRow[]>();
+
+function rowsOfHost(host: HostInfo): PaneRow[] {
+  const rows = hostRows.get(host) ?? host.agents.map(hostRow);
+  hostRows.set(host, rows);
+  return rows;
 }
 
 function hostRow(pane: PaneInfo): PaneRow {
