@@ -89,6 +89,8 @@ describe("--purge", () => {
     const theirs = [
       "adapters/mine/index.js",
       "history/2020.json",
+      "sessions/shop-fix/.git",
+      "sessions/shop-fix/server.log",
       "sessions/w/notes.md",
       "shop-login/server.log",
     ];

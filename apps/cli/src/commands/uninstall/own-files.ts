@@ -107,7 +107,8 @@ function sortOut(
     if (!stat) continue;
     const relative = `${folder}${name}${stat.isDirectory() ? "/" : ""}`;
     const isTree = whole([ADAPTER_COPY]).test(relative);
-    if (!own.test(relative) || (stat.isSymbolicLink() && !OWN_LINK.test(name))) {
+    const isCheckout = !isTree && stat.isDirectory() && existsSync(join(path, ".git"));
+    if (!own.test(relative) || isCheckout || (stat.isSymbolicLink() && !OWN_LINK.test(name))) {
       found.kept.push(path);
     } else if (stat.isDirectory() && !isTree) {
       merge(found, withFolder(path, sortOut(top, relative, own)));
