@@ -1,6 +1,7 @@
 import { commandHooks, defineAdapter, hookScript, tomlKey } from "@nagi/core";
 import manifest from "../package.json";
 import { hooksEnabled, trusted } from "./checks.js";
+import { daemon } from "./daemon.js";
 import { input } from "./input.js";
 import { restore } from "./restore.js";
 import { screen } from "./screen.js";
@@ -31,6 +32,27 @@ export const codex = defineAdapter({
   authority: "session",
   process: {
     executables: ["codex"],
+    headless: [
+      "exec",
+      "e",
+      "review",
+      "login",
+      "logout",
+      "mcp",
+      "mcp-server",
+      "plugin",
+      "app-server",
+      "remote-control",
+      "completion",
+      "update",
+      "doctor",
+      "sandbox",
+      "debug",
+      "queue",
+      "exec-server",
+      "features",
+      "agents",
+    ],
     scriptPaths: ["@openai/codex/"],
     switchSources: ["startup", "clear", "resume", "compact"],
     childMarkers: [
@@ -46,6 +68,7 @@ export const codex = defineAdapter({
     ],
     toolEnv: { NO_COLOR: "1", PAGER: "cat", GIT_PAGER: "cat", GH_PAGER: "cat" },
     sharedDaemon: true,
+    daemonArgument: "--managed-daemon",
   },
   configDir: { default: "~/.codex", overrides: { CODEX_HOME: "{}" } },
   changes: [
@@ -68,6 +91,7 @@ export const codex = defineAdapter({
   screen,
   input,
   transcript,
+  daemon,
 
   resumeCommand: (conversation) => ["codex", "resume", conversation],
   restore,

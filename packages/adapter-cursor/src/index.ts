@@ -31,7 +31,11 @@ export const cursor = defineAdapter({
   packageVersion: manifest.version,
   authority: "session",
   // Its installer also links `agent`, a name too common to trust unless it leads here.
-  process: { executables: ["cursor-agent"], scriptPaths: ["/cursor-agent/versions/"] },
+  process: {
+    executables: ["cursor-agent"],
+    headless: ["-p", "--print", "login", "update", "mcp"],
+    scriptPaths: ["/cursor-agent/versions/"],
+  },
   configDir: { default: "~/.cursor", overrides: { CURSOR_CONFIG_DIR: "{}" } },
   changes: [
     script,

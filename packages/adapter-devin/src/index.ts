@@ -28,7 +28,12 @@ export const devin = defineAdapter({
   aliases: ["devin-cli"],
   packageVersion: manifest.version,
   authority: "session",
-  process: { executables: ["devin"], names: ["devin-cli"], childMarkers: ["DEVIN_PROJECT_DIR"] },
+  process: {
+    executables: ["devin"],
+    headless: ["-p", "--print", "acp", "auth"],
+    names: ["devin-cli"],
+    childMarkers: ["DEVIN_PROJECT_DIR"],
+  },
   configDir: { default: "~/.config/devin", overrides: { XDG_CONFIG_HOME: "{}/devin" } },
   changes: [
     script,

@@ -22,7 +22,7 @@ export const droid = defineAdapter({
   aliases: ["factory", "factory-droid"],
   packageVersion: manifest.version,
   authority: "session",
-  process: { executables: ["droid"] },
+  process: { executables: ["droid"], headless: ["exec", "daemon", "mcp", "update"] },
   configDir: { default: "~/.factory", overrides: { FACTORY_HOME_OVERRIDE: "{}/.factory" } },
   changes: [script, ...registration(script)],
   screen,

@@ -33,6 +33,17 @@ export const hermes = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["hermes"],
+    headless: [
+      "-q",
+      "--query",
+      "gateway",
+      "serve",
+      "dashboard",
+      "acp",
+      "webapp",
+      "setup",
+      "update",
+    ],
     names: ["hermes-agent"],
     // Newer installs from source run `python3 -I -c TEXT ARGS`.
     inlineScripts: ["hermes_bootstrap"],
@@ -45,7 +56,7 @@ export const hermes = defineAdapter({
       label: "plugin",
       comment: "#",
       // One file, so that it loads whether or not Hermes imports it as a package.
-      source: () => hooks.replace("from .reporter import Reporter\n", () => reporter),
+      source: () => hooks.replace("from .reporter import Reporter, find_address\n", () => reporter),
     }),
     ownedFile({
       path: `${FOLDER}/plugin.yaml`,

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { renameSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -205,4 +205,16 @@ it("catches a returning server up on the session and the last turn", async () =>
   for (const call of [...turn, ...turn, ...turn]) await fire(call);
   renameSync(`${socketPath}~`, socketPath);
   await expect.poll(() => outline(received)).toMatch(/^resume:b2c3 (working idle ?)+$/);
+});
+
+it("reports outside a pane to the server that watches there", async () => {
+  const state = scratchHome().path("state");
+  mkdirSync(`${state}/nagi/outside`, { recursive: true });
+  const env = { NAGI_ENV: undefined, NAGI_PANE_ID: undefined, XDG_STATE_HOME: state };
+  const { received, socketPath, fire, end } = await start({ env });
+  await fire(prompted[0]);
+  writeFileSync(`${state}/nagi/outside/.watcher`, `1 2\n${socketPath}\n`);
+  await expect.poll(() => outline(received)).toBe(prompted[1]);
+  expect(received[0].params.pane_id).toBe(`pid:${received[0].params.ancestors[0].pid}`);
+  expect(await end()).toEqual({ exitCode: 0, output: "" });
 });

@@ -13,6 +13,20 @@ export const kilo = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["kilo", "kilocode"],
+    headless: [
+      "run",
+      "serve",
+      "web",
+      "acp",
+      "github",
+      "daemon",
+      "remote",
+      "auth",
+      "providers",
+      "mcp",
+      "upgrade",
+      "models",
+    ],
     // The launcher may start a cached copy of the binary.
     names: [".kilo"],
     // A daemon would run the plugin with the variables of the pane that started it.

@@ -12,7 +12,12 @@ export const mastracode = defineAdapter({
   aliases: ["mastra", "mastra-code"],
   packageVersion: manifest.version,
   authority: "lifecycle",
-  process: { executables: ["mastracode"], scriptPaths: ["/mastracode/dist/"], noVersionFlag: true },
+  process: {
+    executables: ["mastracode"],
+    headless: ["-p", "--prompt", "--acp"],
+    scriptPaths: ["/mastracode/dist/"],
+    noVersionFlag: true,
+  },
   configDir: { default: "~/.mastracode", create: true },
   changes: [
     script,

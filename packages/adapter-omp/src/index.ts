@@ -53,6 +53,7 @@ export const omp = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["omp"],
+    headless: ["-p", "--print", "acp"],
     // After /restart it runs as `bun .../dist/cli.js`.
     scriptPaths: ["@oh-my-pi/pi-coding-agent/"],
     childMarkers: ["OMPCODE"],

@@ -14,6 +14,18 @@ export const opencode = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["opencode"],
+    headless: [
+      "run",
+      "serve",
+      "web",
+      "acp",
+      "github",
+      "auth",
+      "providers",
+      "mcp",
+      "upgrade",
+      "models",
+    ],
     // The npm package gives the binary this name on every system.
     names: ["opencode.exe"],
     childMarkers: ["OPENCODE", "OPENCODE_PID"],

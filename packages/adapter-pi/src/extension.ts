@@ -62,7 +62,7 @@ function followBlockedChannel(api: ExtensionApi, activity: Activity): void {
   );
 }
 
-/** Call once per factory call, since subagents share the module. `undefined` outside a pane. */
+/** Call once per factory call, since subagents share the module. `undefined` with nowhere to report. */
 export function createExtension(
   api: ExtensionApi,
   { agent, args, quits }: ExtensionOptions,

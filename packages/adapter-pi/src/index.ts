@@ -40,6 +40,7 @@ export const pi = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["pi"],
+    headless: ["-p", "--print", "--export", "install", "update", "config", "auth", "mcp"],
     scriptPaths: ["@earendil-works/pi-coding-agent/", "@mariozechner/pi-coding-agent/"],
     childMarkers: ["PI_CODING_AGENT"],
     switchSources: ["new", "resume", "fork"],

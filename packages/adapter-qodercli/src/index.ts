@@ -22,6 +22,7 @@ export const qodercli = defineAdapter({
   authority: "session",
   process: {
     executables: ["qodercli"],
+    headless: ["-p", "--print", "--acp"],
     names: ["qoderclicn", "qodercn"],
     scriptPaths: ["@qoder-ai/qodercli/"],
   },

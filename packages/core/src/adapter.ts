@@ -1,3 +1,4 @@
+import type { AgentDaemon } from "./daemon.js";
 import type { Environment } from "./environment.js";
 import type { HookRunner } from "./hook/hook-runner.js";
 import type { AdapterFacts } from "./schemas/facts.js";
@@ -50,6 +51,8 @@ export interface TopicsRequest extends AdapterContext {
 export interface IntegrationAdapter extends AdapterFacts {
   /** How the agent runs a shell hook. */
   readonly hookRunner?: HookRunner;
+  /** Where states come from in a terminal that Nagi cannot read. */
+  readonly daemon?: AgentDaemon;
   /** The package that a user added it from. The CLI sets this; built-in adapters have none. */
   readonly addedFrom?: string;
 

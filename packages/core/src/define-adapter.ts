@@ -87,6 +87,7 @@ export function defineAdapter(definition: AdapterDefinition): IntegrationAdapter
     screen: definition.screen,
     input: definition.input,
     statusFile: definition.statusFile,
+    daemon: definition.daemon,
     events,
     hookRunner: changes[0].runner,
 

@@ -1,3 +1,4 @@
+import type { AgentDaemon } from "./daemon.js";
 import type { Check } from "./doctor/check.js";
 import type { Probe } from "./doctor/probe.js";
 import type { ConfigDir } from "./install/config-dir.js";
@@ -45,6 +46,8 @@ export interface AdapterDefinition {
   /** How its dialogs and its prompt box are drawn, and which keys answer. */
   input?: InputFacts;
   statusFile?: StatusFileFacts;
+  /** It must run in the server's process, so that of an added adapter is not used. */
+  daemon?: AgentDaemon;
   transcript?: TranscriptFacts;
   /**
    * The argument list that reopens a conversation. `reference` is its id or, with

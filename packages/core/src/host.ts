@@ -13,6 +13,7 @@ export {
   type HookInterpreter,
   type HookMemory,
 } from "./hook/interpreter.js";
+export { OUTSIDE_FOLDER, outsideSender, WATCHER_FILE } from "./hook/outside.js";
 export { brokenLinkFault, decodeText, readText, writeRefusal } from "./install/disk.js";
 export { runPlan } from "./install/writer.js";
 export { nodeProgram } from "./node-program.js";

@@ -8,6 +8,7 @@ export { hooksSwitch } from "./changes/switch-check.js";
 export { type TomlHookEntry, type TomlHooksOptions, tomlHooks } from "./changes/toml-hooks.js";
 export { type TomlKeyOptions, tomlKey } from "./changes/toml-key.js";
 export { type YamlListItemOptions, yamlListItem } from "./changes/yaml-list-item.js";
+export type * from "./daemon.js";
 export { defineAdapter } from "./define-adapter.js";
 export type { AdapterDefinition, AgentVersionFacts } from "./definition.js";
 export type { Check, Fault } from "./doctor/check.js";

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { createReporter, neverThrow, trackActivity } from "../src/plugin/index.js";
@@ -36,6 +36,23 @@ async function listen(reply = '{"id":"","result":{"type":"ok"}}\n') {
 describe("the reporter", () => {
   it.each(["NAGI_ENV", "NAGI_PANE_ID", "NAGI_SOCKET_PATH"])("is absent without %s", (name) => {
     expect(createReporter({ agent: "acme", env: { ...env, [name]: "" } })).toBeUndefined();
+  });
+
+  it("is absent outside a pane, unless the user has Nagi watch there", async () => {
+    const HOME = dirname(env.NAGI_SOCKET_PATH);
+    const folder = join(HOME, ".local/state/nagi/outside");
+    expect(createReporter({ agent: "acme", env: { HOME } })).toBeUndefined();
+    mkdirSync(folder, { recursive: true });
+    expect(createReporter({ agent: "acme", env: { HOME, NAGI_ENV: "1" } })).toBeUndefined();
+    expect(createReporter({ agent: "acme", env: { HOME, XDG_STATE_HOME: HOME } })).toBeUndefined();
+
+    // The server comes later.
+    createReporter({ agent: "acme", env: { HOME } }).state("blocked");
+    const { requests } = await listen();
+    writeFileSync(join(folder, ".watcher"), `1 2\n${env.NAGI_SOCKET_PATH}\n`);
+    await expect
+      .poll(() => requests)
+      .toMatchObject([{ params: { pane_id: `pid:${process.pid}`, state: "blocked" } }]);
   });
 
   it("sends in order, skips repeats, and puts the session on each state", async () => {

@@ -20,6 +20,7 @@ export const ERROR_CODES = [
   "agent_read_unavailable",
   "agent_answer_unavailable",
   "agent_not_idle",
+  "agent_out_of_reach",
   "question_changed",
   "conversation_not_found",
   "conversation_ambiguous",

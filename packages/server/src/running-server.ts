@@ -1,11 +1,11 @@
 import { dropFolderOf } from "@nagi/core/host";
-import { ApiError } from "@nagi/protocol";
 import type { Handlers } from "./api/handlers.js";
-import type { Receive } from "./api/report-methods.js";
+import { type Receive, receiveDropped } from "./api/report-methods.js";
 import type { Router } from "./api/router.js";
 import { readLivePanes } from "./conversations/live-file.js";
 import { openElsewhere } from "./conversations/other-sessions.js";
 import type { SavedSession } from "./conversations/session-format.js";
+import type { OutsideWatch } from "./outside/outside-watch.js";
 import type { ServerHandle, StopOptions } from "./server-handle.js";
 import type { ServedSocket } from "./socket/socket-server.js";
 import type { History } from "./subscribers/history.js";
@@ -19,6 +19,7 @@ import type { ReportIntake } from "./tracking/intake.js";
 import type { Knowledge } from "./tracking/senses.js";
 import type { Tracker } from "./tracking/tracker.js";
 import { createEngineHost } from "./workspaces/engine-host.js";
+import { runsConversation } from "./workspaces/occupants.js";
 import type { Panes } from "./workspaces/panes.js";
 import { type Restored, restore } from "./workspaces/restore.js";
 
@@ -32,6 +33,7 @@ interface Parts {
   intake: ReportIntake;
   receive: Receive;
   panes: Panes;
+  outside: OutsideWatch;
   renewEngine(): Promise<void>;
   history: History;
   saver: Saver;
@@ -71,13 +73,18 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
     let restored: Restored;
     history.recall(saved.exited ?? []);
     try {
+      // First, so that no pane resumes a conversation that the user has opened elsewhere.
+      await parts.outside.applySettings();
       const survivors = await panes.engine().start(host);
       restored = await restore(panes, knowledge, {
         ...{ saved, live, survivors, socketPath, catchUp },
         record: (pane) => history.follow(pane),
-        elsewhere: (conversation) => openElsewhere(history.store, panes.inspector, conversation),
+        elsewhere: async (conversation) =>
+          [...registry.guests.values()].find((guest) => runsConversation(guest, conversation))
+            ?.id ?? openElsewhere(history.store, panes.inspector, conversation),
       });
     } catch (error) {
+      await parts.outside.pause();
       stopTracking();
       await panes.engine().stop("keep");
       throw error;
@@ -95,10 +102,7 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
       adapters: () => knowledge.settings.catalog.adapters,
       log: (message) => log.info(message),
       onReport: (report, { cwd }) => {
-        const applied = parts.receive(report, cwd).catch((error: unknown) => {
-          // A hook may well outlive its pane, and has nobody to take a refusal.
-          if (!(error instanceof ApiError)) log.error("applying a hook's event", error);
-        });
+        const applied = receiveDropped(parts.receive, log, report, cwd);
         // A pane that has yet to be restored publishes nothing, and its agent may have moved on.
         const pane = backlog && registry.panes.get(report.params.pane_id);
         if (pane) void pane.agent.inTurn(() => history.follow(pane));
@@ -150,6 +154,7 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
     const opening = [...tracker.agents.values()].filter(({ watched }) => !watched);
     await Promise.allSettled(opening.map((agent) => agent.refresh()));
     await intake.routed();
+    await parts.outside.pause();
     stopTracking();
   }
 

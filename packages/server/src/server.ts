@@ -8,7 +8,7 @@ import type { Handlers } from "./api/handlers.js";
 import { historyMethods } from "./api/history-methods.js";
 import { hostMethods } from "./api/host-methods.js";
 import { paneMethods } from "./api/pane-methods.js";
-import { receiver, reportMethods } from "./api/report-methods.js";
+import { receiveDropped, receiver, reportMethods } from "./api/report-methods.js";
 import { Router } from "./api/router.js";
 import { serverMethods } from "./api/server-methods.js";
 import { findTarget } from "./api/target.js";
@@ -18,6 +18,7 @@ import { loadSettings } from "./config/settings.js";
 import { HistoryStore } from "./conversations/history-store.js";
 import { loadSession } from "./conversations/session-file.js";
 import { Hosts } from "./hosts/hosts.js";
+import { OutsideWatch } from "./outside/outside-watch.js";
 import { ProcessInspector } from "./process/inspector.js";
 import { writePidFile } from "./process/pid-file.js";
 import { runServer } from "./running-server.js";
@@ -78,7 +79,7 @@ export async function buildServer(
 
     const knowledge = { settings, env, log };
     const tracker = new Tracker(clock, knowledge);
-    const intake = new ReportIntake(tracker, knowledge);
+    const intake = new ReportIntake(tracker, knowledge, (...from) => outside.senderOf(...from));
     const registry = new Registry(tracker);
     const login = new Login(join(stateDir, "ssh-agent"), clock, log);
     login.note(env);
@@ -91,16 +92,24 @@ export async function buildServer(
     const saver = new Saver(registry, history, files, clock, log);
     const events = new ClientEvents(registry, settings);
     const notify = notifier(knowledge, socketPath, (data) => events.send(data));
+    const receive = receiver(intake, saver);
+    const outside: OutsideWatch = new OutsideWatch({
+      ...{ paths, registry, tracker, inspector, knowledge, owned: socket.owned },
+      onReport: (report, { cwd }) => receiveDropped(receive, log, report, cwd),
+      offer: (conversations) => history.offer(conversations, inspector),
+    });
     // In this order, clients hear of a status, then of its pane, and then get the notification.
     tracker.changes.subscribe((change) => events.agentChanged(change));
     tracker.changes.subscribe((change) => registry.follow(change));
     tracker.changes.subscribe((change) =>
-      notify.agentChanged(change, registry.panes.get(change.agent.id)),
+      notify.agentChanged(change, registry.findRow(change.agent.id)),
     );
     tracker.changes.subscribe((change) =>
-      history.agentChanged(change, registry.panes.get(change.agent.id)),
+      history.agentChanged(change, registry.findRow(change.agent.id)),
     );
     tracker.changes.subscribe((change) => saver.agentChanged(change, engine.kind === "tmux"));
+    tracker.changes.subscribe((change) => outside.agentChanged(change));
+    registry.changes.subscribe((change) => outside.workspaceChanged(change));
     registry.changes.subscribe((change) => updateBorders(change, engine, registry, settings));
     registry.changes.subscribe((change) => events.workspaceChanged(change));
     registry.changes.subscribe((change) => history.workspaceChanged(change));
@@ -123,9 +132,8 @@ export async function buildServer(
     const linkHosts = (): void => hosts.set((!paths.session && settings.config.hosts) || {});
     settings.reloads.subscribe(linkHosts);
 
-    const receive = receiver(intake, saver);
     const ownHandlers = (stop: ServerHandle["stop"], restored: Restored): Handlers => ({
-      ...serverMethods(panes, knowledge, {
+      ...serverMethods(panes, knowledge, outside, {
         version,
         socketPath,
         startedAt,
@@ -147,7 +155,10 @@ export async function buildServer(
       return forwardToHosts(ownHandlers(stop, restored), hosts, isLocal, clock);
     };
     const parts = { knowledge, tracker, intake, receive, panes, history, saver, socket, router };
-    const server = await runServer({ ...parts, socketPath, renewEngine, handlersFor }, saved);
+    const server = await runServer(
+      { ...parts, outside, socketPath, renewEngine, handlersFor },
+      saved,
+    );
     void server.closed.then(() => login.close());
     void server.closed.then(() => hosts.close());
     log.info(

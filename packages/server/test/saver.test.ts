@@ -23,7 +23,7 @@ it("keeps a dead pane in the last save, though changes keep coming while it clos
     closed = true;
   });
   while (!closed) {
-    for (const type of ["run", "conversation"]) saver.agentChanged({ type });
+    for (const type of ["run", "conversation"]) saver.agentChanged({ type, agent: pane.agent });
     await new Promise(setImmediate);
   }
   await closing;

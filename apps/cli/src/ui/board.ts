@@ -116,7 +116,7 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
       connection.request("events.subscribe", { subscriptions }, PATIENT),
       connection.request("server.info", {}, PATIENT),
       connection.request("workspace.list", {}, PATIENT),
-      connection.request("pane.list", {}, PATIENT),
+      connection.request("pane.list", { outside: true }, PATIENT),
       // A server from before the history refuses this, and is still of use.
       connection.request("events.subscribe", HISTORY, PATIENT).then(
         () => this.#readLeft(),

@@ -15,7 +15,7 @@ export async function sharedCheckoutWarning(
   program: string | undefined,
 ): Promise<string | undefined> {
   try {
-    const { panes } = await new NagiClient({ socketPath }).request("pane.list", {});
+    const { panes } = await new NagiClient({ socketPath }).request("pane.list", { outside: true });
     const started = panes.find(({ pane_id }) => pane_id === paneId);
     if (started?.cwd === undefined) return undefined;
     const others = panes.filter((pane) => pane !== started);

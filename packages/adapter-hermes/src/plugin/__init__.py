@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 
-from .reporter import Reporter
+from .reporter import Reporter, find_address
 
 ROOT_PLATFORMS = ("cli", "tui")
 # These serve many terminals, and keep the variables of whichever pane started them.
@@ -158,16 +158,15 @@ def _command(argv):
 
 
 def register(ctx):
-    socket_path = os.environ.get("NAGI_SOCKET_PATH")
-    pane_id = os.environ.get("NAGI_PANE_ID")
-    if os.environ.get("NAGI_ENV") != "1" or not socket_path or not pane_id:
+    address = find_address(os.environ)
+    if not address:
         return
     owner = str(os.getpid())
     nested = os.environ.get(OWNER_VARIABLE, owner) != owner
     if nested or _command(sys.argv) in SHARED_COMMANDS:
         return
 
-    pane = Pane(Reporter(socket_path, pane_id), owner)
+    pane = Pane(Reporter(*address), owner)
     # Reentrant, in case a hook fires from a signal handler while another is running.
     lock = threading.RLock()
     for hook in vars(Pane):

@@ -18,6 +18,28 @@ MAX_QUEUED = 128
 MAX_ANCESTORS = 32
 
 
+def find_address(env):
+    """A function that gives the socket's path, and the id to report under. None for nowhere.
+
+    Outside a pane there is an address only if the user has Nagi watch such agents.
+    """
+    socket_path, pane_id = env.get("NAGI_SOCKET_PATH"), env.get("NAGI_PANE_ID")
+    if env.get("NAGI_ENV") == "1" and socket_path and pane_id:
+        return (lambda: socket_path), pane_id
+    home, state = env.get("HOME", ""), env.get("XDG_STATE_HOME", "")
+    if env.get("NAGI_ENV") or pane_id or not os.path.isabs(home):
+        return None
+    if not os.path.isabs(state):
+        state = os.path.join(home, ".local/state")
+    folder = os.path.join(state, "nagi/outside")
+
+    def watcher_socket():
+        with open(os.path.join(folder, ".watcher"), "rb") as watcher:
+            return watcher.read().partition(b"\n")[2].rstrip(b"\n")
+
+    return (watcher_socket, f"pid:{os.getpid()}") if os.path.isdir(folder) else None
+
+
 def read_ancestors():
     """This process and its parents, nearest first. Without /proc, only two bare pids."""
     ancestors = []
@@ -124,7 +146,7 @@ class Reporter:
             # A connection per request, because some servers close after the first reply.
             with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as connection:
                 connection.settimeout(REPLY_TIMEOUT)
-                connection.connect(self._socket_path)
+                connection.connect(self._socket_path())
                 connection.sendall(json.dumps(request).encode() + b"\n")
                 return bool(connection.recv(4096))
         except OSError:

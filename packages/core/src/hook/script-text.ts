@@ -2,6 +2,7 @@ import { quote } from "shell-quote";
 import type { EventTable } from "../schemas/events.js";
 import { DROP_FORMAT, MAX_DROP_FILES } from "./drop-file.js";
 import { tableVariables, tracesEveryEvent } from "./event-table.js";
+import { OUTSIDE_FOLDER, OUTSIDE_PREFIX, WATCHER_FILE } from "./outside.js";
 import socketHook from "./socket-hook.ts?bundle";
 
 /** The argument that makes the script record its parent processes. */
@@ -18,16 +19,30 @@ export function scriptText(agent: string, table: EventTable): string {
   const values = variables.map((name) => ` "\${${name}-}"`).join("");
   const condition = tracesEveryEvent(table) ? "" : `[ "\${1-}" != ${TRACE_ARGUMENT} ] || `;
   return `#!/bin/sh
-# Passes the agent's event to the Nagi pane that it runs in. Prints nothing and always exits 0.
+# Passes the agent's event to Nagi. Prints nothing and always exits 0.
 exec >/dev/null 2>&1
 
-if [ "\${NAGI_ENV-}" != 1 ] || [ -z "\${NAGI_SOCKET_PATH-}" ] || [ -z "\${NAGI_PANE_ID-}" ]; then
+ignore() {
   LC_ALL=C cat
   exit 0
+}
+
+# Outside a pane, only a running server that watches such agents is told.
+outside=
+if [ -z "\${NAGI_ENV-}\${NAGI_PANE_ID-}" ]; then
+  case \${XDG_STATE_HOME-} in /*) outside=$XDG_STATE_HOME ;; *) outside=\${HOME-}/.local/state ;; esac
+  outside=$outside/nagi/${OUTSIDE_FOLDER}
+  watcher=$outside/${WATCHER_FILE}
+  [ -r "$watcher" ] && read -r pid descriptor <"$watcher" || ignore
+  [ "/proc/$pid/fd/$descriptor" -ef "$watcher" ] || { [ ! -d /proc/self ] && kill -0 "$pid"; } || ignore
+elif [ "\${NAGI_ENV-}" != 1 ] || [ -z "\${NAGI_SOCKET_PATH-}" ] || [ -z "\${NAGI_PANE_ID-}" ]; then
+  ignore
 fi
 
 # The processes above this one show whether the pane's own agent is speaking, or one it started.
 parents() {
+  # Outside a pane the way up is long, and the server looks up the rest.
+  [ -z "$outside" ] || { printf '%s\\n%s 0 0 %s' "$pid" "$pid" "$name"; return; }
   echo "$PPID"
   [ -r /proc/self/stat ] || { ps -A -o pid= -o ppid= -o pgid= -o ucomm=; return; }
   set -- - "$PPID"
@@ -45,8 +60,25 @@ has_room() {
   [ $# -lt ${MAX_DROP_FILES} ]
 }
 
-# Nagi's own server collects events from a folder beside its socket.
-if [ "\${NAGI_DROP_DIR-}" = "$NAGI_SOCKET_PATH.drop" ] && has_room; then
+# Finds the nearest process above this one that is no shell.
+find_sender() {
+  pid=$PPID
+  while [ "$pid" -gt 1 ]; do
+    if [ -d /proc/self ]; then
+      read -r name <"/proc/$pid/comm" || return
+    else
+      set -- - - - $(ps -o ppid= -o ucomm= -p "$pid")
+      name=\${5-}
+    fi
+    case $name in sh | bash | dash | ash | zsh | ksh | fish) ;; *) return 0 ;; esac
+    [ ! -d /proc/self ] || { read -r stat <"/proc/$pid/stat" && set -- $stat; } || return
+    pid=$4
+  done
+  return 1
+}
+
+drop() {
+  has_room || return
   umask 077
   {
     printf '${format}\\000'${values}
@@ -55,7 +87,15 @@ if [ "\${NAGI_DROP_DIR-}" = "$NAGI_SOCKET_PATH.drop" ] && has_room; then
     LC_ALL=C cat
     printf '\\000end\\000'
   } >>"$NAGI_DROP_DIR/$NAGI_PANE_ID.$$" && exit 0
+}
+
+if [ -n "$outside" ]; then
+  find_sender && NAGI_DROP_DIR=$outside NAGI_PANE_ID=${OUTSIDE_PREFIX}$pid && drop "$@"
+  ignore
 fi
+
+# Nagi's own server collects events from a folder beside its socket.
+[ "\${NAGI_DROP_DIR-}" != "$NAGI_SOCKET_PATH.drop" ] || drop "$@"
 
 # Any other host gets standard reports on its socket.
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS

@@ -14,11 +14,11 @@ export interface Outbox {
 }
 
 /** Resolves with whether the server answered. A refusal is an answer: repeating would not help. */
-function deliver(socketPath: string, report: Report): Promise<boolean> {
+function deliver(socketPath: () => string, report: Report): Promise<boolean> {
   return new Promise<boolean>((resolve) => {
     const line = `${JSON.stringify({ id: `${report.params.source}:${report.params.seq}`, ...report })}\n`;
     // A connection per request, because some servers close after the first reply.
-    const socket = createConnection({ path: socketPath });
+    const socket = createConnection({ path: socketPath() });
     const finish = (answered: boolean): void => {
       clearTimeout(deadline);
       socket.destroy();
@@ -48,7 +48,7 @@ function stillRelevant(queue: Report[]): Report[] {
   );
 }
 
-export function createOutbox(socketPath: string): Outbox {
+export function createOutbox(socketPath: () => string): Outbox {
   let queue: Report[] = [];
   let sending: Promise<void> | undefined;
   let retry: NodeJS.Timeout | undefined;

@@ -5,6 +5,7 @@ import type {
   ReportParams,
   SessionParams,
 } from "@nagi/protocol";
+import { findAddress } from "./address.js";
 import { readAncestors } from "./ancestors.js";
 import { createOutbox } from "./outbox.js";
 
@@ -83,7 +84,8 @@ function fitted({ prompt, answer, error, ...rest }: ReportedTurn): ReportedTurn 
 }
 
 /**
- * Returns the reporter for this process's pane, or `undefined` outside a pane.
+ * Returns the reporter for this process's pane. Outside a pane it is `undefined`, unless the user
+ * has Nagi watch such agents.
  *
  * @example
  * const reporter = createReporter({ agent: "acme" });
@@ -97,10 +99,10 @@ export function createReporter({
   env = process.env,
   args,
 }: ReporterOptions): Reporter | undefined {
-  const { NAGI_ENV, NAGI_SOCKET_PATH, NAGI_PANE_ID } = env;
-  if (NAGI_ENV !== "1" || !NAGI_SOCKET_PATH || !NAGI_PANE_ID) return undefined;
+  const address = findAddress(env);
+  if (!address) return undefined;
 
-  const outbox = createOutbox(NAGI_SOCKET_PATH);
+  const outbox = createOutbox(address.socketPath);
   const agent_args = args && args.join("").length <= MAX_ARGS_LENGTH ? [...args] : undefined;
   let ancestors: Ancestor[] | undefined;
   let session: SessionParams = {};
@@ -109,7 +111,7 @@ export function createReporter({
 
   const envelope = (): ReportParams => {
     ancestors ??= readAncestors();
-    return { pane_id: NAGI_PANE_ID, source: `nagi:${agent}`, agent, seq: nextSeq(), ancestors };
+    return { pane_id: address.paneId, source: `nagi:${agent}`, agent, seq: nextSeq(), ancestors };
   };
 
   return {

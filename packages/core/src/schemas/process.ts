@@ -23,6 +23,8 @@ export const processSchema = v.object({
   scriptPaths: optional(words),
   /** Fragments of the text that its launcher has an interpreter run, as in `python3 -c TEXT ARGS`. */
   inlineScripts: optional(words),
+  /** Flags and subcommands with which it holds no conversation on its terminal, such as `-p`. */
+  headless: optional(words),
   /** Variables that the agent's panes need. */
   paneEnv: optional(table(variable, envValue)),
   /** Variables that it sets for its children, which must not leak from a server into panes. */
@@ -33,6 +35,8 @@ export const processSchema = v.object({
   noVersionFlag: optional(truthy),
   /** Its hooks may run in a daemon that has another pane's environment. */
   sharedDaemon: optional(truthy),
+  /** An argument that only that daemon has, which tells it from a headless run outside the panes. */
+  daemonArgument: optional(word),
   /**
    * The start sources with which it changes conversation while running. Any other start is taken
    * for a nested run, unless the report's ancestors show otherwise. Default: any newer conversation

@@ -88,6 +88,10 @@ const paneFields = {
   /** The name of the git repository that the agent works in. Its worktrees share that name. */
   repo: optionalText,
   branch: optionalText,
+  /** Where it runs: in a pane of Nagi's, in the user's own tmux, or in any other terminal. */
+  place: v.optional(v.picklist(["pane", "tmux", "terminal"])),
+  /** What Nagi cannot see of it in that place, as a sentence. */
+  blind_spot: optionalText,
   /** The host that it runs on, unless that is this machine. Its ids then start with `HOST/`. */
   host: optionalText,
   /** Set while its host cannot be reached. Its status is then `unknown`. */

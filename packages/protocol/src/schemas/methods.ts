@@ -71,6 +71,12 @@ export const methods = {
     result: results.ok,
   },
 
+  /** Says why a process is not watched. Without `pid`: each agent that would report to this server. */
+  "watch.explain": {
+    params: v.object({ pid: v.optional(v.pipe(count, v.minValue(1))) }),
+    result: results.watchExplain,
+  },
+
   "profile.list": { params: nothing, result: results.profileList },
 
   "workspace.create": {
@@ -86,7 +92,11 @@ export const methods = {
   },
   "workspace.close": { params: v.object(workspace), result: results.ok },
 
-  "pane.list": { params: v.object({ workspace_id: optionalText }), result: results.paneList },
+  "pane.list": {
+    /** With `outside`, and no workspace, the agents outside Nagi's panes are listed too. */
+    params: v.object({ workspace_id: optionalText, outside: optionalFlag }),
+    result: results.paneList,
+  },
   /** Here `pane_id` may be any target, so that a client can turn a name into an id. */
   "pane.get": { params: v.object(pane), result: results.paneInfo },
   "pane.split": {

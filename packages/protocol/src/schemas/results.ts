@@ -118,6 +118,20 @@ export const hostList = v.object({ type: v.literal("host_list"), hosts: v.array(
 
 export const hostInfo = v.object({ type: v.literal("host_info"), host: hostSchema });
 
+export const watchExplain = v.object({
+  type: v.literal("watch_explain"),
+  processes: v.array(
+    v.object({
+      pid: count,
+      agent: v.optional(text),
+      /** Its row, if it is watched. */
+      pane_id: v.optional(text),
+      /** Why it is not, as the end of a sentence. */
+      reason: v.optional(text),
+    }),
+  ),
+});
+
 export const historyList = v.object({
   type: v.literal("history_list"),
   /** Newest first. */

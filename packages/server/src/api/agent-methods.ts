@@ -28,7 +28,7 @@ export function agentMethods(
 
   return {
     "agent.list": () => {
-      const listed = registry.listPanes().filter(isAgent);
+      const listed = registry.listRows().filter(isAgent);
       return { type: "agent_list", agents: listed.map((pane) => describeAgent(pane, settings)) };
     },
     "agent.get": ({ target }) => {
@@ -38,7 +38,8 @@ export function agentMethods(
     },
     "agent.explain": async ({ target }) => {
       const pane = findAgent(target);
-      const explain = await explainPane(pane, panes.engine().terminal(pane.id), knowledge);
+      const reader = pane.guest ? pane.guest.terminal : panes.terminal(pane);
+      const explain = await explainPane(pane, reader, knowledge);
       return { type: "agent_explain", explain };
     },
     "agent.read": async ({ target, turns: count }) => {
@@ -83,11 +84,18 @@ export function agentMethods(
     },
     "agent.focus_next": async ({ origin }) => {
       const inFront = await panes.engine().paneInFront?.(origin);
-      const at = registry.panes.get(inFront ?? "") ?? registry.focused?.activePane;
+      const guests = [...registry.guests.values()];
+      await Promise.allSettled(guests.map(({ guest }) => guest?.terminal?.refresh()));
+      const reachable = guests.filter(({ guest }) => guest?.terminal?.hasClient);
+      const fromNagi = origin?.view ?? origin?.pane;
+      const at =
+        reachable.find(({ guest }) => !fromNagi && guest?.terminal?.inFront) ??
+        registry.panes.get(inFront ?? "") ??
+        registry.focused?.activePane;
       // One that is still unread has not been visited, so the round has yet to begin.
       const from = at?.agent.state.shown.status === "blocked" ? at : undefined;
       const need = (pane: Pane): Standing => needOf(describePane(pane, settings));
-      const pane = nextInNeed(registry.listPanes(), need, from);
+      const pane = nextInNeed([...registry.listPanes(), ...reachable], need, from);
       if (pane) await panes.focus(pane, origin);
       return { type: "agent_focused", agent: pane && describeAgent(pane, settings) };
     },

@@ -9,7 +9,7 @@ import { promptOf, typePrompt } from "../tracking/asking/prompt.js";
 import { awaitBeginning, awaitEnd, turnAfterNow } from "../tracking/asking/turn.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { TrackedAgent } from "../tracking/tracked-agent.js";
-import type { Pane } from "../workspaces/pane.js";
+import { guestTerminalOf, type Pane } from "../workspaces/pane.js";
 import type { Handlers } from "./handlers.js";
 
 const SENT: Ending = { outcome: "sent" };
@@ -34,7 +34,9 @@ export function askingMethods(
     client: Client,
     work: (exchange: Exchange) => Promise<Ending>,
   ): Promise<Result<"agent.ask">> {
-    const { agent } = findAgent(target);
+    const pane = findAgent(target);
+    if (pane.guest) await guestTerminalOf(pane).refresh();
+    const { agent } = pane;
     const controller = new AbortController();
     const { signal } = controller;
     const exchange = new Exchange(agent, knowledge, signal);

@@ -3,28 +3,32 @@ import type { Settings } from "../config/settings.js";
 import type { Client } from "../socket/client-connection.js";
 import { describePane, idsOf } from "../subscribers/describe.js";
 import { asStream } from "../terminals/command-stream.js";
-import { type AttachedTerminal, DEFAULT_SIZE } from "../terminals/engine.js";
+import { type AttachedTerminal, type Attachment, DEFAULT_SIZE } from "../terminals/engine.js";
 import { checkVariables } from "../workspaces/environment.js";
+import { guestTerminalOf } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, OK } from "./handlers.js";
 
 export function attachMethods(
-  { registry, engine, environments }: Panes,
+  panes: Panes,
   settings: Settings,
 ): Handlers<"pane.attach" | "pane.resize" | "pane.send_text"> {
+  const { registry, engine, environments } = panes;
   const attached = new WeakMap<Client, { paneId: string; terminal: AttachedTerminal }>();
 
   return {
     "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken, stream }, client) => {
-      const pane = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
       if (attached.has(client)) {
         throw new ApiError("invalid_request", "this connection is already attached to a pane");
       }
       checkVariables(caller_env);
       if (caller_env) environments.login.note(caller_env);
-      const offered = await engine().attach(pane_id, { prefixTaken: prefix_taken, bare: stream });
+      const offered: Attachment = pane.guest
+        ? { kind: "command", argv: guestTerminalOf(pane).attachCommand }
+        : await engine().attach(pane_id, { prefixTaken: prefix_taken, bare: stream });
       const attachment = stream ? await asStream(offered, environments.inherited()) : offered;
-      if (registry.has(pane)) registry.focus(pane);
+      if (!pane.guest && registry.has(pane)) registry.focus(pane);
       if (attachment.kind === "command") return { type: "attach_command", argv: attachment.argv };
 
       client.afterAnswer(() => {
@@ -45,10 +49,10 @@ export function attachMethods(
     },
     // From an attached terminal it is the user's typing, which also tells whether they are looking.
     "pane.send_text": async ({ pane_id, text }, client) => {
-      const { id } = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
       const current = attached.get(client);
-      if (current?.paneId === id) current.terminal.input(text);
-      else await engine().terminal(id).sendText(text);
+      if (current?.paneId === pane.id) current.terminal.input(text);
+      else await panes.terminal(pane).sendText(text);
       return OK;
     },
     "pane.resize": ({ pane_id, cols, rows }, client) => {

@@ -28,14 +28,14 @@ export function eventMethods(
         ...new Map(given.map((each) => [JSON.stringify(each), each])).values(),
       ];
       const filters = subscriptions.filter((each) => each.type === STATUS_EVENT);
-      for (const { pane_id } of filters) if (pane_id !== undefined) registry.pane(pane_id);
+      for (const { pane_id } of filters) if (pane_id !== undefined) registry.row(pane_id);
 
       client.afterAnswer(() => {
         const deliver = (wanted: readonly Subscription[], event: NagiEvent): void => {
           if (wanted.some((subscription) => wants(subscription, event))) client.send(event);
         };
         const byStatus = filters.filter(({ agent_status }) => agent_status !== undefined);
-        for (const pane of byStatus.length > 0 ? registry.listPanes() : []) {
+        for (const pane of byStatus.length > 0 ? registry.listRows() : []) {
           deliver(byStatus, { event: STATUS_EVENT, data: describeStatus(pane) });
         }
         client.hold(events.listen((event) => deliver(subscriptions, event)));
@@ -51,7 +51,7 @@ export function eventMethods(
           `only ${WAIT_EVENT} with a pane_id and an agent_status can be waited for`,
         );
       }
-      const current = describeStatus(registry.pane(pane_id));
+      const current = describeStatus(registry.row(pane_id));
       const cleanUps: (() => void)[] = [];
       const data = await new Promise<StatusEvent["data"]>((resolve, reject) => {
         if (current.agent_status === agent_status) resolve(current);

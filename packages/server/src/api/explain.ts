@@ -2,7 +2,7 @@ import { ApiError, type Explanation } from "@nagi/protocol";
 import type { CatalogEntry } from "../config/catalog.js";
 import { type Authorship, authorship } from "../model/status.js";
 import type { TrackedState } from "../model/tracked-state.js";
-import { describeConversation } from "../subscribers/describe.js";
+import { blindSpotOf, describeConversation } from "../subscribers/describe.js";
 import type { TerminalReader } from "../terminals/engine.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { Pane } from "../workspaces/pane.js";
@@ -11,11 +11,11 @@ import { findMissingIntegration, resumeWarnings } from "./explain-resume.js";
 /** Says who authors a pane's state, what the screen rules see, and which reports were ignored. */
 export async function explainPane(
   pane: Pane,
-  reader: TerminalReader,
+  reader: TerminalReader | undefined,
   knowledge: Knowledge,
 ): Promise<Explanation> {
   await pane.agent.refresh();
-  const live = await reader.screen();
+  const live = await reader?.screen();
   const { state, screenWatch } = pane.agent;
   const { run, reporter, conversation, shown, ignored } = state;
   const current = authorship(state);
@@ -28,7 +28,7 @@ export async function explainPane(
 
   const entry = knowledge.settings.catalog.find(current.agent);
   const skipped = reporter?.official ?? false;
-  const seen = run && !skipped ? entry?.detector.explain(live) : undefined;
+  const seen = run && live && !skipped ? entry?.detector.explain(live) : undefined;
   const { warning, ...screen } = { warning: entry?.detector.warning, ...seen };
   const missing = await findMissingIntegration(knowledge, state);
   const reports = current.author === "integration" || current.author === "custom";
@@ -45,7 +45,7 @@ export async function explainPane(
       reason:
         current.author === "screen" && screenWatch?.settledByAgent
           ? "The screen leaves the state open, and the agent's own status file settles it."
-          : reasonFor(current, state, entry),
+          : (!live && reasonWithoutScreen(current, state)) || reasonFor(current, state, entry),
     },
     agent_session: conversation && describeConversation(conversation),
     screen_detection_skipped: skipped,
@@ -58,9 +58,20 @@ export async function explainPane(
             `${missing.config_dir} has no integration, so this agent cannot be resumed. Run: ${missing.fix}`,
           ]
         : []),
+      ...[blindSpotOf(pane, knowledge.settings) ?? []].flat(),
       ...resumeWarnings(knowledge.settings, state),
     ],
   };
+}
+
+function reasonWithoutScreen(
+  { author, state }: Authorship,
+  { run }: TrackedState,
+): string | undefined {
+  if (author === "integration" || author === "custom" || run?.suspended) return undefined;
+  return state === "unknown"
+    ? "Its terminal cannot be read, and the agent has given no status."
+    : "Its terminal cannot be read, so the agent's own status decides.";
 }
 
 function reasonFor(

@@ -5,7 +5,7 @@ import { optionalLabel, plainText } from "../support/plain-text.js";
 import type { TerminalReader } from "../terminals/engine.js";
 import { linesWanted } from "../terminals/terminal-text.js";
 import type { Knowledge } from "../tracking/senses.js";
-import { agentHasLeft, type Pane } from "../workspaces/pane.js";
+import { agentHasLeft, guestTerminalOf, type Pane } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import { createPane } from "./create-pane.js";
 import { type Handlers, OK } from "./handlers.js";
@@ -15,13 +15,12 @@ type Typing = "send_keys" | "send_input";
 type Verb = "list" | "get" | "split" | "focus" | "rename" | "close" | "read" | Typing;
 
 export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.${Verb}`> {
-  const { registry, engine } = panes;
+  const { registry } = panes;
   const { settings } = knowledge;
   return {
-    "pane.list": ({ workspace_id }) => {
-      const listed = registry.listPanes(
-        workspace_id === undefined ? undefined : [registry.workspace(workspace_id)],
-      );
+    "pane.list": ({ workspace_id, outside }) => {
+      const within = workspace_id === undefined ? undefined : [registry.workspace(workspace_id)];
+      const listed = outside && !within ? registry.listRows() : registry.listPanes(within);
       return { type: "pane_list", panes: listed.map((pane) => describePane(pane, settings)) };
     },
     "pane.get": ({ pane_id }) => {
@@ -47,12 +46,12 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
       return { type: "pane_info", pane: describePane(pane, settings) };
     },
     "pane.focus": async ({ pane_id, origin }) => {
-      const pane = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
       await panes.focus(pane, origin);
       return { type: "pane_info", pane: describePane(pane, settings) };
     },
     "pane.rename": ({ pane_id, label }) => {
-      const pane = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
       registry.renamePane(pane, optionalLabel(label));
       return { type: "pane_info", pane: describePane(pane, settings) };
     },
@@ -61,11 +60,12 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
       return OK;
     },
     "pane.send_keys": async ({ pane_id, keys }) => {
-      await engine().terminal(registry.pane(pane_id).id).type({ keys });
+      await panes.terminal(registry.row(pane_id)).type({ keys });
       return OK;
     },
     "pane.send_input": async ({ pane_id, text = "", keys = [], guard }) => {
-      const pane = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
+      if (pane.guest) guestTerminalOf(pane);
       // One character is how a dialog is answered.
       const guarded = guard && !/^.?$/su.test(text);
       const check = (): void => checkAgentIsThere(settings.catalog, pane, guard?.target ?? pane.id);
@@ -73,8 +73,8 @@ export function paneMethods(panes: Panes, knowledge: Knowledge): Handlers<`pane.
       return OK;
     },
     "pane.read": async ({ pane_id, source, lines, format = "text" }) => {
-      const pane = registry.pane(pane_id);
-      const terminal = engine().terminal(pane_id);
+      const pane = registry.row(pane_id);
+      const terminal = panes.terminal(pane);
       const [text, alternate] = await Promise.all([
         terminal.read({ source, lines, format }),
         lacksScrollback(terminal, linesWanted({ source, lines })),

@@ -1,6 +1,7 @@
 import { ApiError, type Report, type Result, type SessionParams } from "@nagi/protocol";
 import type { Settings } from "../config/settings.js";
 import type { Saver } from "../subscribers/saver.js";
+import type { Log } from "../support/log.js";
 import { optionalLabel } from "../support/plain-text.js";
 import type { ReportIntake } from "../tracking/intake.js";
 import type { Registry } from "../workspaces/registry.js";
@@ -21,6 +22,18 @@ export function receiver(intake: ReportIntake, saver: Saver): Receive {
   };
 }
 
+/** Applies a hook's event. A hook may well outlive its pane, and has nobody to take a refusal. */
+export function receiveDropped(
+  receive: Receive,
+  log: Log,
+  report: Report,
+  cwd: string | undefined,
+): Promise<unknown> {
+  return receive(report, cwd).catch((error: unknown) => {
+    if (!(error instanceof ApiError)) log.error("applying a hook's event", error);
+  });
+}
+
 export function reportMethods(
   receive: Receive,
   registry: Registry,
@@ -34,7 +47,7 @@ export function reportMethods(
     "pane.release_agent": (params) => receive({ method: "pane.release_agent", params }),
 
     "pane.clear_agent_authority": async ({ pane_id, seq, ...params }) => {
-      const { agent } = registry.pane(pane_id);
+      const { agent } = registry.row(pane_id);
       const source = optionalLabel(params.source);
       const ignored = await agent.inTurn(() => agent.dispatch({ type: "clear", source, seq }));
       if (saver.unsaved) await saver.saved();
@@ -42,7 +55,7 @@ export function reportMethods(
     },
 
     "pane.report_metadata": ({ pane_id, ...report }) => {
-      const pane = registry.pane(pane_id);
+      const pane = registry.row(pane_id);
       const agent =
         report.agent === undefined ? undefined : settings.catalog.identify(report.agent).id;
       const guards = { agent, applies_to_source: optionalLabel(report.applies_to_source) };

@@ -120,10 +120,14 @@ export class Resumer {
 
   async #findRunning({ conversation }: HistoryRecord): Promise<Resumed | undefined> {
     const find = (): Pane[] =>
-      this.panes.registry.listPanes().filter((pane) => runsConversation(pane, conversation));
+      this.panes.registry.listRows().filter((pane) => runsConversation(pane, conversation));
     // It may have left a moment ago.
     await Promise.all(find().map(({ agent }) => agent.refresh()));
     const [pane] = find();
+    if (pane?.guest) {
+      const message = `the conversation is open in ${pane.id}, outside Nagi's panes. End it there first`;
+      throw new ApiError("conversation_open_elsewhere", message);
+    }
     return pane && { pane, notes: [], wasRunning: true };
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { PROTOCOL_VERSION, type Result, type ServerInfo } from "@nagi/protocol";
+import type { OutsideWatch } from "../outside/outside-watch.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, type MethodsOf, OK } from "./handlers.js";
@@ -20,8 +21,9 @@ export interface ServerControl {
 export function serverMethods(
   { registry, engine }: Panes,
   { settings, log }: Knowledge,
+  outside: OutsideWatch,
   { version, socketPath, startedAt, restored, stop }: ServerControl,
-): Handlers<"ping" | "profile.list" | MethodsOf<"server.">> {
+): Handlers<"ping" | "profile.list" | "watch.explain" | MethodsOf<"server.">> {
   const programFiles = [process.execPath, fileURLToPath(import.meta.url)];
   const info = (): Result<"server.info"> => ({
     type: "server_info",
@@ -49,12 +51,17 @@ export function serverMethods(
       if (ui.prefix !== prefix) await engine().setPrefix?.(ui.prefix);
       const later = `The ${server.engine} engine takes effect after: nagi server restart`;
       if (!["auto", engine().kind].includes(server.engine)) log.warn("config:engine", later);
-      for (const pane of registry.listPanes()) {
+      for (const pane of registry.listRows()) {
         await pane.agent.settingsChanged();
-        registry.updatePane(pane);
+        if (registry.has(pane)) registry.updatePane(pane);
       }
+      await outside.applySettings();
       return info();
     },
+    "watch.explain": async ({ pid }) => ({
+      type: "watch_explain",
+      processes: await outside.explain(pid),
+    }),
     "profile.list": async () => ({
       type: "profile_list",
       profiles: (await settings.readProfiles()).usable.map(({ name, agent }) => ({ name, agent })),

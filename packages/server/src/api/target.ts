@@ -6,7 +6,7 @@ import type { Registry } from "../workspaces/registry.js";
 
 /** The one pane with this id, else with this name, else with this agent, else with this label. */
 export function findTarget(registry: Registry, catalog: Catalog, target: string): Pane | undefined {
-  const panes = registry.listPanes();
+  const panes = registry.listRows();
   const agent = catalog.find(target)?.known.id ?? target;
   const tests: ((pane: Pane) => boolean)[] = [
     (pane) => pane.id === target || terminalIdOf(pane) === target,

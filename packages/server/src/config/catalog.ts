@@ -75,6 +75,7 @@ async function loadEntry(adapter: IntegrationAdapter, from: Sources): Promise<Ca
     ...facts.executables,
     ...(facts.names ?? []),
     ...(facts.scriptPaths ?? []),
+    ...(facts.headless ?? []),
     ...(facts.childMarkers ?? []),
     ...Object.values(facts.paneEnv ?? {}),
     ...variableNames(restore),

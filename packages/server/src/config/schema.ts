@@ -69,6 +69,13 @@ export const configSchema = table({
   ),
   session: v.optional(table({ resume_agents_on_restore: v.optional(flag, true) }), {}),
   history: v.optional(table({ enabled: v.optional(flag, true) }), {}),
+  watch: v.optional(
+    table({
+      /** Whether the default session also follows agents that run outside Nagi's panes. */
+      outside: v.optional(flag, false),
+    }),
+    {},
+  ),
   agents: v.optional(
     v.record(
       v.string(),

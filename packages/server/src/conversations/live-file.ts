@@ -9,7 +9,7 @@ import { programName } from "./launchers.js";
 const pid = v.pipe(v.number(), v.integer(), v.minValue(2));
 const flag = v.optional(v.boolean());
 
-const livePaneSchema = v.object({
+export const livePaneSchema = v.object({
   id: v.string(),
   pid,
   statusSince: v.number(),

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import type { Arguments, Cover, Launch, Profile, StartedCommand } from "../model/launch.js";
-import { saveVariables, variableNames } from "../model/variables.js";
+import { isInSight, SIGNS_OF_SIGHT, saveVariables, variableNames } from "../model/variables.js";
 import { type IdentifiedAgent, identifyAgent, isAgentPath } from "../process/identify-agent.js";
 import type { ProcessInspector } from "../process/inspector.js";
 import type { ProcessInfo } from "../process/process-table.js";
@@ -105,7 +105,7 @@ async function traceRoute(inspector: ProcessInspector, sighting: Sighting): Prom
     route.launcher = { args: started.launcher, split: false, variables: fixed(started.env) };
   } else if (outer) {
     // The environment of a program such as `sudo` cannot be read.
-    const readable = (await of(outer.pid)(["NAGI_ENV"])).NAGI_ENV !== undefined;
+    const readable = isInSight(await of(outer.pid)(SIGNS_OF_SIGHT));
     const variables = of(readable ? outer.pid : pid);
     route.launcher = { args: outer.argv, split: inspector.source.splitsArguments, variables };
   } else {
@@ -179,7 +179,7 @@ async function saveEnvironment(
     (name) => !script || !assigns(script.text, name),
   );
   const restore = { ...adapter.restore, credentialEnv: keys };
-  return saveVariables(await variables(variableNames(restore)), restore);
+  return saveVariables(await variables([...variableNames(restore), ...SIGNS_OF_SIGHT]), restore);
 }
 
 function launcherOf({ command }: Profile, adapter: IntegrationAdapter): string | undefined {

@@ -25,6 +25,7 @@ export const IGNORED = {
   officialReporter: "an official integration is reporting this pane's state",
   customConversation: "only an official integration can set a session",
   stray: "it comes from a shared daemon, and no single pane fits it",
+  unwatched: "it comes from no agent that this server watches",
   notReporter: "this source is not the pane's reporter",
 } as const;
 

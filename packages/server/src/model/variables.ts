@@ -25,6 +25,13 @@ export function variableNames(restore: RestoreFacts): string[] {
   ];
 }
 
+/** Every agent has one of these, unless the system does not show its environment. */
+export const SIGNS_OF_SIGHT: readonly string[] = ["NAGI_ENV", "HOME"];
+
+export function isInSight(had: Environment): boolean {
+  return SIGNS_OF_SIGHT.some((name) => had[name] !== undefined);
+}
+
 /** What may be saved of an agent's environment. */
 export function saveVariables(
   had: Environment,
@@ -39,8 +46,8 @@ export function saveVariables(
   for (const name of [...plain, ...secretNames(restore), ...inUse]) {
     const value = had[name];
     if (value === undefined) {
-      // Without the pane's own variable, the environment is out of sight and a gap means nothing.
-      if (had.NAGI_ENV !== undefined && plainNames(restore).includes(name)) env[name] = null;
+      // Where the environment is out of sight, a gap means nothing.
+      if (isInSight(had) && plainNames(restore).includes(name)) env[name] = null;
     } else if (plain.includes(name) && maySave(value)) env[name] = value;
     else if (value !== "") secrets[name] = fingerprint(value);
   }

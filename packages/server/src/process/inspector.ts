@@ -45,6 +45,10 @@ export class ProcessInspector {
     return row !== undefined && row.state !== "gone" && row.pgid === root?.foregroundPgid;
   }
 
+  async pids(): Promise<number[]> {
+    return this.source.linux?.pids() ?? (await this.source.table()).all().map(({ pid }) => pid);
+  }
+
   async state(pid: number): Promise<ProcessRow["state"]> {
     return (await this.source.row(pid))?.state ?? "gone";
   }

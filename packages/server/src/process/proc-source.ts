@@ -1,9 +1,14 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { uptime } from "node:os";
 import type { ProcessRow, ProcessSource, Program } from "./process-table.js";
 import { isBusyState, stateOf } from "./process-table.js";
 import { realPathsOf } from "./program-paths.js";
 
 const DELETED = " (deleted)";
+const TICK_MS = 10;
+const NAMESPACES = ["ns/mnt", "ns/net", "ns/pid", "ns/user"];
+
+let boot: string | undefined;
 
 /** Linux. `/proc` is memory, so blocking reads are cheaper than a trip to the thread pool. */
 export function procSource(): ProcessSource {
@@ -14,7 +19,7 @@ export function procSource(): ProcessSource {
   /** Panes that are closed together share one scan. */
   function all(): ProcessRow[] {
     if (!scanned) {
-      scanned = rows(readdirSync("/proc").filter((name) => /^\d+$/.test(name)));
+      scanned = rows(pidNames());
       process.nextTick(() => {
         scanned = undefined;
       });
@@ -30,8 +35,21 @@ export function procSource(): ProcessSource {
     row: async (pid) => row(pid),
     environment: async (pid) => read(pid, "environ").split("\0"),
     startTime,
+    startedAt,
     cwd,
+    linux: {
+      pids: () => pidNames().map(Number),
+      startTicks,
+      isOwn: (pid) => unlessGone(() => statSync(`/proc/${pid}`).uid) === process.getuid?.(),
+      outputOf: (pid) => linkedFile(pid, "fd/1"),
+      isConfined: (pid) =>
+        NAMESPACES.some((link) => linkedFile(pid, link) !== linkedFile(process.pid, link)),
+    },
   };
+}
+
+function pidNames(): string[] {
+  return readdirSync("/proc").filter((name) => /^\d+$/.test(name));
 }
 
 async function program(pid: number): Promise<Program> {
@@ -43,10 +61,19 @@ async function cwd(pid: number): Promise<string | undefined> {
   return linkedFile(pid, "cwd");
 }
 
+function startTicks(pid: number): string | undefined {
+  return read(pid, "stat").split(")").at(-1)?.split(" ")[20];
+}
+
+async function startedAt(pid: number): Promise<number | undefined> {
+  const ticks = startTicks(pid);
+  return ticks ? Date.now() - uptime() * 1000 + Number(ticks) * TICK_MS : undefined;
+}
+
 /** Clock ticks since the machine started, and which of its starts that was. */
 async function startTime(pid: number): Promise<string | undefined> {
-  const ticks = read(pid, "stat").split(")").at(-1)?.split(" ")[20];
-  const boot = unlessGone(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+  const ticks = startTicks(pid);
+  boot ??= unlessGone(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
   return ticks && boot ? `${ticks} ${boot.trim()}` : undefined;
 }
 

@@ -61,7 +61,22 @@ export interface ProcessSource {
   environment(pid: number): Promise<readonly string[]>;
   /** When it started, as text that tells it from a later process with the same pid. */
   startTime(pid: number): Promise<string | undefined>;
+  /** The same by the wall clock, to within a second or two. */
+  startedAt?(pid: number): Promise<number | undefined>;
   cwd(pid: number): Promise<string | undefined>;
+  /** What only `/proc` tells. */
+  readonly linux?: {
+    /** Every pid, for far less than the table costs. */
+    pids(): number[];
+    /** When it started, as `/proc/<pid>/stat` has it. */
+    startTicks(pid: number): string | undefined;
+    /** Whether it runs as this user. */
+    isOwn(pid: number): boolean;
+    /** The file that is its standard output. */
+    outputOf(pid: number): string | undefined;
+    /** Whether it sees other files, processes, users or networks than this process does. */
+    isConfined(pid: number): boolean;
+  };
 }
 
 export function isBusyState(code: string): boolean {

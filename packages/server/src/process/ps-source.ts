@@ -113,6 +113,7 @@ export function psSource(tools: SystemTools = macosTools): ProcessSource {
     row,
     environment: async (pid) => (await learnOf(pid))?.environment ?? [],
     startTime: async (pid) => (await learnOf(pid))?.startTime,
+    startedAt: async (pid) => Date.parse(`${(await learnOf(pid))?.startTime} UTC`) || undefined,
     cwd,
   };
 }

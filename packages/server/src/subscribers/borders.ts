@@ -12,6 +12,7 @@ export function updateBorders(
   registry: Registry,
   settings: Settings,
 ): void {
+  if ("pane" in change && change.pane.guest) return;
   const decorateWorkspace = ({ id, label, number, status, panes }: Workspace): void => {
     if (!to.decorateWorkspace) return;
     const needs = panes.map((pane) => needOf(describePane(pane, settings)));

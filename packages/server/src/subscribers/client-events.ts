@@ -25,7 +25,7 @@ export class ClientEvents {
 
   agentChanged(change: TrackedChange): void {
     const { id, state } = change.agent;
-    const pane = this.registry.panes.get(id);
+    const pane = this.registry.findRow(id);
     if (pane && change.type === "status") this.#sendStatus(describeStatus(pane, change.to));
     if (!pane || change.type !== "identity") return;
     this.send({ type: "pane_agent_detected", ...idsOf(pane), agent: state.shown.agent });

@@ -4,7 +4,7 @@ import { differencesOf, profileOf } from "../conversations/holds.js";
 import { presentation } from "../model/changes.js";
 import { type Conversation, officialSource, type TrackedState } from "../model/tracked-state.js";
 import { turnFacts } from "../model/turn.js";
-import { type Pane, terminalIdOf, type Workspace } from "../workspaces/pane.js";
+import { type Pane, placeOf, terminalIdOf, type Workspace } from "../workspaces/pane.js";
 
 export function describeConversation({ agent, id, path }: Conversation): PaneInfo["agent_session"] {
   const kind = path === undefined ? "id" : "path";
@@ -28,6 +28,7 @@ export function describePane(pane: Pane, settings: Settings): PaneInfo {
   const launch = (state.run ?? conversation)?.launch;
   const resumable =
     conversation !== undefined &&
+    !pane.guest &&
     state.forgetAt === undefined &&
     settings.config.session.resume_agents_on_restore &&
     settings.catalog.find(conversation.agent) !== undefined &&
@@ -60,7 +61,19 @@ export function describePane(pane: Pane, settings: Settings): PaneInfo {
     unread: state.unread || undefined,
     repo: facts.repo,
     branch: facts.branch,
+    place: placeOf(pane),
+    blind_spot: blindSpotOf(pane, settings),
   };
+}
+
+/** Without its screen, some or all of an agent's dialogs go unnoticed. */
+export function blindSpotOf(pane: Pane, { catalog }: Settings): string | undefined {
+  const { run, reporter, screen } = pane.agent.state;
+  const adapter = catalog.find(run?.agent)?.adapter;
+  if (placeOf(pane) !== "terminal" || !adapter || reporter) return undefined;
+  const known = screen !== undefined && screen.state !== "unknown";
+  const unseen = known ? (adapter.daemon ?? adapter.statusFile)?.blindSpot : "what it is doing";
+  return unseen && `In this terminal Nagi cannot see ${unseen}.`;
 }
 
 export function describeAgent(pane: Pane, settings: Settings): AgentInfo {

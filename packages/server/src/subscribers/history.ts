@@ -1,9 +1,11 @@
 import { type HistoryRecord, RECORD_VERSION, recordKey } from "../conversations/history-format.js";
+import { isRunning } from "../conversations/history-search.js";
 import type { HistoryStore } from "../conversations/history-store.js";
 import { hasConversationOpen } from "../model/conversation.js";
 import { isBusy } from "../model/status.js";
 import { toDoOf } from "../model/to-do.js";
 import type { Conversation } from "../model/tracked-state.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import { Feed } from "../support/feed.js";
 import { messageOf } from "../support/server-error.js";
 import type { Knowledge } from "../tracking/senses.js";
@@ -104,6 +106,17 @@ export class History {
     for (const key of keys) {
       const record = this.store.read(key);
       if (record) this.#exited.set(key, record);
+    }
+  }
+
+  /** Lists conversations as exited, unless their processes run on. */
+  async offer(conversations: readonly Conversation[], inspector: ProcessInspector): Promise<void> {
+    for (const key of conversations.map(recordKey)) {
+      const record = this.store.read(key);
+      const isOpen = [...this.#kept.values()].some((kept) => kept.key === key && kept.open);
+      if (record && !isOpen && !(await isRunning(record, inspector))) {
+        this.#addExited({ key, record, open: false });
+      }
     }
   }
 

@@ -65,6 +65,7 @@ export class Saver {
   /** @param adoptable Whether the agent would outlive this server, so that its status is worth saving. */
   agentChanged(change: TrackedChange, adoptable: boolean): void {
     const { type, agent } = change;
+    if (this.registry.guests.has(agent.id)) return;
     const flipped = type === "status" && isBusy(change.from.status) !== isBusy(change.to.status);
     // The to-do list is written at once, but no report waits for that.
     if (type === "attention" || (flipped && agent.state.conversation)) void this.#flushSession();
@@ -76,6 +77,7 @@ export class Saver {
 
   workspaceChanged(change: WorkspaceChange): void {
     const { type } = change;
+    if ("pane" in change && change.pane.guest) return;
     if ("keep" in change && change.keep) {
       // A pane that died stays in the file until the server has clearly outlived it.
       const until = change.keep === "awhile" ? this.clock.now() + FORGET_MS : Infinity;

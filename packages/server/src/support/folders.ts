@@ -35,10 +35,13 @@ export function prepareFolders({ sessionDir, stateDir, socketPath }: NagiPaths):
 }
 
 /** What a server keeps in its state folder about the processes that run. */
-export function stateFiles({ stateDir }: NagiPaths): Record<"engine" | "live" | "pid", string> {
+export function stateFiles({
+  stateDir,
+}: NagiPaths): Record<"engine" | "live" | "outside" | "pid", string> {
   return {
     engine: join(stateDir, "engine"),
     live: join(stateDir, "live.json"),
+    outside: join(stateDir, "outside.json"),
     pid: join(stateDir, "server.pid"),
   };
 }

@@ -204,6 +204,20 @@ export interface Keyboard {
 
 export type Terminal = TerminalReader & Keyboard;
 
+/** A terminal that is the user's own. Nagi reads it and types there, and never opens or closes it. */
+export interface GuestTerminal extends Terminal {
+  /** Brings the next two up to date. */
+  refresh(): Promise<void>;
+  /** Whether the user has a terminal attached that `focus` could move. */
+  readonly hasClient: boolean;
+  /** Whether that terminal is here. */
+  readonly inFront: boolean;
+  /** Moves the terminal that the user used last here. @returns Whether there is one. */
+  focus(): Promise<boolean>;
+  /** What shows it in a new terminal. */
+  readonly attachCommand: string[];
+}
+
 export interface TerminalFocus {
   /** Makes the pane current, and shows it in the one terminal that asked. */
   focus(paneId: string, origin?: Asker): Promise<void>;

@@ -1,3 +1,4 @@
+import { outsideSender } from "@nagi/core/host";
 import { type Ancestor, ApiError, type Report, type SessionParams } from "@nagi/protocol";
 import type { Origin, ReportEvent } from "../model/events.js";
 import { IGNORED } from "../model/reports.js";
@@ -15,14 +16,26 @@ const MAX_MESSAGE_LENGTH = 200;
 /** How old a look at the foreground may be, when the report agrees with it and when it does not. */
 const FRESH_MS = { expected: 1000, surprising: 20 };
 
+/** A process outside the panes that has reported. */
+export interface Sender {
+  /** The tracked agent that it is, or that it runs under. */
+  id: string | undefined;
+  /** It, and then its parents. */
+  ancestors?: Ancestor[];
+  argv?: readonly string[];
+}
+
 /** Takes reports from the socket and the drop folder to the agent that they are about. */
 export class ReportIntake {
   /** Keeps a daemon's reports in order while each waits to learn its agent. */
   readonly #inTurn = takeTurns();
+  readonly #finding = new Map<number, Promise<unknown>>();
 
   constructor(
     private readonly tracker: Tracker,
     private readonly knowledge: Knowledge,
+    /** @param traced Whether the report comes with its sender's parents. */
+    private readonly senderOf?: (pid: number, traced: boolean) => Promise<Sender | undefined>,
   ) {}
 
   /**
@@ -30,9 +43,33 @@ export class ReportIntake {
    * @returns Why the report was ignored, if it was.
    */
   async receive(report: Report, cwd?: string): Promise<string | undefined> {
+    const { pane_id, agent, ancestors: sent = [] } = report.params;
+    const pid = outsideSender(pane_id);
+    if (pid === undefined) return this.#receive(report, pane_id, sent, cwd);
+    const sender = await this.#findSender(pid, sent.length > 0);
+    const mark = this.knowledge.settings.catalog.find(agent)?.adapter.process.daemonArgument;
+    const isDaemon = mark !== undefined && sender?.argv?.includes(mark);
+    if (sender?.id === undefined && !isDaemon) return IGNORED.unwatched;
+    const ancestors = (sent.length > 0 && sender?.ancestors) || sent;
+    return this.#receive(report, isDaemon ? pane_id : (sender?.id ?? pane_id), ancestors, cwd);
+  }
+
+  /** One process's reports keep their order while the first waits for its agent to be found. */
+  #findSender(pid: number, traced: boolean): Promise<Sender | undefined> {
+    const earlier = this.#finding.get(pid);
+    const finding = Promise.allSettled([earlier]).then(() => this.senderOf?.(pid, traced));
+    this.#finding.set(pid, finding);
+    return finding.finally(() => this.#finding.get(pid) === finding && this.#finding.delete(pid));
+  }
+
+  async #receive(
+    report: Report,
+    id: string,
+    sent: readonly Ancestor[],
+    cwd?: string,
+  ): Promise<string | undefined> {
     const { settings, log } = this.knowledge;
     const event = this.#toEvent(report, cwd);
-    const { pane_id: id, ancestors: sent = [] } = report.params;
     const args = "agent_args" in report.params ? report.params.agent_args : undefined;
     const viaDaemon =
       sent.length > 0 &&

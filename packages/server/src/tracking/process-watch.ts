@@ -159,7 +159,9 @@ export class ProcessWatch {
 
   async #jobOf({ pgid, processes, shellPid }: Foreground): Promise<Job | undefined> {
     const { run, job: known } = this.agent.state;
-    const found = identifyAgent(processes, this.knowledge.settings.catalog.adapters);
+    const { only } = this.processes;
+    const first = identifyAgent(processes, this.knowledge.settings.catalog.adapters);
+    const found = only && only.pid !== first?.pid ? undefined : first;
     if (run && processes.some(({ pid }) => pid === run.pid)) {
       // A wrapper's report can come before the agent inside it shows in the process table.
       const revealed = run.hidden && found !== undefined;
@@ -184,7 +186,7 @@ export class ProcessWatch {
     reported?: readonly string[],
   ): Promise<Launch | undefined> {
     const { settings } = this.knowledge;
-    const { inspector, rootPid, defaultEnv } = this.processes;
+    const { inspector, rootPid, defaultEnv, only } = this.processes;
     const { sighted, started } = this.agent.state.facts;
     const adapter = settings.catalog.find(agent)?.adapter;
     if (!adapter) return undefined;
@@ -194,7 +196,7 @@ export class ProcessWatch {
     const looked = (sighted?.pid === pid ? sighted.seen : undefined) ?? visible;
     const seen = reported && looked?.split !== false ? { args: reported, split: false } : looked;
     this.agent.note({ sighted: { pid, seen } });
-    return readLaunch(inspector, {
+    const launch = await readLaunch(inspector, {
       adapter,
       panePid: rootPid,
       job,
@@ -204,5 +206,8 @@ export class ProcessWatch {
       profiles: (await settings.readProfiles().catch(() => settings.profiles)).usable,
       paneEnv: defaultEnv(),
     });
+    // Outside a pane, the terminal itself may be inside a sandbox or a container.
+    const confined = only && inspector.source.linux?.isConfined(only.innerPid);
+    return confined ? { ...launch, launcher: launch.launcher ?? "a sandbox" } : launch;
   }
 }

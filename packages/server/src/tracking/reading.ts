@@ -20,7 +20,7 @@ export class Reading {
 
   constructor(
     private readonly agent: StateHolder,
-    private readonly subject: "screen" | "processes" | "transcript" | "repository",
+    private readonly subject: "screen" | "processes" | "transcript" | "repository" | "own status",
     private readonly log: Log,
     private readonly read: () => Promise<void>,
   ) {

@@ -51,7 +51,7 @@ export class ScreenWatch {
     private readonly knowledge: Knowledge,
   ) {
     this.#reading = new Reading(agent, "screen", knowledge.log, () => this.#scan());
-    this.#ownStatus = new OwnStatus(agent.clock, processes?.inspector, knowledge);
+    this.#ownStatus = new OwnStatus(agent.clock, processes, knowledge);
   }
 
   /** When the screen last went from rest to work, unless a report has accounted for that turn. */
@@ -88,7 +88,7 @@ export class ScreenWatch {
 
   stop(): void {
     this.#reading.stop();
-    this.#ownStatus.unwatch();
+    this.#ownStatus.stop();
   }
 
   get #now(): number {
@@ -108,7 +108,7 @@ export class ScreenWatch {
     if (terminalTitle !== agent.state.facts.terminalTitle) agent.note({ terminalTitle });
 
     const asked = runOnScreen(agent.state);
-    const own = asked && (await this.#ownStatus.read(asked));
+    const own = asked && (await this.#ownStatus.word(asked))?.state;
     const { screen: last, shown } = agent.state;
     const run = runOnScreen(agent.state);
     const { catalog } = this.knowledge.settings;
@@ -125,7 +125,7 @@ export class ScreenWatch {
     const dialogShows = seen.state === "blocked" && seen.visible;
     const written = (): void => this.#reading.dueBy(this.#now + OWN_STATUS_MS.afterWrite);
     if (own && !dialogShows && (isBusy(shown.status) || isBusy(verdict.state))) {
-      const watched = this.#working && this.#ownStatus.watch(written);
+      const watched = this.#working && this.#ownStatus.follow(written);
       if (!watched) this.#reading.dueBy(this.#now + OWN_STATUS_MS.poll);
     }
     const { state, visible, hold, matchedRule } = verdict;

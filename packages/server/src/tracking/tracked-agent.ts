@@ -9,6 +9,7 @@ import { RepoWatch } from "./repo-watch.js";
 import { ScreenWatch } from "./screen-watch.js";
 import type { Knowledge, Senses } from "./senses.js";
 import { StateHolder } from "./state-holder.js";
+import { StatusWatch } from "./status-watch.js";
 import { TurnWatch } from "./turn-watch.js";
 
 /** One agent's state, and the watches that bring it evidence. It knows of no pane or workspace. */
@@ -44,7 +45,7 @@ export class TrackedAgent extends StateHolder {
 
   /** Begins to gather evidence, and to publish changes. */
   watch(senses: Senses): void {
-    const { screen, processes } = senses;
+    const { screen, processes, status } = senses;
     this.#senses = senses;
     this.#screenWatch = screen && new ScreenWatch(this, screen, processes, this.knowledge);
     this.#processWatch = processes && new ProcessWatch(this, processes, this.knowledge);
@@ -52,6 +53,7 @@ export class TrackedAgent extends StateHolder {
     const fileWatches = [
       new TurnWatch(this, this.knowledge),
       new RepoWatch(this, this.knowledge.log),
+      ...(status ? [new StatusWatch(this, status, !screen, this.knowledge)] : []),
     ];
     this.#followers = this.#screenWatch ? [this.#screenWatch, ...fileWatches] : fileWatches;
     this.publishTo((changes) => {

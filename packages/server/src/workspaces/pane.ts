@@ -1,7 +1,9 @@
+import { ApiError } from "@nagi/protocol";
 import type { Status } from "../model/tracked-state.js";
+import type { GuestTerminal } from "../terminals/engine.js";
 import type { TrackedAgent } from "../tracking/tracked-agent.js";
 
-/** A terminal that Nagi owns. Only the registry changes it. */
+/** A terminal that Nagi owns, or with `guest` the row of an agent elsewhere. Only the registry changes it. */
 export interface Pane {
   readonly id: string;
   readonly workspace: Workspace;
@@ -14,6 +16,8 @@ export interface Pane {
   readonly agentNames: readonly string[];
   /** Counts the updates that clients were told of. */
   readonly revision: number;
+  /** Set for an agent outside Nagi's panes. Its `terminal` is there if that can be reached. */
+  readonly guest?: { readonly terminal: GuestTerminal | undefined };
 }
 
 /** A group of panes that are shown together. Only the registry changes it. */
@@ -52,8 +56,22 @@ export type WorkspaceChange =
   /** A name, a layout or the focus. */
   | { type: "rearranged" };
 
-export function terminalIdOf({ id }: Pane): string {
-  return `term_${id.replace(":", "")}`;
+export function placeOf({ guest }: Pane): "pane" | "tmux" | "terminal" {
+  if (!guest) return "pane";
+  return guest.terminal ? "tmux" : "terminal";
+}
+
+/** @throws ApiError unless the agent runs in the user's own tmux. */
+export function guestTerminalOf({ id, guest }: Pane): GuestTerminal {
+  if (guest?.terminal) return guest.terminal;
+  throw new ApiError(
+    "agent_out_of_reach",
+    `${id} runs in a terminal that is neither Nagi's nor tmux's, so Nagi cannot show it or type there`,
+  );
+}
+
+export function terminalIdOf({ id, guest }: Pane): string {
+  return guest ? id : `term_${id.replace(":", "")}`;
 }
 
 /** Whether a known agent ran in the pane under this name, and no other has taken its place. */

@@ -1,11 +1,12 @@
 import type { Environment } from "@nagi/core";
+import { ApiError } from "@nagi/protocol";
 import type { Settings } from "../config/settings.js";
 import { readStartedCommand } from "../conversations/started-command.js";
 import type { Cover } from "../model/launch.js";
 import type { ProcessInspector } from "../process/inspector.js";
-import type { Asker, Engine, SpawnRequest } from "../terminals/engine.js";
+import type { Asker, Engine, SpawnRequest, Terminal } from "../terminals/engine.js";
 import type { PaneEnvironments } from "./environment.js";
-import type { Keep, Pane, Workspace } from "./pane.js";
+import { guestTerminalOf, type Keep, type Pane, type Workspace } from "./pane.js";
 import type { Registry } from "./registry.js";
 
 export interface StartOptions
@@ -64,7 +65,20 @@ export class Panes {
     this.registry.publishTerminal(pane, "opened");
   }
 
+  /** @throws ApiError for an agent whose terminal Nagi cannot reach. */
+  terminal(pane: Pane): Terminal {
+    return pane.guest ? guestTerminalOf(pane) : this.engine().terminal(pane.id);
+  }
+
   async focus(pane: Pane, origin?: Asker): Promise<void> {
+    if (pane.guest) {
+      if (!(await guestTerminalOf(pane).focus())) {
+        const message = `no terminal is attached to the tmux that ${pane.id} runs in. Run: nagi attach ${pane.id}`;
+        throw new ApiError("agent_out_of_reach", message);
+      }
+      pane.agent.dispatch({ type: "mark", unread: false });
+      return;
+    }
     await this.engine().focus(pane.id, origin);
     if (this.registry.has(pane)) this.registry.focus(pane);
   }

@@ -4,6 +4,7 @@ import type { Status } from "../model/tracked-state.js";
 import { Feed } from "../support/feed.js";
 import { labelForDirectory } from "../support/paths.js";
 import { plainText } from "../support/plain-text.js";
+import type { TrackedAgent } from "../tracking/tracked-agent.js";
 import type { TrackedChange, Tracker } from "../tracking/tracker.js";
 import type { Keep, Pane, TerminalNews, Workspace, WorkspaceChange } from "./pane.js";
 
@@ -16,6 +17,7 @@ export class Registry {
   readonly changes = new Feed<WorkspaceChange>();
   readonly #workspaces = new Map<string, Workspace>();
   readonly #panes = new Map<string, Pane>();
+  readonly #guests = new Map<string, Pane>();
   /** The status of each workspace as last published. */
   readonly #published = new WeakMap<Workspace, Status>();
   #nextWorkspace = 1;
@@ -31,6 +33,11 @@ export class Registry {
     return this.#panes;
   }
 
+  /** The agents outside Nagi's panes. Each has a workspace that is in no list. */
+  get guests(): ReadonlyMap<string, Pane> {
+    return this.#guests;
+  }
+
   get nextWorkspace(): number {
     return this.#nextWorkspace;
   }
@@ -44,14 +51,32 @@ export class Registry {
     return workspaces.flatMap(({ panes }) => panes).filter(({ agent }) => agent.rootPid !== 0);
   }
 
-  has(pane: Pane): boolean {
-    return this.#panes.get(pane.id) === pane;
+  /** Those, and then the guests. */
+  listRows(): Pane[] {
+    return [...this.listPanes(), ...this.#guests.values()];
   }
 
-  pane(id: string): Pane {
-    const pane = this.#panes.get(id);
+  has(pane: Pane): boolean {
+    return this.findRow(pane.id) === pane;
+  }
+
+  findRow(id: string): Pane | undefined {
+    return this.#panes.get(id) ?? this.#guests.get(id);
+  }
+
+  /** A pane or a guest. */
+  row(id: string): Pane {
+    const pane = this.findRow(id);
     if (!pane) throw new ApiError("pane_not_found", `pane ${plainText(id)} not found`);
     return pane;
+  }
+
+  /** A pane of Nagi's own. */
+  pane(id: string): Pane {
+    const pane = this.row(id);
+    if (!pane.guest) return pane;
+    const message = `${id} runs outside Nagi's panes, and Nagi never closes, splits, resizes or restarts such an agent`;
+    throw new ApiError("agent_out_of_reach", message);
   }
 
   findWorkspace(id = ""): Workspace | undefined {
@@ -124,6 +149,28 @@ export class Registry {
       activePane: active ? pane : (workspace.activePane ?? pane),
     });
     return pane;
+  }
+
+  /** Adds the row of an agent outside Nagi's panes. Its one id stands for its workspace and tab too. */
+  addGuest(agent: TrackedAgent, label: string, fields: Pick<Pane, "guest" | "label">): Pane {
+    const { id } = agent;
+    const alone = { nextPane: 1, panes: [], status: "unknown", focused: false, number: 0 } as const;
+    const workspace = { id, tabId: id, label, ...alone };
+    const pane = { agentNames: [], revision: 0, ...fields, id, workspace, agent };
+    this.#guests.set(id, pane);
+    return pane;
+  }
+
+  announceGuest(pane: Pane): void {
+    this.changes.publish({ type: "pane_created", pane });
+  }
+
+  /** @param left Whether its agent has ended, as opposed to being no longer watched. */
+  closeGuest(pane: Pane, left: boolean): void {
+    this.tracker.remove(pane.agent);
+    this.#guests.delete(pane.id);
+    if (left) this.changes.publish({ type: "pane_exited", pane });
+    this.changes.publish({ type: "pane_closed", pane, keep: left ? "awhile" : undefined });
   }
 
   /** Says what has become of a pane's terminal. */
@@ -211,12 +258,13 @@ export class Registry {
 
   /** Works out what the change of an agent means for its pane and workspace, if it has any. */
   follow({ type, agent }: TrackedChange): void {
-    const pane = this.#panes.get(agent.id);
+    const pane = this.findRow(agent.id);
     if (pane && type === "run" && agent.state.run) this.noteAgentNames(pane);
     if (!pane || type !== "details") return;
     const { workspace } = pane;
     this.updatePane(pane);
-    if (workspace.status !== this.#published.get(workspace)) this.updateWorkspace(workspace);
+    if (!pane.guest && workspace.status !== this.#published.get(workspace))
+      this.updateWorkspace(workspace);
   }
 
   #remove(pane: Pane): void {

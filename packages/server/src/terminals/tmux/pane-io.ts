@@ -7,7 +7,29 @@ import type { TmuxLink } from "./tmux-link.js";
 
 const BUFFER = "nagi-input";
 /** Until a program sets a title, tmux gives the host's name. */
-const TITLE = "#{?#{==:#{pane_title},#{host}},,#{pane_title}}";
+export const TITLE_FORMAT = "#{?#{==:#{pane_title},#{host}},,#{pane_title}}";
+
+/** tmux also takes a command of the kitty graphics protocol, such as a query, for a title. */
+export function titleFrom(shown: string): string {
+  return /^G\w=\w+[,;]/.test(shown) ? "" : shown;
+}
+
+export function captureCommand(request: ReadRequest, target: string): Command {
+  const count = linesWanted(request);
+  const unwrap = request.source === "recent_unwrapped";
+  const flags = [
+    ...(count ? ["-S", String(unwrap ? -MAX_READ_LINES : -count)] : []),
+    ...(unwrap ? ["-J"] : []),
+    ...(request.format === "ansi" ? ["-e"] : []),
+  ];
+  return ["capture-pane", "-p", ...flags, "-t", target];
+}
+
+/** What a read gives, from the lines that its {@link captureCommand} printed. */
+export function capturedText(request: ReadRequest, lines: readonly string[]): string {
+  const text = joinLines(lines, linesWanted(request));
+  return request.format === "ansi" && text.includes("\x1b") ? `${text}\x1b[0m` : text;
+}
 
 /** Reads one tmux pane, and types into it. */
 export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
@@ -35,29 +57,15 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
   }
 
   async function read(request: ReadRequest): Promise<string> {
-    const count = linesWanted(request);
-    const unwrap = request.source === "recent_unwrapped";
-    const styled = request.format === "ansi";
-    const flags = [
-      ...(count ? ["-S", String(unwrap ? -MAX_READ_LINES : -count)] : []),
-      ...(unwrap ? ["-J"] : []),
-      ...(styled ? ["-e"] : []),
-    ];
-    const capture = ["capture-pane", "-p", ...flags, "-t"];
-    const text = joinLines(await link.on(paneId, ({ id }) => client.run([...capture, id])), count);
-    return styled && text.includes("\x1b") ? `${text}\x1b[0m` : text;
+    const lines = await link.on(paneId, ({ id }) => client.run(captureCommand(request, id)));
+    return capturedText(request, lines);
   }
 
   return {
     read,
     async screen(): Promise<LiveScreen> {
-      const [text, title] = await Promise.all([read({ source: "detection" }), ask(TITLE)]);
-      // tmux also takes a command of the kitty graphics protocol, such as a query, for a title.
-      return {
-        text,
-        title: /^G\w=\w+[,;]/.test(title) ? "" : title,
-        progress: heard()?.progress ?? "",
-      };
+      const [text, title] = await Promise.all([read({ source: "detection" }), ask(TITLE_FORMAT)]);
+      return { text, title: titleFrom(title), progress: heard()?.progress ?? "" };
     },
     onAlternateScreen: async () => (await ask("#{alternate_on}")) === "1",
     setWorking: (working) => heard()?.spinner.setWorking(working),

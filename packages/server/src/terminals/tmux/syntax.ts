@@ -34,3 +34,8 @@ export function unexpanded(text: string): string {
 export function unstyled(text: string): string {
   return text.replaceAll("#", "##");
 }
+
+/** The flags that make `paste-buffer` pass control characters on, going by its usage line. */
+export function rawPasteFlags(usage: string): string[] {
+  return /\[-\w*S\w*\]/.test(usage) ? ["-r", "-S"] : ["-r"];
+}

@@ -10,7 +10,14 @@ import { ControlClient, TmuxRefusal } from "./control-client.js";
 import { interfaceCommands } from "./key-bindings.js";
 import { PaneCommands } from "./pane-commands.js";
 import type { Command } from "./syntax.js";
-import { CONTROL_SESSION, commandLine, DOORBELL, PANES_SESSION, unexpanded } from "./syntax.js";
+import {
+  CONTROL_SESSION,
+  commandLine,
+  DOORBELL,
+  PANES_SESSION,
+  rawPasteFlags,
+  unexpanded,
+} from "./syntax.js";
 import type { TmuxProgram } from "./tmux-program.js";
 
 /** Holds a window open and does nothing. */
@@ -106,7 +113,7 @@ async function configure(
     client,
     pid: Number(pid),
     paneCommands,
-    rawPasteFlags: /\[-\w*S\w*\]/.test(usage) ? ["-r", "-S"] : ["-r"],
+    rawPasteFlags: rawPasteFlags(usage),
     command,
     async setPrefix(prefix: string): Promise<void> {
       await client.runAll(interfaceCommands({ ...options, prefix }, inShell));
