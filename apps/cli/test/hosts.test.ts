@@ -36,6 +36,7 @@ it("lists, asks and answers a host's agent, and shows it as stale while the link
     stderr: expect.stringMatching(/agent_not_found.*on far: /),
   });
 
+  await here.run("pane rename far/docs manual");
   there.write("down", "");
   process.kill(Number(read(there, "link.pid")), "SIGKILL");
   await hostBecomes(here, "far", { state: "lost", problem: expect.stringContaining("No route") });
@@ -47,7 +48,10 @@ it("lists, asks and answers a host's agent, and shows it as stale while the link
   expect((await here.run("agent answer far/docs 1")).stderr).toContain("Cannot reach far");
 
   rmSync(join(there.home, "down"));
-  await hostBecomes(here, "far", { state: "connected", agents: [{ agent_status: "blocked" }] });
+  await hostBecomes(here, "far", {
+    state: "connected",
+    agents: [{ agent_status: "blocked", label: "manual" }],
+  });
   expect((await here.run("agent answer far/docs 2 --wait")).stdout).toBe("picked 2\n");
   expect((await here.run("agent read far/docs")).stdout).toBe("picked 2\n");
 

@@ -135,10 +135,10 @@ export class Host {
     try {
       // It subscribes before it lists, so that no change falls between the two.
       const subscriptions = EVENTS.map((type) => ({ type }));
-      const [{ server }, , { agents }] = await Promise.all([
+      const [{ server }, , { panes }] = await Promise.all([
         connection.request("server.info", {}, FIRST_ANSWER_MS),
         connection.request("events.subscribe", { subscriptions }, FIRST_ANSWER_MS),
-        connection.request("agent.list", {}, FIRST_ANSWER_MS),
+        connection.request("pane.list", { outside: true }, FIRST_ANSWER_MS),
       ]);
       if (this.owner.isThisServer(server)) {
         const self = `${this.name} leads to this Nagi itself, whose agents are listed already.`;
@@ -146,7 +146,7 @@ export class Host {
       }
       this.#version = plainText(server.version);
       this.#forget();
-      for (const agent of agents) this.#put(link, agent.pane_id, agent);
+      for (const pane of panes) this.#put(link, pane.pane_id, pane);
       if (link.fault) return;
       this.#become("connected");
       // A ping that fails ends the connection, and so the loop below.
