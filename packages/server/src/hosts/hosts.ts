@@ -4,8 +4,8 @@ import type { Clock } from "../support/clock.js";
 import { Feed } from "../support/feed.js";
 import { Host, type HostNotification, type HostOwner } from "./host.js";
 
-/** However fast a host changes, clients hear of it no more often than this. */
-const UPDATE_MS = 100;
+/** Clients hear of all hosts' changes together, so that many busy hosts cost a dashboard few frames. */
+const UPDATE_MS = 200;
 
 export type HostChange =
   | { type: "host_updated"; host: HostInfo }
@@ -71,12 +71,13 @@ export class Hosts {
   }
 
   #announce(host: Host): void {
-    if (this.#due.has(host)) return;
+    if (this.#due.size === 0) this.clock.after(UPDATE_MS, () => this.#publishDue());
     this.#due.add(host);
-    this.clock.after(UPDATE_MS, () => {
-      this.#due.delete(host);
-      if (this.#hosts.get(host.name) !== host) return;
-      this.changes.publish({ type: "host_updated", host: host.info });
-    });
+  }
+
+  #publishDue(): void {
+    const due = this.all.filter((host) => this.#due.has(host));
+    this.#due.clear();
+    for (const { info } of due) this.changes.publish({ type: "host_updated", host: info });
   }
 }
