@@ -114,6 +114,8 @@ export interface Driver {
   controls: Controls | "headless";
   /** The JSON file, from the home directory, with the `pid` of a daemon that runs its turns. */
   daemonFile?: string;
+  /** Without its screen, nothing tells Nagi its state. */
+  needsScreen?: boolean;
   /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */
   heavy?: boolean;
   /** False if its adapter has no screen rules. Default: true. */

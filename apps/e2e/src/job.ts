@@ -1,10 +1,12 @@
 import type { Executables } from "./sandbox.js";
 import type { Engine } from "./scenario/nagi.js";
+import type { OutsidePlace } from "./scenario/seats.js";
 
 /** What one isolated worker does. */
 export type Task =
   | { kind: "scenario"; agents: [string]; engine: Engine; integration: boolean; columns: number }
   | { kind: "inbox"; agents: [string]; engine: Engine }
+  | { kind: "outside"; agents: [string]; engine: Engine; place: OutsidePlace }
   | { kind: "case"; agents: string[]; engine: Engine; id: string }
   | { kind: "command"; agents: string[]; command: string[] };
 

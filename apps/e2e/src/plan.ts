@@ -3,7 +3,7 @@ import type { Task } from "./job.js";
 import { hardCases } from "./scenario/hard-cases.js";
 import type { Engine } from "./scenario/nagi.js";
 
-export const SUITES = ["integration", "screen", "inbox", "cases"] as const;
+export const SUITES = ["integration", "screen", "inbox", "outside", "cases"] as const;
 export type Suite = (typeof SUITES)[number];
 
 export type TestTask = Exclude<Task, { kind: "command" }>;
@@ -35,8 +35,14 @@ export function planPass({ drivers, engines, suites, cases }: Selection): TestTa
       tasks.push({ ...scenario, engine: first, integration: false, columns: 60 });
       tasks.push({ ...scenario, engine: last, integration: false, columns: 180 });
     }
-    if (suites.includes("inbox") && driver.controls !== "headless" && !driver.packAdapter) {
+    if (driver.controls === "headless" || driver.packAdapter) continue;
+    if (suites.includes("inbox")) {
       for (const engine of engines) tasks.push({ ...scenario, kind: "inbox", engine });
+    }
+    if (suites.includes("outside")) {
+      // The engine only matters for the resume, so each place gets one.
+      tasks.push({ ...scenario, kind: "outside", engine: first, place: "terminal" });
+      tasks.push({ ...scenario, kind: "outside", engine: last, place: "tmux" });
     }
   }
   for (const hardCase of suites.includes("cases") ? hardCases : []) {
@@ -63,6 +69,7 @@ export function leanPass(pass: TestTask[], { drivers, engines }: Selection): Tes
 export function describeTask(task: TestTask): string {
   if (task.kind === "case") return `${task.id} (${task.engine})`;
   if (task.kind === "inbox") return `${task.agents[0]} (${task.engine}, inbox)`;
+  if (task.kind === "outside") return `${task.agents[0]} (outside, ${task.place})`;
   const variant = task.integration ? "" : `, no integration, ${task.columns} columns`;
   return `${task.agents[0]} (${task.engine}${variant})`;
 }

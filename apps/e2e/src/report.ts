@@ -56,35 +56,25 @@ export function renderTables(
   const passCount = (task: RunResult["task"] | undefined): string => String(passesOf(task).length);
   const agentOf = (id: string): string => `${driverFor(id).displayName} ${versionOf(id) ?? ""}`;
 
-  const scenarioTable = (integration: boolean): string => {
-    const tasks = runs.flatMap((task) =>
-      task.kind === "scenario" && task.integration === integration ? [task] : [],
-    );
+  /** @param variantOf What tells a run from the others of its agent, if it belongs in this table. */
+  const stepTable = (
+    heading: string,
+    variantName: string,
+    variantOf: (task: RunResult["task"]) => string | false,
+  ): string => {
+    const tasks = runs.filter(variantOf);
     const names = stepNames(tasks.flatMap(passesOf));
     return table(
-      integration ? "With the integration" : "With no integration",
-      ["Agent", integration ? "Engine" : "Engine, columns", "Runs", ...names],
+      heading,
+      ["Agent", variantName, "Runs", ...names],
       tasks.map((task) => [
-        agentOf(task.agents[0]),
-        integration ? task.engine : `${task.engine}, ${task.columns}`,
+        agentOf(task.agents[0] ?? ""),
+        variantOf(task) || "",
         noted(passCount(task), task),
         ...names.map((name) => cell(task, name)),
       ]),
     );
   };
-
-  const inbox = runs.filter((task) => task.kind === "inbox");
-  const inboxNames = stepNames(inbox.flatMap(passesOf));
-  const inboxTable = table(
-    "Asking and answering",
-    ["Agent", "Engine", "Runs", ...inboxNames],
-    inbox.map((task) => [
-      agentOf(task.agents[0]),
-      task.engine,
-      noted(passCount(task), task),
-      ...inboxNames.map((name) => cell(task, name)),
-    ]),
-  );
 
   const cases = runs.filter((task) => task.kind === "case");
   const caseTable = table(
@@ -96,7 +86,21 @@ export function renderTables(
       return cells.length > 0 ? [[title, passCount(tasks[0]), ...cells]] : [];
     }),
   );
-  return scenarioTable(true) + scenarioTable(false) + inboxTable + caseTable;
+  return [
+    stepTable(
+      "With the integration",
+      "Engine",
+      (task) => task.kind === "scenario" && task.integration && task.engine,
+    ),
+    stepTable(
+      "With no integration",
+      "Engine, columns",
+      (task) => task.kind === "scenario" && !task.integration && `${task.engine}, ${task.columns}`,
+    ),
+    stepTable("Asking and answering", "Engine", (task) => task.kind === "inbox" && task.engine),
+    stepTable("Outside Nagi's panes", "Place", (task) => task.kind === "outside" && task.place),
+    caseTable,
+  ].join("");
 }
 
 /** The steps that apply to any of these passes, in the scenario's order. */

@@ -104,8 +104,10 @@ export class Runner {
   }
 
   #missingFor(task: Task): string | undefined {
-    if (task.kind !== "command" && task.engine === "tmux" && !this.#tmux)
-      return "tmux is not on PATH";
+    const needsTmux =
+      task.kind !== "command" &&
+      (task.engine === "tmux" || ("place" in task && task.place === "tmux"));
+    if (needsTmux && !this.#tmux) return "tmux is not on PATH";
     return task.agents.map((id) => this.#agents.get(id)).find((agent) => agent instanceof Error)
       ?.message;
   }

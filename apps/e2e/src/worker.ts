@@ -10,6 +10,7 @@ import type { TestTask } from "./plan.js";
 import { openSandbox, type Sandbox } from "./sandbox.js";
 import { hardCases } from "./scenario/hard-cases.js";
 import { inboxSteps } from "./scenario/inbox.js";
+import { outsideSteps } from "./scenario/outside.js";
 import { Stage } from "./scenario/stage.js";
 import { type Step, scenarioSteps } from "./scenario/steps.js";
 
@@ -21,6 +22,11 @@ async function stepsOf(task: TestTask, stage: Stage): Promise<Step[]> {
   if (task.kind === "inbox") {
     await stage.open();
     return inboxSteps(stage, driverFor(task.agents[0]));
+  }
+  if (task.kind === "outside") {
+    stage.nagi.config = "[watch]\noutside = true\n";
+    await stage.open();
+    return outsideSteps(stage, driverFor(task.agents[0]), task.place);
   }
   const hardCase = hardCases.find(({ id }) => id === task.id);
   assert(hardCase);

@@ -32,6 +32,7 @@ export const copilot: Driver = {
     }),
   },
   readable: true,
+  needsScreen: true,
   records: { directory: ".copilot/session-state", transcripts: /^([\da-f-]{36})\/events\.jsonl$/ },
   controls: {
     ready: /\/ commands/,

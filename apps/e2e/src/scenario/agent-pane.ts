@@ -6,6 +6,7 @@ import { type Cue, promptFor } from "../model/script.js";
 import type { Sandbox } from "../sandbox.js";
 import type { Nagi } from "./nagi.js";
 import { conversationsWith } from "./records.js";
+import { paneSeat, type Seat } from "./seats.js";
 import { until } from "./until.js";
 
 /**
@@ -21,6 +22,7 @@ export class AgentPane {
   readonly id: string;
   readonly driver: Driver;
   readonly directory: string;
+  readonly seat: Seat;
   /** The agent's own id for the open conversation, once that has had a prompt. */
   conversationId: string | undefined;
   readonly #nagi: Nagi;
@@ -29,7 +31,15 @@ export class AgentPane {
   #checked = 0;
   #lastStatus: AgentStatus = "unknown";
 
-  constructor(nagi: Nagi, sandbox: Sandbox, id: string, driver: Driver, directory: string) {
+  constructor(
+    nagi: Nagi,
+    sandbox: Sandbox,
+    id: string,
+    driver: Driver,
+    directory: string,
+    seat: Seat = paneSeat(nagi, id),
+  ) {
+    this.seat = seat;
     this.#nagi = nagi;
     this.#sandbox = sandbox;
     this.id = id;
@@ -47,7 +57,7 @@ export class AgentPane {
   }
 
   screen(): Promise<string> {
-    return this.#nagi.screenOf(this.id);
+    return this.seat.screen();
   }
 
   async waitForText(text: string | RegExp): Promise<void> {
@@ -56,7 +66,7 @@ export class AgentPane {
 
   /** Types a line, and presses Enter once it shows. */
   async type(line: string): Promise<void> {
-    await this.#nagi.run("pane", "send-text", this.id, line);
+    await this.seat.type(line);
     // An agent may set a command's slash apart.
     await this.waitForText(line.replace(/^\//, "/ ?"));
     await this.press(["enter"]);
@@ -65,7 +75,7 @@ export class AgentPane {
   async press(keys: readonly string[]): Promise<void> {
     for (const key of keys) {
       await sleep(KEY_GAP_MS);
-      await this.#nagi.client.request("pane.send_keys", { pane_id: this.id, keys: [key] });
+      await this.seat.press(key);
     }
   }
 
@@ -101,7 +111,7 @@ export class AgentPane {
 
   /** Looks at the pane, which must turn `done` into `idle`. */
   async see(): Promise<void> {
-    await this.#nagi.glanceAt(this.id);
+    await this.seat.glance(this.id);
     await until(
       `${this.id} to be idle once seen`,
       () => this.#nagi.changes.findLast(({ pane }) => pane === this.id)?.status === "idle",

@@ -7,6 +7,7 @@ import type { MockModel } from "../model/server.js";
 import type { Sandbox } from "../sandbox.js";
 import { AgentPane } from "./agent-pane.js";
 import { type Engine, Nagi } from "./nagi.js";
+import type { Seat } from "./seats.js";
 
 const ROWS = 40;
 
@@ -62,8 +63,8 @@ export class Stage {
   }
 
   /** Takes in a pane that a command has opened. */
-  adoptPane(driver: Driver, id: string, directory: string): AgentPane {
-    const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory);
+  adoptPane(driver: Driver, id: string, directory: string, seat?: Seat): AgentPane {
+    const pane = new AgentPane(this.nagi, this.sandbox, id, driver, directory, seat);
     this.#panes.push(pane);
     return pane;
   }
@@ -89,6 +90,7 @@ export class Stage {
       ...this.#panes.flatMap((pane) => {
         const name = pane.id.replace(":", "-");
         return [
+          save(`${name}.seen.txt`, pane.screen()),
           save(`${name}.pane.json`, this.nagi.run("pane", "get", pane.id)),
           this.nagi.run("pane", "capture", pane.id, root, "--name", name),
         ];

@@ -9,8 +9,8 @@ import { NagiClient } from "@nagi/protocol/client";
 import { driverFor } from "../drivers/index.js";
 import { STORY } from "../model/story.js";
 import { until } from "../scenario/until.js";
+import { UserTerminal } from "../user-terminal.js";
 import { picture } from "./picture.js";
-import { UserTerminal } from "./user-terminal.js";
 
 const PREFIX = "\0";
 /** Agents take keys that come close together for a paste, and draw for a moment after a change. */

@@ -1,4 +1,4 @@
-import { type IPty, spawn } from "@lydell/node-pty";
+import { type IPty, type IPtyForkOptions, spawn } from "@lydell/node-pty";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type Terminal } from "@xterm/headless";
 
@@ -7,11 +7,16 @@ export class UserTerminal {
   readonly screen: Terminal;
   readonly pty: IPty;
 
-  constructor([program = "", ...args]: readonly string[], cols: number, rows: number) {
+  constructor(
+    [program = "", ...args]: readonly string[],
+    cols: number,
+    rows: number,
+    options: Pick<IPtyForkOptions, "cwd" | "env"> = {},
+  ) {
     this.screen = new xterm.Terminal({ cols, rows, allowProposedApi: true });
     this.screen.loadAddon(new Unicode11Addon());
     this.screen.unicode.activeVersion = "11";
-    this.pty = spawn(program, args, { name: "xterm-256color", cols, rows });
+    this.pty = spawn(program, args, { name: "xterm-256color", cols, rows, ...options });
     this.pty.onData((data) => this.screen.write(data));
     this.screen.onData((answer) => this.pty.write(answer));
   }
