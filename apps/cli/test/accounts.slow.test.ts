@@ -25,9 +25,7 @@ it("offers profiles in the dashboard, which shows an account with no hook, as do
   await me.press(`${KEYS.down}\r`, `[${box.home}/.claude-work  ]`);
   await becomes(box, "w1:p1", { agent: "claude", profile: "work" });
   const dashboard = user(box, ["dashboard"], { cols: 160 });
-  await dashboard.sees(
-    /PROFILE.*claude +work.*~\/\.claude-work has no integration.*--profile work/s,
-  );
+  await dashboard.sees(/claude@work.*~\/\.claude-work has no integration.*--profile work/s);
 
   const { agent } = await box.result("agent start a -- claude", {
     env: { CLAUDE_CONFIG_DIR: box.home },
