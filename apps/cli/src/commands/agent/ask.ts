@@ -37,6 +37,7 @@ const EXIT_CODES: Record<Ended["outcome"], number> = {
 /** The refusals that mean the same to a script as an outcome does. */
 const REFUSALS: Partial<Record<ApiError["code"], number>> = {
   agent_answer_unavailable: EXIT_CODES.blocked,
+  agent_out_of_reach: EXIT_CODES.blocked,
   agent_not_found: EXIT_CODES.exited,
   agent_not_running: EXIT_CODES.exited,
 };
