@@ -74,7 +74,7 @@ export async function runServer(parts: Parts, saved: SavedSession): Promise<Serv
     history.recall(saved.exited ?? []);
     try {
       // First, so that no pane resumes a conversation that the user has opened elsewhere.
-      await parts.outside.applySettings();
+      await parts.outside.resume();
       const survivors = await panes.engine().start(host);
       restored = await restore(panes, knowledge, {
         ...{ saved, live, survivors, socketPath, catchUp },

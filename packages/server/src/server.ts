@@ -79,7 +79,9 @@ export async function buildServer(
 
     const knowledge = { settings, env, log };
     const tracker = new Tracker(clock, knowledge);
-    const intake = new ReportIntake(tracker, knowledge, (...from) => outside.senderOf(...from));
+    const intake = new ReportIntake(tracker, knowledge, (...from) =>
+      outside.lookups.senderOf(...from),
+    );
     const registry = new Registry(tracker);
     const login = new Login(join(stateDir, "ssh-agent"), clock, log);
     login.note(env);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { resolvePaths } from "@nagi/protocol";
 import { describe, expect, it } from "vitest";
 import { inspector } from "./engine-harness.js";
-import { watchingHost } from "./outside-harness.js";
+import { WATCH, watchingHost } from "./outside-harness.js";
 import { refusal } from "./server-harness.js";
 
 const left = async (host) => (await host.call("history.left")).conversations;
@@ -52,11 +52,15 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
   });
 
   it("drops the row of a killed agent, and resumes its conversation only then", async () => {
-    const { host, pid } = await agentInTerminal("drawn --model m", {});
+    const { host, pid } = await agentInTerminal("drawn --model m");
     host.says(pid, { is: "working", id: "s1" });
     await host.sole({ agent_status: "working" });
     const resume = () => host.call("history.resume", { target: "s1" });
     expect(await refusal(resume())).toBe("conversation_open_elsewhere");
+    await host.reconfigure("");
+    await expect(resume()).rejects.toThrow(`open in the process ${pid}`);
+    await host.reconfigure(WATCH);
+    await host.sole({ agent_status: "working" });
 
     process.kill(pid, "SIGKILL");
     await expect.poll(host.agents).toEqual([]);
@@ -123,7 +127,7 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
     }
     await host.start();
     expect(await leavesBehind()).toBe("no folder");
-    await host.reconfigure("[watch]\noutside = true");
+    await host.reconfigure(WATCH);
     await leavesBehind();
     await expect.poll(() => readdirSync(folder)).toEqual([".watcher"]);
     await host.stop();

@@ -60,7 +60,7 @@ export function serverMethods(
     },
     "watch.explain": async ({ pid }) => ({
       type: "watch_explain",
-      processes: await outside.explain(pid),
+      processes: await outside.lookups.explain(pid),
     }),
     "profile.list": async () => ({
       type: "profile_list",

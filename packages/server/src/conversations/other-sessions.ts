@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ApiError } from "@nagi/protocol";
+import { ApiError, parseId } from "@nagi/protocol";
 import type { Conversation } from "../model/tracked-state.js";
 import type { ProcessInspector } from "../process/inspector.js";
 import { plainText } from "../support/plain-text.js";
@@ -16,15 +16,18 @@ const LOCK_OPTIONS = {
   onCompromised: (): void => undefined,
 };
 
-/** Where another session runs this conversation, as the end of a sentence. */
+/** Where another session, or an agent outside the panes, runs this conversation, as the end of a sentence. */
 export async function openElsewhere(
   store: HistoryStore,
   inspector: ProcessInspector,
   conversation: Conversation,
 ): Promise<string | undefined> {
   const record = store.read(recordKey(conversation));
-  if (!record || record.session === store.session || !(await isRunning(record, inspector)))
+  if (!record) return undefined;
+  const isOutside = parseId(record.pane_id) === undefined;
+  if ((record.session === store.session && !isOutside) || !(await isRunning(record, inspector)))
     return undefined;
+  if (isOutside) return `the process ${record.process?.pid}, outside Nagi's panes`;
   const [session, pane] = [record.session ?? "default", record.pane_id].map((text) =>
     plainText(text),
   );

@@ -1,8 +1,8 @@
-import type { NagiPaths, Result } from "@nagi/protocol";
+import type { NagiPaths } from "@nagi/protocol";
 import { isBusy } from "../model/status.js";
 import type { Conversation } from "../model/tracked-state.js";
 import type { ProcessInspector } from "../process/inspector.js";
-import { Alarm, sleep } from "../support/clock.js";
+import { Alarm } from "../support/clock.js";
 import { stateFiles } from "../support/folders.js";
 import { messageOf } from "../support/server-error.js";
 import { shareRuns, takeTurns } from "../support/turns.js";
@@ -11,14 +11,13 @@ import {
   type DropFolderOptions,
   openDropFolder,
 } from "../tracking/drop-folder.js";
-import type { Sender } from "../tracking/intake.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { TrackedChange, Tracker } from "../tracking/tracker.js";
-import type { Pane, WorkspaceChange } from "../workspaces/pane.js";
+import type { WorkspaceChange } from "../workspaces/pane.js";
 import type { Registry } from "../workspaces/registry.js";
-import { whyForeign } from "./belonging.js";
-import { examine, type Found, type Surroundings } from "./examine.js";
+import type { Found, Surroundings } from "./examine.js";
 import { Guests } from "./guests.js";
+import { Lookups } from "./lookups.js";
 import { Post } from "./post.js";
 import { describeGuest, readGuests, type SavedGuest, writeGuests } from "./saved-guests.js";
 import { Scanner } from "./scanner.js";
@@ -28,8 +27,6 @@ const SCAN_MS = { usual: 2000, costly: 4000 };
 /** A row that says `working` or `blocked` must not outlast its agent for long. */
 const CHECK_MS = 700;
 const SAVE_DELAY_MS = 250;
-/** How long an agent's first reports wait for it to show that it is no headless run. */
-const START_MS = { poll: 250, limit: 5000 };
 
 export interface OutsideParts {
   paths: NagiPaths;
@@ -45,10 +42,9 @@ export interface OutsideParts {
   offer(conversations: Conversation[]): Promise<void>;
 }
 
-type Verdict = Result<"watch.explain">["processes"][number];
-
 /** Watches for agents outside Nagi's panes, for as long as the settings ask for that. */
 export class OutsideWatch {
+  readonly lookups: Lookups;
   readonly #guests: Guests;
   readonly #post: Post;
   readonly #from: Surroundings;
@@ -59,8 +55,7 @@ export class OutsideWatch {
     | { scanner: Scanner; scans: Alarm; checks: Alarm; saves: Alarm; drops: DropFolder }
     | undefined;
   #saved: readonly SavedGuest[] = [];
-  /** By pid, when a report first had to wait for its agent. */
-  readonly #awaited = new Map<number, number>();
+  #paused = true;
 
   constructor(private readonly parts: OutsideParts) {
     const { paths, registry, tracker, inspector, knowledge } = parts;
@@ -72,13 +67,24 @@ export class OutsideWatch {
       adapters: () => knowledge.settings.catalog.adapters,
       isPaneRoot: (pid) => registry.listPanes().some(({ agent }) => agent.rootPid === pid),
     };
+    const watch = {
+      guests: this.#guests,
+      admit: (found: Found): Promise<void> => this.#guarded(() => this.#admit([found])),
+      whyOff: (): string | undefined => this.#whyOff(),
+    };
+    this.lookups = new Lookups(this.#from, watch, tracker.clock);
+  }
+
+  resume(): Promise<void> {
+    this.#paused = false;
+    return this.applySettings();
   }
 
   /** Begins or ends the watch, as the settings have it. Agents that run have their rows afterwards. */
   applySettings(): Promise<void> {
     const { paths, knowledge } = this.parts;
     return this.#guarded(async () => {
-      if (paths.session !== undefined) return;
+      if (this.#paused || paths.session !== undefined) return;
       if (knowledge.settings.config.watch.outside) return this.#on ? undefined : this.#begin();
       this.#end();
       this.#guests.clear();
@@ -87,8 +93,9 @@ export class OutsideWatch {
     });
   }
 
-  /** Ends the watch until the next `applySettings`, and saves what that will need. */
+  /** Ends the watch until `resume`, and saves what that or the next server will need. */
   pause(): Promise<void> {
+    this.#paused = true;
     return this.#guarded(async () => {
       if (!this.#on) return;
       this.#end();
@@ -114,64 +121,13 @@ export class OutsideWatch {
     this.#on?.saves.setBy(this.parts.tracker.clock.now() + SAVE_DELAY_MS);
   }
 
-  /** Finds out whose a report from this process is: that of its own row, or of the agent above it. */
-  async senderOf(pid: number, traced: boolean): Promise<Sender | undefined> {
-    const { inspector, paths } = this.parts;
-    const known = this.#guests.withPid(pid);
-    if (known && !traced) return { id: known.id };
-    if (!this.#on || (!known && (await whyForeign(inspector, paths, pid)))) return undefined;
-    const chain = await inspector.withAncestors(pid);
-    const find = (): Pane | undefined =>
-      known ?? chain.map((row) => this.#guests.withPid(row.pid)).find(Boolean);
-    // An agent may report before a scan has found it.
-    for (const row of chain.toReversed()) if (!find()) await this.#admitInTime(row.pid);
-    const ancestors = chain.map(({ pid, pgid, comm }) => ({ pid, pgid, name: comm }));
-    const [program] = await inspector.lineage(pid, pid);
-    return { id: find()?.id, ancestors, argv: program?.argv };
-  }
-
-  /**
-   * Says of a process which row it has, or why none.
-   * @param pid Default: every agent whose environment leads to this server.
-   */
-  async explain(pid: number | undefined): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
-    for (const each of pid === undefined ? await this.parts.inspector.pids() : [pid]) {
-      const verdict = await this.#explain(each);
-      const isInner = verdict.pane_id && verdicts.some((v) => v.pane_id === verdict.pane_id);
-      if (pid !== undefined || (verdict.agent !== undefined && !isInner)) verdicts.push(verdict);
-    }
-    return verdicts;
-  }
-
-  async #explain(pid: number): Promise<Verdict> {
-    const row = this.#guests.withPid(pid);
-    if (row) return { pid, agent: row.agent.state.run?.agent, pane_id: row.id };
-    const verdict = await examine(this.#from, pid);
-    const { agent } = verdict;
-    if ("reason" in verdict) return { pid, agent, reason: verdict.reason };
-    await this.#guarded(() => this.#admit([verdict]));
-    if (this.#guests.withPid(pid)) return { pid, agent, pane_id: verdict.id };
+  #whyOff(): string | undefined {
     const { paths, knowledge } = this.parts;
-    const reason =
-      paths.session !== undefined
-        ? "only the default session watches outside its panes"
-        : knowledge.settings.config.watch.outside
-          ? "the watch has failed; see nagi server status"
-          : "watch.outside is off in the server's settings";
-    return { pid, agent, reason };
-  }
-
-  async #admitInTime(pid: number): Promise<void> {
-    const { clock } = this.parts.tracker;
-    for (; ; await sleep(clock, START_MS.poll)) {
-      const verdict = await examine(this.#from, pid);
-      if ("id" in verdict) return this.#guarded(() => this.#admit([verdict]));
-      if (verdict.again !== "soon") return;
-      const since = this.#awaited.get(pid) ?? clock.now();
-      this.#awaited.set(pid, since);
-      if (clock.now() >= since + START_MS.limit) return;
-    }
+    if (this.#on) return undefined;
+    if (paths.session !== undefined) return "only the default session watches outside its panes";
+    return knowledge.settings.config.watch.outside
+      ? "the watch has failed; see nagi server status"
+      : "watch.outside is off in the server's settings";
   }
 
   /** One thing at a time, and a failure costs only the outside rows. */
@@ -222,9 +178,6 @@ export class OutsideWatch {
     await this.#guests.check("all");
     this.#checkSoon();
     await this.#admit(await scanner.scan());
-    for (const pid of this.#awaited.keys()) {
-      if ((await inspector.state(pid)) === "gone") this.#awaited.delete(pid);
-    }
     if (this.parts.owned()) this.#post.open();
     knowledge.log.withdraw("outside:watch");
   }

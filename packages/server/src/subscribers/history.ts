@@ -70,6 +70,8 @@ export class History {
     if (change.type === "pane_opened" || change.type === "pane_updated") this.follow(change.pane);
     if (change.type !== "pane_closed" && change.type !== "pane_dropped") return;
     const { pane, keep } = change;
+    // An agent that is no longer watched runs on, and its record must go on saying so.
+    if (pane.guest && !keep) this.#kept.delete(pane);
     const last = this.#kept.get(pane);
     if (last) last.record.interrupted = isCutOff(pane);
     this.#letGo(pane);
