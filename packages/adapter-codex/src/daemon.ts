@@ -1,11 +1,13 @@
 import { once } from "node:events";
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import type { AgentDaemon, DaemonConversation, DaemonRequest } from "@nagi/core";
 import manifest from "../package.json";
 
 const SOCKET = "app-server-control/app-server-control.sock";
+/** A new daemon may name its requests after its first client, which must be Codex's own. */
+const FIRST_CLIENT_MS = 3000;
 const LIMITS = { handshakeTimeout: 3000, maxPayload: 16 * 1024 * 1024 };
 const WAITS: Readonly<Record<string, string>> = {
   waitingOnApproval: "approval needed",
@@ -59,6 +61,7 @@ function conversationsOf(threads: readonly Thread[]): DaemonConversation[] {
 async function follow({ configDir, signal, onChange }: DaemonRequest): Promise<void> {
   // The link leads to a path that is short enough for a socket.
   const path = await realpath(join(configDir, SOCKET));
+  if (Date.now() - (await stat(path)).mtimeMs < FIRST_CLIENT_MS) return;
   const { WebSocket } = await import("ws");
   signal.throwIfAborted();
   const socket = new WebSocket("ws://localhost/", {
@@ -120,7 +123,10 @@ async function follow({ configDir, signal, onChange }: DaemonRequest): Promise<v
   await once(socket, "close").finally(() => signal.removeEventListener("abort", end));
 }
 
-/** JSON-RPC over a WebSocket, which Codex marks as experimental. Seen in 0.177.3. */
+/**
+ * JSON-RPC over a WebSocket, which Codex marks as experimental. Seen in 0.177.3, where the
+ * name of the latest client also ends the User-Agent of the daemon's requests.
+ */
 export const daemon: AgentDaemon = {
   follow,
   optOutFlags: ["--no-daemon", "--remote"],

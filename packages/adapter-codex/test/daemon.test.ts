@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
+import { dirname } from "node:path";
 import { scratchHome } from "@nagi/adapter-testkit";
 import { expect, it, onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
@@ -14,17 +15,24 @@ const thread = (id, more) => ({
   ...more,
 });
 
-/** Follows a stand-in for the daemon that has these threads loaded. */
-async function followed(threads) {
+async function listening() {
   const configDir = scratchHome().path("c");
-  mkdirSync(`${configDir}/app-server-control`, { recursive: true });
-  const server = createServer().listen(`${configDir}/app-server-control/app-server-control.sock`);
+  const path = `${configDir}/app-server-control/app-server-control.sock`;
+  mkdirSync(dirname(path), { recursive: true });
+  const server = createServer().listen(path);
   await once(server, "listening");
   const closer = new AbortController();
   onTestFinished(() => {
     closer.abort();
     server.close();
   });
+  return { configDir, path, server, closer };
+}
+
+/** Follows a stand-in for the daemon that has these threads loaded. */
+async function followed(threads) {
+  const { configDir, path, server, closer } = await listening();
+  utimesSync(path, 1, 1);
   const connected = once(new WebSocketServer({ server }), "connection");
   const [told, asked] = [[], []];
   const ended = daemon.follow({
@@ -84,4 +92,16 @@ it("hangs up on what it cannot read", async () => {
 it("fails where no daemon runs", async () => {
   const request = { configDir: scratchHome().path("c"), signal: AbortSignal.timeout(1000) };
   await expect(daemon.follow({ ...request, onChange: () => undefined })).rejects.toThrow("ENOENT");
+});
+
+it("leaves a daemon that has just started to Codex's own client", async () => {
+  const { configDir, path, server, closer } = await listening();
+  utimesSync(path, 1, Date.now() / 1000 + 60);
+  let connections = 0;
+  server.on("connection", (socket) => {
+    connections++;
+    socket.destroy();
+  });
+  await daemon.follow({ configDir, signal: closer.signal, onChange: () => undefined });
+  expect(connections).toBe(0);
 });

@@ -67,9 +67,11 @@ export class Guests {
     const { HOME, SHELL = knowledge.env.SHELL } = found.env;
     const defaultEnv = (): Environment => ({ ...knowledge.env, HOME, SHELL });
     const processes = { rootPid, inspector, defaultEnv, only: { pid, innerPid } };
-    const status = adapter?.daemon
-      ? this.#daemons.sourceFor(agent, adapter, startedAt)
-      : adapter?.statusFile && new OwnStatus(agent.clock, processes, knowledge);
+    // A daemon notices its clients, so it is asked only where no screen can be.
+    const status =
+      adapter?.daemon && !terminal
+        ? this.#daemons.sourceFor(agent, adapter, startedAt)
+        : adapter?.statusFile && new OwnStatus(agent.clock, processes, knowledge);
     agent.watch({ screen: terminal, keyboard: terminal, processes, status });
     registry.announceGuest(pane);
     await agent.refresh().finally(() => agent.state.run || this.#remove(guest, "left"));
