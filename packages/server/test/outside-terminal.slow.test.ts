@@ -144,7 +144,9 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
       onChange([]);
       await once(signal, "abort");
     };
-    const { host } = await agentInTerminal("shared", { daemon: { follow, blindSpot: "plans" } });
+    const { host, user } = await agentInTerminal("shared", {
+      daemon: { follow, blindSpot: "plans" },
+    });
     await host.sole({ agent_status: "unknown" });
     const one = { id: "t1", cwd: host.home, createdAt: Date.now(), state: "blocked" };
     tell([one, { ...one, id: "far", cwd: "/elsewhere" }]);
@@ -160,6 +162,14 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
     await expect.poll(host.agents).toMatchObject([unknown, unknown]);
     second.run("exit");
     await host.sole(known);
+
+    // The daemon keeps the conversation of an agent that has left.
+    user.run("exit");
+    await expect.poll(host.agents).toEqual([]);
+    user.run("shared");
+    await host.sole(unknown);
+    tell([one, { ...one, id: "t3", createdAt: Date.now(), state: "idle" }]);
+    await host.sole({ agent_status: "idle", agent_session: { value: "t3" } });
   });
 
   it("does not take a headless run for the shared daemon", async () => {

@@ -86,7 +86,7 @@ export class Guests {
   }
 
   agentChanged({ type, agent }: TrackedChange): void {
-    if (type === "run") this.#daemons.changed();
+    if (type === "run") this.#daemons.runChanged(agent);
     const guest = this.#byId.get(agent.id);
     if (!guest) return;
     // The other subscribers have yet to hear of the end.

@@ -65,8 +65,15 @@ export class Daemons {
     };
   }
 
-  /** Another process of an agent has come or gone, which may settle or unsettle a directory. */
-  changed(): void {
+  /** A process has come or gone, in any place, which may settle or unsettle its directory. */
+  runChanged({ state: { run, conversation }, clock }: TrackedAgent): void {
+    const now = clock.now();
+    for (const [id, until] of this.#abandoned) if (until <= now) this.#abandoned.delete(id);
+    if (!run && conversation?.id) this.#abandoned.set(conversation.id, now + LINGER_MS);
+    this.#changed();
+  }
+
+  #changed(): void {
     for (const follower of this.#followers.values()) follower?.();
   }
 
@@ -76,14 +83,14 @@ export class Daemons {
     conversations: readonly DaemonConversation[],
   ): DaemonConversation | undefined {
     const { run, facts } = agent.state;
-    const now = agent.clock.now();
-    for (const [id, until] of this.#abandoned) if (until <= now) this.#abandoned.delete(id);
+    const isAbandoned = (id: string): boolean =>
+      agent.clock.now() < (this.#abandoned.get(id) ?? 0) && !facts.sighted?.seen?.args.includes(id);
     const processes = this.tracker
       .running(run?.agent ?? "")
       .filter(({ state }) => state.facts.foregroundCwd === facts.foregroundCwd)
       .filter(({ state }) => !optsOut(state.run, daemon));
     const here = conversations.filter(
-      ({ id, cwd }) => cwd === facts.foregroundCwd && !this.#abandoned.has(id),
+      ({ id, cwd }) => cwd === facts.foregroundCwd && !isAbandoned(id),
     );
     return processes.length === 1 && here.length === 1 ? here[0] : undefined;
   }
@@ -94,12 +101,12 @@ export class Daemons {
     const link: Link = { closer: new AbortController() };
     const onChange = (conversations: DaemonConversation[]): void => {
       link.conversations = conversations;
-      this.changed();
+      this.#changed();
     };
     // The next reading connects again.
     const ended = (): void => {
       if (this.#links.get(configDir) === link) this.#links.delete(configDir);
-      if (link.conversations) this.changed();
+      if (link.conversations) this.#changed();
     };
     this.#links.set(configDir, link);
     daemon.follow({ configDir, signal: link.closer.signal, onChange }).then(ended, ended);
@@ -107,9 +114,6 @@ export class Daemons {
   }
 
   #leave(agent: TrackedAgent): void {
-    const { run, conversation } = agent.state;
-    if (!run && conversation?.id)
-      this.#abandoned.set(conversation.id, agent.clock.now() + LINGER_MS);
     this.#followers.delete(agent);
     if (this.#followers.size > 0) return;
     for (const { closer } of this.#links.values()) closer.abort();
