@@ -131,13 +131,15 @@ describe("keys", () => {
 
   test("input and reads reach the program while the user scrolls", async () => {
     const nagi = await startEngine("tmux");
-    const pane = await nagi.recorder();
+    const pane = await nagi.recorder("\x1b[?2004h");
     const user = await attach(nagi);
     user.type(`${PREFIX}[`);
     await user.shows("[0/");
     await nagi.engine.terminal(pane.paneId).type({ keys: ["q", "enter"] });
     await received(pane.file).toBe("q\r");
     expect((await nagi.engine.terminal(pane.paneId).screen()).text).toBe("recording");
+    await nagi.engine.terminal(pane.paneId).type({ text: "a\nb" });
+    await received(pane.file).toBe("q\r\x1b[200~a\nb\x1b[201~");
   });
 
   test("bindings run their commands as given, in a popup or unseen", async () => {

@@ -76,6 +76,8 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
         const cursorMode = (await ask("#{keypad_cursor_flag}")) === "1";
         const pressed = keys.map((key) => encodeKey(parseKey(key), cursorMode)).join("");
         const paste = pasteCommands(id, pasteable(text), "-p");
+        // While the user scrolls, tmux does not bracket a paste, and each line would be typed.
+        if (paste.length > 0) paste.unshift(["copy-mode", "-q", "-t", id]);
         await client.runAll([...paste, ...sendCommands(id, pressed)]);
       }),
   };
