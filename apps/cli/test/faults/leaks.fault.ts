@@ -7,6 +7,8 @@ import { Rig, sample, until } from "./rig.js";
 
 const REPORTS = 100_000;
 const PANES = 1000;
+/** The history grows by a file for each conversation, up to its limit. */
+const MAX_RECORDS = 1000;
 /** Room for compiled code and bounded caches: 30 bytes a report, or 3 kB a pane. */
 const MAX_GROWTH_BYTES = 3_000_000;
 /** The keeper takes no probe, so this includes its garbage. A terminal that it kept costs 400 kB. */
@@ -63,7 +65,10 @@ async function expectFlat(rig: Rig, engine, before) {
   const { files, ...counts } = before.flat;
   const after = await until(async () => {
     const now = await census(rig, engine);
-    expect(now.flat.files.filter((name) => !files.includes(name))).toEqual([]);
+    const records = now.flat.files.filter((name) => /\/history\/\w+\.json$/.test(name));
+    expect(records.length).toBeLessThanOrEqual(MAX_RECORDS);
+    const known = new Set([...files, ...records]);
+    expect(now.flat.files.filter((name) => !known.has(name))).toEqual([]);
     for (const [name, count] of Object.entries(counts)) {
       expect(now.flat[name], name).toBeLessThanOrEqual(count);
     }
