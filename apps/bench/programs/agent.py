@@ -90,7 +90,7 @@ def pids():
 control = socket.socket(socket.AF_UNIX)
 control.connect(os.environ["BENCH_CONTROL"])
 orders = control.makefile()
-control.sendall(os.environ["NAGI_PANE_ID"].encode() + b"\n")
+control.sendall((os.environ.get("BENCH_ID") or os.environ["NAGI_PANE_ID"]).encode() + b"\n")
 while True:
     while not select.select([control], [], [], until_next_frame())[0]:
         show(next(frames))

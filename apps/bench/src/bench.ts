@@ -13,6 +13,7 @@ import { history } from "./measures/history.js";
 import { hook, hookElsewhere, wake } from "./measures/hook.js";
 import { hosts } from "./measures/hosts.js";
 import { install } from "./measures/install.js";
+import { outside } from "./measures/outside.js";
 import { reports } from "./measures/reports.js";
 import { spinners } from "./measures/spinners.js";
 import { describeMachine, formatFigures, type Row, withFigures } from "./report.js";
@@ -32,6 +33,7 @@ const MEASURES = {
   crowd: { perEngine: crowd },
   dashboard: { perEngine: dashboard },
   flood: { perEngine: flood },
+  outside: { once: outside },
   hosts: { once: hosts },
   history: { once: history },
   install: { once: install },

@@ -23,8 +23,12 @@ export class Server {
   readonly socketPath = resolvePaths({ env: this.home.env }).socketPath;
   readonly client = new NagiClient({ socketPath: this.socketPath, timeoutMs: PATIENCE_MS });
 
-  constructor(readonly engine: Engine) {
-    this.home.write(".config/nagi/config.toml", `[server]\nengine = "${engine}"\n`);
+  /** @param config More lines for `config.toml`. */
+  constructor(
+    readonly engine: Engine,
+    config = "",
+  ) {
+    this.home.write(".config/nagi/config.toml", `[server]\nengine = "${engine}"\n${config}`);
     this.home.onClose(() => this.home.nagi("server", "stop"));
     this.home.nagi("server", "start");
   }

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BareTmux } from "../bare-tmux.js";
 import type { Engine, Figure, Goal, Settings } from "../figure.js";
 import { Home } from "../home.js";
 import { median } from "../sampling.js";
@@ -23,23 +22,12 @@ interface Host {
   pids: readonly number[];
 }
 
-/** A tmux with its default settings, a window for each stand-in, and no client. */
 async function startBareTmux(): Promise<Host> {
   const home = new Home();
-  const standIns = new StandIns(home);
-  const socket = ["-u", "-S", join(home.path, "tmux.sock"), "-f", "/dev/null"];
-  const tmux = (...args: string[]): string =>
-    execFileSync("tmux", [...socket, ...args], { env: home.env, cwd: home.path, encoding: "utf8" });
+  const tmux = new BareTmux(home, new StandIns(home));
   const agents: StandIn[] = [];
-  while (agents.length < PANES) {
-    const id = `bare-${agents.length}`;
-    const first = agents.length === 0;
-    const open = first ? ["new-session", "-x", "120", "-y", "40"] : ["new-window"];
-    tmux(...open, "-d", "env", `NAGI_PANE_ID=${id}`, "claude");
-    if (first) home.onClose(() => tmux("kill-server"));
-    agents.push(await standIns.arrival(id));
-  }
-  return { agents, pids: [Number(tmux("display", "-p", "#{pid}"))] };
+  while (agents.length < PANES) agents.push(await tmux.startAgent("claude"));
+  return { agents, pids: [tmux.pid] };
 }
 
 /** Starts the spinners out of step with each other, as those of real agents are. */
