@@ -9,6 +9,7 @@ import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
 import { addServerCommands } from "./commands/server/commands.js";
+import { addStatuslineCommand } from "./commands/statusline.js";
 import { addHomeAction, addUiCommands } from "./commands/ui/commands.js";
 import { addUninstallCommand } from "./commands/uninstall/commands.js";
 import { addWaitCommands } from "./commands/wait.js";
@@ -18,6 +19,7 @@ import { examples } from "./output/help.js";
 /** What defines each top-level command, in the order of the help. */
 const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ...["run", "attach", "dashboard", "settings"].map((name) => [name, addUiCommands] as const),
+  ["statusline", addStatuslineCommand],
   ["history", addHistoryCommands],
   ["resume", addHistoryCommands],
   ["integration", addIntegrationCommands],

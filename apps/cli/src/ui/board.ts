@@ -11,7 +11,7 @@ import type {
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
-import { hostOf } from "./pane-facts.js";
+import { hostOf, outsideOf } from "./pane-facts.js";
 import { PATIENT } from "./patience.js";
 
 const RETRY_MS = 300;
@@ -62,11 +62,11 @@ export class Board extends EventEmitter<{ change: []; notification: [Notificatio
     return [...this.#workspaces.values()];
   }
 
-  /** In the order of their workspaces. */
+  /** In the order of their workspaces, and then the agents outside, which have none. */
   get panes(): PaneInfo[] {
     const groups = new Map([...this.#workspaces.keys()].map((id) => [id, [] as PaneInfo[]]));
     for (const pane of this.#panes.values()) groups.get(pane.workspace_id)?.push(pane);
-    return [...groups.values()].flat();
+    return [...[...groups.values()].flat(), ...[...this.#panes.values()].filter(outsideOf)];
   }
 
   get hosts(): HostInfo[] {

@@ -22,7 +22,12 @@ export function loginOf({ within }: Context): Record<string, string> | undefined
   return within === "popup" ? undefined : callerEnvironment();
 }
 
+/** Whether the UI runs in a popup, of Nagi's tmux or of the user's. Only a pane has `TMUX_PANE`. */
+export function isInPopup(context: Pick<Context, "within">): boolean {
+  return context.within === "popup" || (isInOwnTmux(context) && !process.env.TMUX_PANE);
+}
+
 /** Whether the UI runs in a pane of the user's own tmux. */
-export function isInOwnTmux({ within }: Context): boolean {
+export function isInOwnTmux({ within }: Pick<Context, "within">): boolean {
   return within === "terminal" && !!process.env.TMUX;
 }

@@ -10,6 +10,7 @@ import type { Destination } from "./destination.js";
 import { draw } from "./draw/scenes.js";
 import { hasOffer } from "./first-run.js";
 import { Outbox } from "./outbox.js";
+import { outsideOf } from "./pane-facts.js";
 import { PATIENT } from "./patience.js";
 import { Terminal } from "./terminal.js";
 
@@ -19,7 +20,7 @@ export interface UiOptions {
   popup?: boolean;
 }
 
-/** `nagi`: the dashboard, or under tmux the workspace, unless agents have just been restored. */
+/** `nagi`: the dashboard, or under tmux the workspace, unless agents were restored or run outside. */
 export async function openHome(paths: NagiPaths): Promise<void> {
   await withServer(paths, {}, async (context, notice) => {
     if (await hasOffer()) {
@@ -27,7 +28,7 @@ export async function openHome(paths: NagiPaths): Promise<void> {
       if (next.to === "exit") return;
     }
     const { board, client, within } = context;
-    if (board.engine !== "tmux" || within === "pane" || notice) {
+    if (board.engine !== "tmux" || within === "pane" || notice || board.panes.some(outsideOf)) {
       return visit(context, { to: "dashboard", notice });
     }
     const pane =

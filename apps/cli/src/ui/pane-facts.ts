@@ -49,7 +49,13 @@ export function tokensOf({ tokens = {} }: PaneInfo): Line {
   return joined(pairs, gap(2));
 }
 
-/** Whether a restart would lose an agent's conversation. */
+/** Where an agent runs, if that is outside Nagi's panes. */
+export function outsideOf(pane: PaneInfo | undefined): string | undefined {
+  if (pane?.place === "tmux") return "your tmux";
+  return pane?.place === "terminal" ? "another terminal" : undefined;
+}
+
+/** Whether a restart would lose an agent's conversation. It leaves an outside agent running. */
 export function willNotResume(pane: PaneInfo | undefined): boolean {
-  return pane?.agent !== undefined && !pane.resumable && !pane.stale;
+  return pane?.agent !== undefined && !pane.resumable && !pane.stale && !outsideOf(pane);
 }

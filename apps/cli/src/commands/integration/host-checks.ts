@@ -11,6 +11,7 @@ import {
 } from "@nagi/protocol/client";
 import { ConfigError, readConfig, readProfiles } from "@nagi/server/config";
 import { nagiFor } from "../../output/help.js";
+import { checkOutside } from "./outside-checks.js";
 
 async function checkConfig(
   file: string,
@@ -92,7 +93,8 @@ async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
     return {
       check,
       level: "note",
-      message: "This is not a Nagi pane. Agents report only from one.",
+      message:
+        "This is not a Nagi pane. Outside one, agents report only while watch.outside is on.",
     };
   }
   if (NAGI_ENV !== "1" || !socketPath || !paneId) {
@@ -157,6 +159,7 @@ export async function checkHost(
       server,
       await checkPane(process.env),
       ...(server.level === "error" ? [] : await checkRunningAgents(paths, only)),
+      ...(server.level === "error" ? [] : await checkOutside(paths, only)),
     ];
   } catch (error) {
     if (!(error instanceof PathError)) throw error;

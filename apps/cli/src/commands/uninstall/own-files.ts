@@ -31,6 +31,7 @@ const IN_CONFIG = [
 ];
 const IN_STATE = [
   ...[raw`installs\.json`, "integrations-offered", WRITER_LOCK],
+  raw`outside(\.json(\.new)?|/(\.watcher(\.new)?|pid:\d+\.\d+|\.unfinished\.json)?)`,
   raw`history(/|\.corrupt-\d+)`,
   raw`history/([\da-f]{32}\.(json(\.corrupt-\d+)?|forgotten|lock/)|[^/]+\.new)`,
   ...inSessions([

@@ -45,6 +45,7 @@ const PANE_COLUMNS: Columns<Pane> = {
   NAME: ({ name, label }) => name ?? label,
   AGENT: agentName,
   PROFILE: ({ profile }) => profile,
+  PLACE: ({ place }) => (place === "pane" ? undefined : place),
   STATE: (pane) => (agentName(pane) || pane.name ? status(pane) : undefined),
   FOR: (pane) => (agentName(pane) ? since(pane) : undefined),
   RESUMES: ({ resumable }) => (resumable ? "yes" : undefined),
@@ -52,7 +53,7 @@ const PANE_COLUMNS: Columns<Pane> = {
   BRANCH: ({ branch }) => branch,
   TITLE: ({ title, topic }) => title ?? (topic && truncate(topic, MAX_TOPIC_COLUMNS)),
   TOKENS: tokens,
-  SUMMARY: ({ summary, message }) => summary ?? message,
+  SUMMARY: ({ summary, message, blind_spot }) => summary ?? message ?? blind_spot,
 };
 
 /** A result as a person reads it. */
@@ -103,6 +104,7 @@ function viewPane(pane: Pane): string {
       Pane: pane.focused ? `${pane.pane_id} (focused)` : pane.pane_id,
       Host: pane.host,
       Workspace: pane.workspace_id,
+      Place: pane.place === "pane" ? undefined : pane.place,
       Name: pane.name,
       Label: pane.label,
       Agent: agentName(pane),
@@ -112,6 +114,7 @@ function viewPane(pane: Pane): string {
       Unread: pane.unread && pane.agent_status !== "done" ? "yes" : undefined,
       Summary: pane.question ? undefined : pane.summary,
       Message: pane.message,
+      Limit: pane.blind_spot,
       Directory: directory(pane),
       Repository: pane.repo,
       Branch: pane.branch,

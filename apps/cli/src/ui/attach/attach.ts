@@ -5,9 +5,10 @@ import { nagiFor } from "../../output/help.js";
 import type { Context } from "../context.js";
 import type { Destination } from "../destination.js";
 import { isPrefixTaken } from "../outer-tmux.js";
-import { hostOf } from "../pane-facts.js";
+import { hostOf, outsideOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 import { prefixLabel, uiSettings } from "../ui-settings.js";
+import { goOutside } from "./outside.js";
 import { streamPane } from "./stream.js";
 import { runTmuxClient } from "./tmux-client.js";
 
@@ -21,6 +22,7 @@ export async function attach(
 ): Promise<Destination> {
   const { client, paths, terminal, trail, within } = context;
   const host = hostOf(paneId);
+  if (!host && outsideOf(context.board.pane(paneId))) return goOutside(context, paneId, afterPane);
   const select = host && paneId;
   const ended = (message: string): Destination =>
     afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", select, notice: message };
@@ -58,7 +60,8 @@ export async function attach(
   } catch (error) {
     const { code = "" } = error as { code?: string };
     if (code === "pane_not_found") return ended(`Pane ${paneId} has closed.`);
-    if (code === "host_unavailable") return ended(messageOf(error));
+    if (code === "host_unavailable" || code === "agent_out_of_reach")
+      return ended(messageOf(error));
     if (host && LOST.includes(code)) return ended(`The link to ${host} is lost.`);
     if (LOST.includes(code)) return lost(context, paneId);
     throw error;

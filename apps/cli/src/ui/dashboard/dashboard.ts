@@ -1,10 +1,10 @@
 import { ensureServer } from "../../commands/server/background.js";
 import { viewRestored } from "../../commands/server/manage.js";
-import { isInOwnTmux } from "../context.js";
+import { isInOwnTmux, isInPopup } from "../context.js";
 import type { DashboardDestination, Destination } from "../destination.js";
 import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
 import type { Unsent } from "../outbox.js";
-import { hostOf } from "../pane-facts.js";
+import { hostOf, outsideOf } from "../pane-facts.js";
 import { gap, paragraph, span, tilde } from "../text.js";
 import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
@@ -167,7 +167,9 @@ export class Dashboard implements Scene {
   /** Prompts that are not yet sent end with this process, which only a terminal's pane keeps alive. */
   #leave({ leave, outbox, within, board }: Stage, destination: Destination): void {
     const toOwnPane = destination.to === "pane" && !hostOf(destination.paneId);
-    const ends = destination.to === "exit" || (toOwnPane && within !== "terminal");
+    const isOutside = toOwnPane && outsideOf(board.pane(destination.paneId)) !== undefined;
+    const goesAway = isOutside ? isInPopup({ within }) : toOwnPane && within !== "terminal";
+    const ends = destination.to === "exit" || goesAway;
     if (!ends || !board.server || outbox.all.length === 0) leave(destination);
     else this.#show(unsentDialog(this.#stage, () => leave(destination)));
   }

@@ -1,6 +1,7 @@
 import type { PaneInfo } from "@nagi/protocol/client";
 import type { Key, Page, Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
+import { outsideOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 import { paragraph, span } from "../text.js";
 import { BOLD, MUTED, WARNING } from "../theme.js";
@@ -20,6 +21,7 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
     pane: new TextField(pane.label),
     workspace: new TextField(board.workspaceOf(pane)?.label),
   };
+  const hasWorkspace = !pane.host && !outsideOf(pane);
   let target: keyof typeof fields = "pane";
   const other = (): typeof target => (target === "pane" ? "workspace" : "pane");
   return {
@@ -32,14 +34,14 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
         footer: [[label, ...fields[target].view(width - label.width - 1)]],
         hints: [
           ["Enter", "save"],
-          ...(pane.host ? [] : [["Tab", `rename the ${other()}`] as const]),
+          ...(hasWorkspace ? [["Tab", `rename the ${other()}`] as const] : []),
           ["Esc", "cancel"],
         ],
       };
     },
     async press(key): Promise<boolean> {
       const label = fields[target].text;
-      if (key.name === "tab" && !pane.host) target = other();
+      if (key.name === "tab" && hasWorkspace) target = other();
       else if (key.name !== "enter") fields[target].press(key);
       else if (target === "pane") await client.request("pane.rename", { pane_id, label });
       else await client.request("workspace.rename", { workspace_id, label });

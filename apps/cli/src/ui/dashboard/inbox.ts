@@ -1,5 +1,6 @@
 import { standingOf } from "@nagi/protocol/client";
 import { type Key, move, type Stage } from "../draw/scene.js";
+import { outsideOf } from "../pane-facts.js";
 import { PATIENT } from "../patience.js";
 import { type Line, paragraph } from "../text.js";
 import { type Hint, MUTED } from "../theme.js";
@@ -7,6 +8,7 @@ import { answerDialog, GLANCE_MS } from "./answer-dialog.js";
 import { closeDialog, type Dialog, renameDialog } from "./dialogs.js";
 import { filterDialog } from "./header.js";
 import { Preview } from "./preview.js";
+import { OUT_OF_REACH } from "./preview-text.js";
 import { promptDialog } from "./prompt-dialog.js";
 import { resume } from "./resume.js";
 import { RowList } from "./row-list.js";
@@ -61,12 +63,13 @@ export class Inbox {
       return [["Enter", "resume"], ["x", "dismiss"], ...open];
     }
     if (row.need === "stale") return [];
-    const { agent, agent_status, answerable } = row.pane;
+    const { agent, agent_status, answerable, place } = row.pane;
+    const inReach = place !== "terminal";
     const hints: (Hint | false)[] = [
       agent_status === "blocked" && !!answerable && ["i", "answer"],
-      isInterrupted(row) && ["C", "continue"],
-      !!agent && ["p", "prompt"],
-      ["Enter", "open"],
+      inReach && isInterrupted(row) && ["C", "continue"],
+      inReach && !!agent && ["p", "prompt"],
+      inReach && ["Enter", "open"],
       !!agent && ["u", isUnread(row) ? "read" : "unread", "optional"],
     ];
     return hints.filter((hint) => hint !== false);
@@ -103,6 +106,8 @@ export class Inbox {
   async #pressOnPane(key: Key, row: PaneRow): Promise<Dialog | undefined> {
     const { stage, preview } = this;
     const moveOn = (): void => this.#moveOn(row);
+    if (row.pane.place === "terminal" && ["i", "C", "v"].includes(key.name))
+      return this.#say(OUT_OF_REACH);
     switch (key.name) {
       case "i":
         if (row.pane.agent_status !== "blocked") return this.#say(`${row.name} asks nothing.`);
@@ -117,6 +122,7 @@ export class Inbox {
       case "r":
         return renameDialog(stage, row.pane);
       case "x":
+        if (outsideOf(row.pane)) return this.#say("Nagi closes only its own panes.");
         return closeDialog(stage, row);
       case "C":
         if (!isInterrupted(row)) return this.#say(`${row.name} was not interrupted.`);

@@ -18,6 +18,7 @@ import type { Row } from "./rows.js";
 
 export const CUT_SHORT = "The agent shows only part of this. Decline it, or open the pane.";
 export const NOT_ANSWERABLE = "Open the pane to answer this.";
+export const OUT_OF_REACH = "It runs in another terminal, where Nagi cannot type. Go there.";
 
 /** The rule above the preview: whose it is, and where. */
 export function heading({ name, workspace, directory, pane }: Row, width: number): Line {

@@ -2,7 +2,7 @@ import type { Question } from "@nagi/protocol/client";
 import type { Stage } from "../draw/scene.js";
 import { Scroll, scrollStep } from "../draw/scroll.js";
 import { clip, gap, type Line, paragraph, tilde } from "../text.js";
-import { WARNING } from "../theme.js";
+import { MUTED, WARNING } from "../theme.js";
 import * as text from "./preview-text.js";
 import { Reader } from "./reader.js";
 import type { LeftRow, PaneRow, Row } from "./rows.js";
@@ -60,7 +60,8 @@ export class Preview {
     const reader = this.#readerOf(row);
     const kind = this.#kind(row, reader);
     const { question, answerable } = pane;
-    const limit = question?.truncated ? text.CUT_SHORT : answerable ? "" : text.NOT_ANSWERABLE;
+    const elsewhere = pane.place === "terminal" ? text.OUT_OF_REACH : text.NOT_ANSWERABLE;
+    const limit = question?.truncated ? text.CUT_SHORT : answerable ? "" : elsewhere;
     const bottom = pane.agent_status === "blocked" ? paragraph(limit, width, WARNING) : [];
     const unsent = this.stage.outbox.for(row.id).find(({ reason }) => reason);
     const notes = [
@@ -70,6 +71,7 @@ export class Preview {
         : []),
       ...paragraph(unsent ? `Not sent: ${unsent.reason}. p edits it.` : "", width, WARNING),
       ...text.reported(pane, width),
+      ...paragraph(pane.blind_spot ?? "", width, MUTED),
       ...paragraph(kind === "question" ? "" : tilde(reader.caution), width, WARNING),
     ];
     const spare = Math.max(0, height - 1 - bottom.length - LEAST_TEXT);

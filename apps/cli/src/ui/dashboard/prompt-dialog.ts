@@ -3,6 +3,7 @@ import { TextField } from "../draw/text-field.js";
 import { clip, span, widthOf } from "../text.js";
 import { BOLD, type Hint, MUTED, WARNING } from "../theme.js";
 import type { Dialog } from "./dialogs.js";
+import { OUT_OF_REACH } from "./preview-text.js";
 import type { Row } from "./rows.js";
 
 export interface PromptActions {
@@ -23,6 +24,7 @@ export function promptDialog(stage: Stage, row: Row, actions: PromptActions): Di
     const pane = board.pane(paneId);
     if (pane?.stale) return `${pane.host} cannot be reached.`;
     if (pane?.agent === undefined) return `No agent runs in ${name}.`;
+    if (pane.place === "terminal") return OUT_OF_REACH;
     return pane.agent_status === "blocked" ? `${name} waits for an answer first.` : undefined;
   };
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type HistoryEntry, type HostInfo, needOf, type PaneInfo } from "@nagi/protocol/client";
 import type { Board } from "../board.js";
-import { agentOf, directoryOf, pastPlaceOf, placeOf } from "../pane-facts.js";
+import { agentOf, directoryOf, outsideOf, pastPlaceOf, placeOf } from "../pane-facts.js";
 import type { Look } from "../theme.js";
 
 interface RowFacts {
@@ -12,7 +12,7 @@ interface RowFacts {
   agent: string;
   place: string;
   directory: string;
-  /** The number and label of its workspace. */
+  /** The number and label of its workspace, or else where it runs. */
   workspace: string;
   need: Look;
   /** When it came to stand as it does, in epoch milliseconds. */
@@ -66,7 +66,7 @@ export function rowsOf(board: Pick<Board, "panes" | "workspaces" | "left" | "hos
   );
   const rows = new Map<string, Row>();
   for (const pane of board.panes) {
-    const { label = "", at = 0 } = byId.get(pane.workspace_id) ?? {};
+    const { label = basename(directoryOf(pane)), at = 0 } = byId.get(pane.workspace_id) ?? {};
     rows.set(pane.pane_id, paneRow(pane, label, at + 1));
   }
   for (const left of board.left) {
@@ -89,7 +89,7 @@ function paneRow(pane: PaneInfo, label: string, number: number): PaneRow {
     agent: agentOf(pane),
     place: placeOf(pane),
     directory: directoryOf(pane),
-    workspace: `${number} ${label}`,
+    workspace: outsideOf(pane) ?? `${number} ${label}`,
     need: needOf(pane),
     since: pane.agent ? pane.status_since_ms : undefined,
     pane,
@@ -108,7 +108,7 @@ function rowsOfHost(host: HostInfo): PaneRow[] {
 function hostRow(pane: PaneInfo): PaneRow {
   const row = paneRow(pane, basename(directoryOf(pane)), 0);
   const need = pane.stale ? "stale" : row.need;
-  return { ...row, name: `${pane.host}/${row.name}`, workspace: "", need };
+  return { ...row, name: `${pane.host}/${row.name}`, workspace: outsideOf(pane) ?? "", need };
 }
 
 function leftRow(left: HistoryEntry, shell: PaneRow | undefined): LeftRow {

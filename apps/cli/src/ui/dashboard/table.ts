@@ -1,7 +1,7 @@
 import { standingOf } from "@nagi/protocol/client";
 import { timeSince } from "../../output/time.js";
 import type { Outbox } from "../outbox.js";
-import { stateLabelOf, tokensOf, willNotResume } from "../pane-facts.js";
+import { outsideOf, stateLabelOf, tokensOf, willNotResume } from "../pane-facts.js";
 import {
   clip,
   clipStart,
@@ -114,6 +114,7 @@ export class Table {
       [span(stateLabelOf(pane) ?? "", { color: symbol(standingOf(pane)).color })],
       [span(pane.title ?? "")],
       words(row),
+      [span(pane.blind_spot ?? outsideOf(pane) ?? "", FAINT)],
     ];
     const text = joined(parts, span(" · ", MUTED));
     const tokens = clip(tokensOf(pane), Math.max(Math.floor(room / 3), room - widthOf(text) - 2));

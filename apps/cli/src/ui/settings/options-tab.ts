@@ -3,9 +3,9 @@ import { messageOf } from "../../output/failure.js";
 import { type Key, move, type Page, type Stage } from "../draw/scene.js";
 import { TextField } from "../draw/text-field.js";
 import { clip, fit, type Line, paragraph, span, tilde } from "../text.js";
-import { BAD, FAINT, GOOD, listRow, MUTED } from "../theme.js";
+import { BAD, FAINT, GOOD, listRow, MUTED, WARNING } from "../theme.js";
+import { applySetting } from "./apply-setting.js";
 import type { Option } from "./options.js";
-import { saveSetting } from "./save-setting.js";
 import type { Tab } from "./tab.js";
 
 const LABEL_WIDTH = 27;
@@ -94,24 +94,14 @@ export class OptionsTab implements Tab {
     }
   }
 
-  async #save({ key }: Option, value: boolean | string): Promise<void> {
-    const { client, paths, say } = this.stage;
-    await saveSetting(paths.configFile, key, value).catch((error: unknown) => {
-      // A line number would be one of the text that was refused, which is not on disk.
-      throw new Error(`Not saved: ${messageOf(error).replace(/^.*? \(line \d+\): /, "")}`);
-    });
-    await client
-      .request("server.reload_config", {})
-      .catch((error: { code?: string }) => {
-        if (error.code !== "no_server")
-          throw new Error(`Saved, but not applied: ${messageOf(error)}`);
-      })
-      .finally(() => this.#read());
-    say("Saved.", GOOD);
+  async #save({ key, advice }: Option, value: boolean | string): Promise<void> {
+    await applySetting(this.stage, key, value).finally(() => this.#read());
+    const next = value === true ? await advice?.() : undefined;
+    this.stage.say(next ? `Saved. ${next}` : "Saved.", next ? WARNING : GOOD);
   }
 }
 
-function shown(value: boolean | string): Line {
+export function shown(value: boolean | string): Line {
   if (typeof value === "string") return [value === "" ? span("none", MUTED) : span(value)];
   return [value ? span("● on", GOOD) : span("○ off", MUTED)];
 }

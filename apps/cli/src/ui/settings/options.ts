@@ -1,4 +1,5 @@
 import type { Config } from "@nagi/server/config";
+import { isRecommended, loadEntries } from "./entries.js";
 
 /** A key of `config.toml` that the settings can change. */
 export interface Option {
@@ -6,9 +7,11 @@ export interface Option {
   label: string;
   help: string;
   read(config: Config): boolean | string;
+  /** What is left to do once it has been switched on. */
+  advice?(): Promise<string | undefined>;
 }
 
-function option<Table extends "history" | "notifications" | "session" | "ui">(
+function option<Table extends "history" | "notifications" | "session" | "ui" | "watch">(
   table: Table,
   name: keyof Config[Table] & string,
   label: string,
@@ -62,6 +65,20 @@ export const NOTIFICATION_OPTIONS: readonly Option[] = [
   ),
 ];
 
+export const WATCH_OUTSIDE: Option = {
+  ...option(
+    "watch",
+    "outside",
+    "Watch outside agents",
+    "Also list the agents in your own tmux and other terminals. Nagi only looks, and types when you say so.",
+  ),
+  async advice(): Promise<string | undefined> {
+    const names = (await loadEntries()).filter(isRecommended).map(({ title }) => title);
+    if (names.length === 0) return undefined;
+    return `Press i under Integrations to install what it needs for ${names.join(", ")}.`;
+  },
+};
+
 export const GENERAL_OPTIONS: readonly Option[] = [
   option(
     "session",
@@ -87,4 +104,5 @@ export const GENERAL_OPTIONS: readonly Option[] = [
     "Keep a history",
     "Remember ended conversations, so that you can resume them. When off, nothing new is added; nagi history forget --all empties it.",
   ),
+  WATCH_OUTSIDE,
 ];

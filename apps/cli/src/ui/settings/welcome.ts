@@ -1,14 +1,19 @@
+import { readConfig } from "@nagi/server/config";
 import type { Destination } from "../destination.js";
 import { isBack, type Key, move, type Page, type Scene, type Stage } from "../draw/scene.js";
 import { rememberOffer } from "../first-run.js";
 import { fit, gap, type Line, paragraph, span } from "../text.js";
 import { BOLD, type Hint, KEY, MUTED } from "../theme.js";
+import { applySetting } from "./apply-setting.js";
 import { apply, type Entry, hasFailed, isRecommended } from "./entries.js";
 import { outcomeLines, statusOf } from "./integration-rows.js";
+import { WATCH_OUTSIDE } from "./options.js";
+import { shown } from "./options-tab.js";
 import { Review } from "./review.js";
 
 const OFFER =
   "These agents are on your PATH. With a small hook or plugin in each, Nagi follows its state and brings its conversation back after a restart.";
+const WATCH_OFFER = "Press w to also see the agents in your own tmux and other terminals.";
 const TERMS = "Nothing is edited unless you say so. Settings can remove it again.";
 const TEXT_WIDTH = 76;
 
@@ -17,6 +22,7 @@ export class Welcome implements Scene {
   readonly #entries: readonly Entry[];
   #review: Review | undefined;
   #installed = false;
+  #watches = false;
   #top = 0;
   #positions = 1;
 
@@ -26,6 +32,7 @@ export class Welcome implements Scene {
     private readonly next: Destination,
   ) {
     this.#entries = entries.filter(isRecommended);
+    void this.#readWatch().then(stage.redraw);
   }
 
   view(width: number): Page {
@@ -33,6 +40,7 @@ export class Welcome implements Scene {
     const offer: Hint[] = [
       ["Enter", "see the changes"],
       ["i", "install all"],
+      ["w", "watch", "optional"],
       ["Esc", "not now"],
     ];
     const lines = this.#lines(Math.min(width, TEXT_WIDTH));
@@ -40,9 +48,9 @@ export class Welcome implements Scene {
       header: [span(" nagi ", KEY), span(" Welcome", BOLD)],
       body: (height) => {
         this.#positions = lines.length - height + 1;
-        const shown = lines.slice(this.#top, this.#top + height);
+        const page = lines.slice(this.#top, this.#top + height);
         const more = this.#top + height < lines.length;
-        return more ? [...shown.slice(0, -1), [span("  ↓ more", MUTED)]] : shown;
+        return more ? [...page.slice(0, -1), [span("  ↓ more", MUTED)]] : page;
       },
       hints: this.#installed ? [["Enter", "continue"]] : offer,
     };
@@ -62,8 +70,16 @@ export class Welcome implements Scene {
       this.stage.say("Working out the changes…", MUTED);
       this.#review = await Review.of(this.#entries, "install");
       this.stage.say("", MUTED);
+    } else if (name === "w") {
+      await applySetting(this.stage, WATCH_OUTSIDE.key, !this.#watches);
+      await this.#readWatch();
     } else if (name === "i" && !this.#installed) await this.#install();
     else this.#top = move(name, this.#top, this.#positions) ?? this.#top;
+  }
+
+  async #readWatch(): Promise<void> {
+    const loaded = await readConfig(this.stage.paths.configFile).catch(() => undefined);
+    this.#watches = loaded?.config.watch.outside ?? false;
   }
 
   async #install(): Promise<void> {
@@ -88,6 +104,9 @@ export class Welcome implements Scene {
       ...paragraph(this.#installed ? result : OFFER, width, {}, 2),
       [],
       ...rows,
+      [],
+      ...paragraph(WATCH_OFFER, width, {}, 2),
+      [gap(4), ...fit([span(WATCH_OUTSIDE.label, BOLD)], 24), ...shown(this.#watches)],
       ...(this.#installed ? [] : [[], ...paragraph(TERMS, width, MUTED, 2)]),
     ];
   }

@@ -1,0 +1,36 @@
+import type { Finding } from "@nagi/core";
+import { NagiClient, type NagiPaths } from "@nagi/protocol/client";
+import { readConfig } from "@nagi/server/config";
+
+const check = "outside";
+const TURN_ON =
+  "Switch it on in `nagi settings`, or set `outside = true` under `[watch]` in config.toml.";
+
+/** Says of each agent outside Nagi's panes why it has no row, or what its row cannot see. */
+export async function checkOutside(
+  { socketPath, configFile }: NagiPaths,
+  only: readonly string[] | undefined,
+): Promise<Finding[]> {
+  const client = new NagiClient({ socketPath });
+  // Other checks say why the settings cannot be read, or the server does not answer.
+  const [loaded, explained, listed] = await Promise.all([
+    readConfig(configFile).catch(() => undefined),
+    client.request("watch.explain", {}).catch(() => undefined),
+    client.request("agent.list", {}).catch(() => undefined),
+  ]);
+  const on = loaded?.config.watch.outside;
+  if (on && !listed) {
+    const message = "Agents outside Nagi's panes are watched only while the server runs.";
+    return [{ check, level: "warning", message, fix: "Run `nagi server start`." }];
+  }
+  return (explained?.processes ?? []).flatMap(({ pid, agent = "", pane_id, reason }): Finding[] => {
+    if (only && !only.includes(agent)) return [];
+    if (reason) {
+      const message = `${agent} with pid ${pid} is not watched: ${reason}.`;
+      return [{ check, level: "note", message, fix: on ? undefined : TURN_ON }];
+    }
+    const limit = listed?.agents.find((each) => each.pane_id === pane_id)?.blind_spot;
+    const message = `${agent} with pid ${pid} is ${pane_id}. ${limit ?? ""}`.trimEnd();
+    return [{ check, level: limit ? "note" : "ok", message }];
+  });
+}
