@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { spawn } from "@lydell/node-pty";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -65,6 +65,9 @@ describe.skipIf(process.platform !== "linux")("an agent outside Nagi's panes", (
     await inbox.press("s", "Integrations");
     await inbox.press(`\t\t${KEYS.down.repeat(4)}\r`, /Watch outside agents +○ off/);
     await inbox.press("\r", /Saved. Press i under Integrations .* Claude Code/);
+
+    expect((await box.run("uninstall --yes --purge")).code).toBe(0);
+    expect(existsSync(box.paths.stateDir)).toBe(false);
   });
 
   it.skipIf(!ENGINES.includes("tmux"))(
