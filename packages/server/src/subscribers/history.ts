@@ -61,9 +61,9 @@ export class History {
     // Details change all the time, and a record holds only one of them.
     const { branch } = pane.agent.state.facts;
     if (change.type === "details" && branch === this.#kept.get(pane)?.record.branch) return;
-    const turnEnded =
-      change.type === "status" && isBusy(change.from.status) && !isBusy(change.to.status);
-    this.follow(pane, turnEnded);
+    const wasBusy = change.type === "status" && isBusy(change.from.status);
+    // It holds nothing of what happens within a turn.
+    if (!wasBusy || !isBusy(change.to.status)) this.follow(pane, wasBusy);
   }
 
   workspaceChanged(change: WorkspaceChange): void {

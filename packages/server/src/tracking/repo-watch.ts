@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { isBusy } from "../model/status.js";
 import type { Log } from "../support/log.js";
 import { oneLine } from "../support/plain-text.js";
 import { Reading } from "./reading.js";
@@ -30,7 +31,7 @@ export class RepoWatch {
 
   /** A turn may also have made the directory a repository. */
   stateChanged(): void {
-    const occasion = `${this.agent.state.shown.status} ${this.#directory}`;
+    const occasion = `${isBusy(this.agent.state.shown.status)} ${this.#directory}`;
     if (occasion !== this.#occasion) this.#reading.dueBy(this.agent.clock.now());
     this.#occasion = occasion;
   }
@@ -68,7 +69,7 @@ export class RepoWatch {
       // It may have changed between the reading and the watch.
       this.#reading.dueBy(this.agent.clock.now());
     } catch {
-      // The system is out of watches. The branch is still read with each change of status.
+      // The system is out of watches. The branch is still read as each turn begins and ends.
     }
   }
 }

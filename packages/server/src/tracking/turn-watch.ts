@@ -8,7 +8,7 @@ import type { StateHolder } from "./state-holder.js";
 import { readTurns, transcriptOf } from "./transcript.js";
 
 /** A row can land a while after its turn has begun or ended, so it is looked for this long. */
-export const ROW_MS = { poll: 60, limit: 2000 };
+export const ROW_MS = { firstPause: 60, limit: 2000 };
 /** An agent asks its model for a title, which may come after a short first turn. */
 const TITLE_MS = 3000;
 
@@ -26,6 +26,8 @@ export class TurnWatch {
   #occasion: unknown[] = [];
   #turnCount = 0;
   #lookUntil = -Infinity;
+  /** It doubles with each look that finds nothing new. */
+  #pause = ROW_MS.firstPause;
   #titleAt = -Infinity;
   /** The last record that was taken, and the last one before the present turn began. */
   #taken: Turn | undefined;
@@ -50,6 +52,7 @@ export class TurnWatch {
     const now = clock.now();
     // Before the first turn, no row is on its way.
     this.#lookUntil = state.turnCount > 0 ? now + ROW_MS.limit : now;
+    this.#pause = ROW_MS.firstPause;
     this.#titleAt = state.turnCount > 0 ? now + TITLE_MS : now;
     this.#turn.dueBy(now);
     this.#topic.dueBy(now);
@@ -73,7 +76,8 @@ export class TurnWatch {
     // The record is behind if its turn has ended while the agent works, or the other way round.
     const behind = stale || busy === (turn.outcome !== undefined);
     const again = behind && now < this.#lookUntil;
-    if (again) this.#turn.dueBy(now + ROW_MS.poll);
+    if (again) this.#turn.dueBy(Math.min(now + this.#pause, this.#lookUntil));
+    this.#pause *= 2;
     // After work that left no record, such as a compaction, the turn before it is the last one.
     const isLast = !again && !busy && agent.state.turn?.outcome !== "exited";
     if (!turn || (behind && turn.outcome && !isLast)) return;
