@@ -88,17 +88,17 @@ async function hook({ count }: Settings): Promise<Figure> {
     const { start, end } = await agent.hook(line, payload);
     return end - start;
   }
-  async function toolCall(then: "working" | "blocked", command?: string): Promise<number> {
+  async function request(then: "working" | "blocked", command?: string): Promise<number> {
     await run("UserPromptSubmit");
-    await run("PermissionRequest");
-    await server.reaches(id, "blocked");
-    const ms = await run("PreToolUse", command);
+    await server.reaches(id, "working");
+    const ms = await run("PermissionRequest", command);
     await server.reaches(id, then);
+    await run("PermissionResult");
     return ms;
   }
   const samples = await interleave(
     { rounds: count(200), warmUp: 10 },
-    { ours: () => toolCall("working"), bare: () => toolCall("blocked", bare) },
+    { ours: () => request("blocked"), bare: () => request("working", bare) },
   );
   assert.equal((await server.pane(id)).place, "tmux");
   return {
