@@ -23,9 +23,8 @@ export function fileFinder(directory: string): FindFile {
     const key = above.join("/");
     const listing = listings.get(key) ?? descend([directory], above, id).then(entriesIn);
     listings.set(key, listing);
-    const candidates = (await listing).filter(({ name }) => at === -1 || name.includes(id));
     const [step = "", ...below] = steps.slice(at);
-    return newest(await descend(fitting(candidates, step, id), below, id));
+    return newest(await descend(fitting(await listing, step, id), below, id));
   };
 }
 
@@ -43,13 +42,24 @@ async function entriesIn(folders: readonly string[]): Promise<Entry[]> {
 }
 
 function fitting(entries: readonly Entry[], step: string, id: string): string[] {
-  const pieces = step
-    .split("*")
-    .map((piece) => piece.replace("{id}", () => id).replace(/\W/g, "\\$&"));
-  const fits = new RegExp(`^${pieces.join(".*")}$`);
-  return entries
-    .filter(({ name }) => fits.test(name))
-    .map(({ folder, name }) => join(folder, name));
+  const pieces = step.split("*").map((piece) => piece.replace("{id}", () => id));
+  const last = pieces.pop() ?? "";
+  const fits = (name: string): boolean =>
+    pieces.length === 0
+      ? name === last
+      : name.endsWith(last) && beginsWith(name.slice(0, name.length - last.length), pieces);
+  return entries.filter(({ name }) => fits(name)).map(({ folder, name }) => join(folder, name));
+}
+
+/** Whether text starts with the first piece, and has the others after it in order. */
+function beginsWith(text: string, pieces: readonly string[]): boolean {
+  let end = 0;
+  for (const [index, piece] of pieces.entries()) {
+    const at = text.indexOf(piece, end);
+    if (at === -1 || (index === 0 && at > 0)) return false;
+    end = at + piece.length;
+  }
+  return true;
 }
 
 /** A project that was moved or copied may have left an older copy behind. */

@@ -20,6 +20,8 @@ export async function readTopics(
   { conversations }: TopicsRequest,
 ): Promise<string[]> {
   const find = fileFinder(configDir);
+  // Most reads fit these, and a new buffer for each would cost more than the reading.
+  const [head, tail] = [Buffer.allocUnsafe(TITLE_BYTES.own), Buffer.allocUnsafe(TITLE_BYTES.own)];
   const shared = new Map<TitleFacts, Promise<Map<unknown, string>>>();
 
   async function titleBeside(
@@ -30,7 +32,7 @@ export async function readTopics(
     const read = async (): Promise<Map<unknown, string>> => {
       const file = await find(path, id);
       if (!file) return new Map();
-      const end = readEnd(file, "last", TITLE_BYTES[title.idField ? "shared" : "own"]);
+      const end = readEnd(file, "last", title.idField ? TITLE_BYTES.shared : TITLE_BYTES.own, head);
       return titlesIn(await rowsOf(file, end, title), title);
     };
     const titles = shared.get(title) ?? read();
@@ -46,15 +48,15 @@ export async function readTopics(
       if (title.path)
         found = id && (await titleBeside(title, title.path, id).catch(() => undefined));
       else if (transcript && title.firstRow) {
-        const start = readEnd(transcript, "first", TITLE_BYTES.own);
+        const start = readEnd(transcript, "first", TITLE_BYTES.own, head);
         found = transcriptRow(parseRow(start.subarray(0, lineEnd(start, 0)))).text(title.field);
       } else if (transcript) {
-        end ??= readEnd(transcript, "last", TITLE_BYTES.own);
+        end ??= readEnd(transcript, "last", TITLE_BYTES.own, tail);
         found = titlesIn(rowsWith(end, title), title).get(title.idField && id);
       }
       if (found) return found;
     }
-    return transcript && firstPrompt(transcript, facts);
+    return transcript && firstPrompt(transcript, facts, head);
   }
 
   const topics: string[] = [];
@@ -75,7 +77,8 @@ async function rowsOf(file: string, bytes: Buffer, title: TitleFacts): Promise<u
 
 /** The lines of JSON that name a title's field. No other is decoded. */
 function rowsWith(bytes: Buffer, { field }: TitleFacts): unknown[] {
-  const key = JSON.stringify(field.split(".").at(-1));
+  // A search that starts with a quotation mark would stop at every key of every row.
+  const key = `${field.split(".").at(-1)}"`;
   const rows: unknown[] = [];
   for (let at = bytes.indexOf(key); at !== -1; ) {
     const end = lineEnd(bytes, at);
@@ -95,10 +98,10 @@ function titlesIn(rows: unknown[], { field, idField }: TitleFacts): Map<unknown,
   return titles;
 }
 
-function firstPrompt(file: string, facts: TranscriptFacts): string | undefined {
+function firstPrompt(file: string, facts: TranscriptFacts, room: Buffer): string | undefined {
   let start = 0;
   for (const length of PROMPT_BYTES) {
-    const bytes = readEnd(file, "first", length);
+    const bytes = readEnd(file, "first", length, room);
     while (start < bytes.length) {
       const end = lineEnd(bytes, start);
       // The next reading has the rest of this line.
@@ -128,12 +131,13 @@ function parseRow(line: Buffer): unknown {
 }
 
 /** It blocks, since handing such short reads to another thread costs several times what they do. */
-function readEnd(file: string, end: "first" | "last", bytes: number): Buffer {
+function readEnd(file: string, end: "first" | "last", bytes: number, room: Buffer): Buffer {
   // Opening a pipe would otherwise wait for a writer.
   const fd = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const { size } = fstatSync(fd);
-    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
+    const length = Math.min(size, bytes);
+    const buffer = length <= room.length ? room.subarray(0, length) : Buffer.allocUnsafe(length);
     const start = end === "first" ? 0 : size - buffer.length;
     return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
   } finally {
