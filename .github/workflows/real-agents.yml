@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux openssh-server
       # The suite gives each agent a network namespace with nothing but loopback.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: pnpm install --frozen-lockfile
