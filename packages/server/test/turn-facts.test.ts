@@ -48,6 +48,7 @@ it("never shows the last turn's words as those of a turn whose row is late", asy
   await played.show("thinking", 500);
   expect(played.facts()).toEqual({});
   await played.begin("two");
+  await played.clock.advance(500);
   expect(played.facts()).toEqual({ summary: "two" });
 });
 
