@@ -128,7 +128,7 @@ it("changes config.toml in place, and a running server follows", async () => {
   await box.client.request("pane.report_agent", blocked);
   await expect.poll(() => read(box, "heard")).toBe("a needs you\n");
 
-  await me.press("\tG ", /Keep a history +○ off/);
+  await me.press("\tGk ", /Keep a history +○ off/);
   expect(read(box, ".config/nagi/config.toml")).toContain("[history]\r\nenabled = false");
   await me.press("g ", /Resume agents on restore +○ off/);
   const saved = read(box, ".config/nagi/config.toml");
