@@ -198,6 +198,15 @@ it.each([
   expect(call.result).toMatchObject({ outcome, reason, sent: true });
 });
 
+it("gives a question whole whose first frame lacks the command", async () => {
+  const played = await restingAgent();
+  const call = await played.ask("tidy up");
+  await played.begin("tidy up");
+  await played.show(dialog(""), 60);
+  await played.show(dialog("rm x"), 300);
+  expect(call.result.question.text).toContain("rm x");
+});
+
 it("says that an agent has gone in mid-turn, or needs a person", async () => {
   const played = await restingAgent();
   const first = await played.ask("one");

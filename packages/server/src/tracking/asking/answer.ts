@@ -5,14 +5,12 @@ import { questionOf } from "../../model/turn.js";
 import { sleep } from "../../support/clock.js";
 import { plainText } from "../../support/plain-text.js";
 import { noteDialog } from "../dialog.js";
-import { DIALOG_MS, type Exchange } from "./exchange.js";
+import { DIALOG_MS, type Exchange, REDRAW_MS } from "./exchange.js";
 
 /** How long a dialog may stay on the screen after its keys, before it counts as the next one. */
 const CLOSE_MS = 3000;
 /** Keys that come in one read could be taken for a paste. */
 const KEY_GAP_MS = 40;
-/** How long an agent may take to erase a dialog. */
-const REDRAW_MS = 150;
 
 type Choice = Pick<ParsedParams<"agent.answer">, "key" | "question_id">;
 

@@ -6,6 +6,8 @@ import type { TrackedAgent } from "../tracked-agent.js";
 
 /** A hook may say that an agent is blocked before its dialog is drawn. */
 export const DIALOG_MS = 1000;
+/** How long an agent may take to draw or erase a dialog. */
+export const REDRAW_MS = 150;
 /** Some things that are waited for, such as a row in a transcript, cause no event. */
 const POLL_MS = 50;
 
@@ -76,6 +78,10 @@ export class Exchange {
     const blocked = (): boolean =>
       agent.state.shown.status === "blocked" && agent.state.settleAt === undefined;
     await this.until(() => !blocked() || agent.state.dialog !== undefined, DIALOG_MS);
+    // The first frame of a dialog may lack its command.
+    const { dialog } = agent.state;
+    if (dialog)
+      await this.until(() => !blocked() || agent.state.dialog?.text !== dialog.text, REDRAW_MS);
     if (!blocked() || this.left) return undefined;
     return {
       outcome: "blocked",
