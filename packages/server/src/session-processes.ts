@@ -26,8 +26,7 @@ export function sessionProcesses(paths: NagiPaths): SessionProcesses {
     async hasPanes(): Promise<boolean> {
       for (const { startTimes = {} } of await readLivePanes(live)) {
         for (const [pid, startTime] of Object.entries(startTimes)) {
-          const same = (await inspector.source.startTime(Number(pid))) === startTime;
-          if (same && (await inspector.state(Number(pid))) !== "gone") return true;
+          if (await inspector.stillRuns(Number(pid), startTime)) return true;
         }
       }
       return (await runningTmux(directory, {})) !== undefined;

@@ -101,8 +101,7 @@ export async function isRunning(
   { process }: HistoryRecord,
   inspector: ProcessInspector,
 ): Promise<boolean> {
-  if (!process || (await inspector.state(process.pid)) === "gone") return false;
-  return (await inspector.source.startTime(process.pid)) === process.started;
+  return process !== undefined && inspector.stillRuns(process.pid, process.started);
 }
 
 /**

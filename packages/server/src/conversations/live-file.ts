@@ -55,13 +55,21 @@ export const livePaneSchema = v.object({
 /** What holds for a pane only as long as its processes live, for a server that adopts them. */
 export type LivePane = v.InferOutput<typeof livePaneSchema>;
 
-/** A file that is missing or damaged only means that adopted panes start as `unknown`. */
-export async function readLivePanes(file: string): Promise<LivePane[]> {
+/** Reads a list of what was running. A file that is missing or damaged lists nothing. */
+export async function readLiveList<Entry>(
+  file: string,
+  entry: v.GenericSchema<unknown, Entry>,
+): Promise<Entry[]> {
   try {
-    return v.parse(v.array(livePaneSchema), JSON.parse(await readFile(file, "utf8")));
+    return v.parse(v.array(entry), JSON.parse(await readFile(file, "utf8")));
   } catch {
     return [];
   }
+}
+
+/** Without the file, adopted panes start as `unknown`. */
+export function readLivePanes(file: string): Promise<LivePane[]> {
+  return readLiveList(file, livePaneSchema);
 }
 
 export function describeLivePane(agent: {

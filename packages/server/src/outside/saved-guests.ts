@@ -1,6 +1,11 @@
-import { readFile, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import * as v from "valibot";
-import { describeLivePane, knownState, livePaneSchema } from "../conversations/live-file.js";
+import {
+  describeLivePane,
+  knownState,
+  livePaneSchema,
+  readLiveList,
+} from "../conversations/live-file.js";
 import { conversationSchema } from "../conversations/session-format.js";
 import type { TrackedState } from "../model/tracked-state.js";
 import { replaceFile } from "../support/replace-file.js";
@@ -17,12 +22,8 @@ const savedGuestSchema = v.object({
 export type SavedGuest = v.InferOutput<typeof savedGuestSchema>;
 
 /** Without the file the agents are found all the same, and the history has their conversations. */
-export async function readGuests(file: string): Promise<SavedGuest[]> {
-  try {
-    return v.parse(v.array(savedGuestSchema), JSON.parse(await readFile(file, "utf8")));
-  } catch {
-    return [];
-  }
+export function readGuests(file: string): Promise<SavedGuest[]> {
+  return readLiveList(file, savedGuestSchema);
 }
 
 export function describeGuest({ agent, label }: Pane): SavedGuest {

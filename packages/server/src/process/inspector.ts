@@ -49,6 +49,11 @@ export class ProcessInspector {
     return this.source.linux?.pids() ?? (await this.source.table()).all().map(({ pid }) => pid);
   }
 
+  /** Whether the process that had this pid and start time still runs. */
+  async stillRuns(pid: number, started: string): Promise<boolean> {
+    return (await this.state(pid)) !== "gone" && (await this.source.startTime(pid)) === started;
+  }
+
   async state(pid: number): Promise<ProcessRow["state"]> {
     return (await this.source.row(pid))?.state ?? "gone";
   }

@@ -52,6 +52,10 @@ export function parseKey(text: string): Key {
   };
 }
 
+export function encodeKeys(keys: readonly Key[], applicationCursor: boolean): string {
+  return keys.map((key) => encodeKey(key, applicationCursor)).join("");
+}
+
 /** The bytes that xterm sends for a key, and CSI-u for the chords that it has none for. */
 export function encodeKey(key: Key, applicationCursor: boolean): string {
   const modifier = 1 + Number(key.shift) + 2 * Number(key.alt) + 4 * Number(key.ctrl);

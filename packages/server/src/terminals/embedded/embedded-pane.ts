@@ -2,7 +2,7 @@ import { SerializeAddon } from "@xterm/addon-serialize";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm, { type Terminal } from "@xterm/headless";
 import type { LiveScreen, ReadRequest, TerminalSize } from "../engine.js";
-import { encodeKey, type Key } from "../keys.js";
+import { encodeKeys, type Key } from "../keys.js";
 import { RESET_MODES } from "../launcher.js";
 import { SpinnerFilter } from "../spinner-filter.js";
 import { MAX_READ_LINES, PASTE_END, PASTE_START, pasteable, printable } from "../terminal-text.js";
@@ -90,7 +90,7 @@ export class EmbeddedPane {
     const { bracketedPasteMode, applicationCursorKeysMode } = this.terminal.modes;
     const body = pasteable(text);
     const paste = body && bracketedPasteMode ? PASTE_START + body + PASTE_END : body;
-    this.pty.write(paste + keys.map((key) => encodeKey(key, applicationCursorKeysMode)).join(""));
+    this.pty.write(paste + encodeKeys(keys, applicationCursorKeysMode));
   }
 
   read(request: ReadRequest): string {

@@ -4,7 +4,7 @@ import { ApiError } from "@nagi/protocol";
 import { messageOf } from "../../support/server-error.js";
 import { takeTurns } from "../../support/turns.js";
 import type { GuestTerminal, Input, LiveScreen, ReadRequest } from "../engine.js";
-import { encodeKey, parseKey } from "../keys.js";
+import { encodeKeys, parseKey } from "../keys.js";
 import { pasteable } from "../terminal-text.js";
 import { captureCommand, capturedText } from "../tmux/pane-io.js";
 import { rawPasteFlags } from "../tmux/syntax.js";
@@ -124,9 +124,7 @@ export class GuestPane implements GuestTerminal, PolledPane {
 
   async type({ text = "", keys = [] }: Input): Promise<void> {
     const parsed = keys.map(parseKey);
-    await this.#send(pasteable(text), (modes) =>
-      parsed.map((key) => encodeKey(key, modes.keypad_cursor_flag)).join(""),
-    );
+    await this.#send(pasteable(text), (modes) => encodeKeys(parsed, modes.keypad_cursor_flag));
   }
 
   async focus(): Promise<boolean> {

@@ -7,7 +7,7 @@ import type {
   Terminal,
 } from "../engine.js";
 import { paneNotFound } from "../engine-error.js";
-import { encodeKey, parseKey } from "../keys.js";
+import { encodeKeys, parseKey } from "../keys.js";
 
 /** Above every real pid, so that no signal meant for one of these panes reaches a process. */
 const FIRST_PID = 5_000_000;
@@ -58,7 +58,7 @@ export class MemoryEngine implements Engine {
       setWorking: () => undefined,
       sendText,
       type: async ({ text = "", keys = [] }) =>
-        sendText(text + keys.map((key) => encodeKey(parseKey(key), false)).join("")),
+        sendText(text + encodeKeys(keys.map(parseKey), false)),
     };
   }
 }

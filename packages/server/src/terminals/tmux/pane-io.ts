@@ -1,5 +1,5 @@
 import type { LiveScreen, ReadRequest, Terminal } from "../engine.js";
-import { encodeKey, parseKey } from "../keys.js";
+import { encodeKeys, parseKey } from "../keys.js";
 import { joinLines, linesWanted, MAX_READ_LINES, pasteable } from "../terminal-text.js";
 import type { PaneFeed } from "./output-feed.js";
 import type { Command } from "./syntax.js";
@@ -74,7 +74,7 @@ export function tmuxTerminal(link: TmuxLink, paneId: string): Terminal {
     type: ({ text = "", keys = [] }) =>
       link.inTurnOn(paneId, async ({ id }) => {
         const cursorMode = (await ask("#{keypad_cursor_flag}")) === "1";
-        const pressed = keys.map((key) => encodeKey(parseKey(key), cursorMode)).join("");
+        const pressed = encodeKeys(keys.map(parseKey), cursorMode);
         const paste = pasteCommands(id, pasteable(text), "-p");
         // While the user scrolls, tmux does not bracket a paste, and each line would be typed.
         if (paste.length > 0) paste.unshift(["copy-mode", "-q", "-t", id]);

@@ -79,11 +79,10 @@ async function checkQuestion(
   id: string | undefined,
 ): Promise<ScreenQuestion | undefined> {
   const { agent } = exchange;
-  const screen = await agent.styledScreen();
+  const question = await questionOnScreen(exchange);
   if (exchange.left || agent.state.shown.agent === undefined) {
     throw new ApiError("agent_not_running", `no agent runs in pane ${agent.id}`);
   }
-  const question = screen && exchange.entry?.detector.question(screen);
   noteDialog(agent, question);
   const blocked = authorship(agent.state).state === "blocked";
   if (blocked && questionOf(agent.state)?.id === id) return question;
