@@ -1,4 +1,10 @@
-import { limits, pluginsAllowed, probe, restoreFacts } from "@nagi/adapter-opencode/family";
+import {
+  headless,
+  limits,
+  pluginsAllowed,
+  probe,
+  restoreFacts,
+} from "@nagi/adapter-opencode/family";
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
 import source from "./plugin.ts?bundle";
@@ -13,20 +19,7 @@ export const kilo = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["kilo", "kilocode"],
-    headless: [
-      "run",
-      "serve",
-      "web",
-      "acp",
-      "github",
-      "daemon",
-      "remote",
-      "auth",
-      "providers",
-      "mcp",
-      "upgrade",
-      "models",
-    ],
+    headless: [...headless, "daemon", "remote"],
     // The launcher may start a cached copy of the binary.
     names: [".kilo"],
     // A daemon would run the plugin with the variables of the pane that started it.

@@ -10,6 +10,20 @@ export const keepFlags: RestoreFacts["keepFlags"] = {
   "--mini": "switch",
 };
 
+/** The subcommands that hold no conversation on the terminal. */
+export const headless: readonly string[] = [
+  "run",
+  "serve",
+  "web",
+  "acp",
+  "github",
+  "auth",
+  "providers",
+  "mcp",
+  "upgrade",
+  "models",
+];
+
 export const probe: Probe = moduleProbe(`
   const hooks = await plugin.NagiAgentState({});
   await hooks["chat.message"]({ sessionID: sessionId });

@@ -1,6 +1,6 @@
 import { defineAdapter, ownedFile } from "@nagi/core";
 import manifest from "../package.json";
-import { limits, pluginsAllowed, probe, restoreFacts } from "./family.js";
+import { headless, limits, pluginsAllowed, probe, restoreFacts } from "./family.js";
 import { input } from "./input.js";
 import source from "./plugin.ts?bundle";
 import { screen } from "./screen.js";
@@ -14,18 +14,7 @@ export const opencode = defineAdapter({
   authority: "lifecycle",
   process: {
     executables: ["opencode"],
-    headless: [
-      "run",
-      "serve",
-      "web",
-      "acp",
-      "github",
-      "auth",
-      "providers",
-      "mcp",
-      "upgrade",
-      "models",
-    ],
+    headless,
     // The npm package gives the binary this name on every system.
     names: ["opencode.exe"],
     childMarkers: ["OPENCODE", "OPENCODE_PID"],
