@@ -53,8 +53,7 @@ function visible(text: string): string {
 export function span(text: string, style: Style = {}): Span {
   if (NARROW.test(text)) return { ...style, text, width: text.length };
   const shown = visible(text);
-  // A frame makes hundreds of these, and V8 is slow to add keys to an object made by spreading.
-  return Object.assign({}, style, { text: shown, width: measure(shown) });
+  return { ...style, text: shown, width: measure(shown) };
 }
 
 export function gap(width: number): Span {

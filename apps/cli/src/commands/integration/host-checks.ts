@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import type { Finding, IntegrationAdapter } from "@nagi/core";
 import {
+  type AgentInfo,
   ApiError,
   ConnectionError,
   NagiClient,
@@ -117,16 +118,27 @@ async function checkPane(env: NodeJS.ProcessEnv): Promise<Finding> {
   }
 }
 
-/** An agent may run under an account that no shell or profile of this command names. */
-async function checkRunningAgents(
-  { socketPath }: NagiPaths,
+async function checkAgents(
+  { socketPath, configFile }: NagiPaths,
   only: readonly string[] | undefined,
 ): Promise<Finding[]> {
   const client = new NagiClient({ socketPath });
   // The `server` check says why there is no answer, and an agent may end meanwhile.
   const listed = await client.request("agent.list", {}).catch(() => undefined);
+  return [
+    ...(await checkAccounts(client, listed?.agents ?? [], only)),
+    ...(await checkOutside(client, listed?.agents, configFile, only)),
+  ];
+}
+
+/** An agent may run under an account that no shell or profile of this command names. */
+async function checkAccounts(
+  client: NagiClient,
+  agents: readonly AgentInfo[],
+  only: readonly string[] | undefined,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { pane_id: target, agent = "", resumable } of listed?.agents ?? []) {
+  for (const { pane_id: target, agent = "", resumable } of agents) {
     if (resumable || (only && !only.includes(agent))) continue;
     const answer = await client.request("agent.explain", { target }).catch(() => undefined);
     const missing = answer?.explain.missing_integration;
@@ -158,8 +170,7 @@ export async function checkHost(
       ...checkSocketOwner(paths.socketPath),
       server,
       await checkPane(process.env),
-      ...(server.level === "error" ? [] : await checkRunningAgents(paths, only)),
-      ...(server.level === "error" ? [] : await checkOutside(paths, only)),
+      ...(server.level === "error" ? [] : await checkAgents(paths, only)),
     ];
   } catch (error) {
     if (!(error instanceof PathError)) throw error;

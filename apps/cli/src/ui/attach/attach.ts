@@ -22,10 +22,11 @@ export async function attach(
 ): Promise<Destination> {
   const { client, paths, terminal, trail, within } = context;
   const host = hostOf(paneId);
-  if (!host && outsideOf(context.board.pane(paneId))) return goOutside(context, paneId, afterPane);
-  const select = host && paneId;
+  const isOutside = !host && outsideOf(context.board.pane(paneId)) !== undefined;
+  const select = host || isOutside ? paneId : undefined;
   const ended = (message: string): Destination =>
     afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", select, notice: message };
+  if (isOutside) return goOutside(context, paneId, ended);
   const pane = { pane_id: paneId };
   const connection = client.connect();
   try {

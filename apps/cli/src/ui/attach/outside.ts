@@ -8,13 +8,9 @@ import { runTmuxClient } from "./tmux-client.js";
 export async function goOutside(
   context: Context,
   pane_id: string,
-  afterPane: "dashboard" | "exit",
+  back: (message: string) => Destination,
 ): Promise<Destination> {
   const { client, terminal, within } = context;
-  const back = (message: string): Destination =>
-    afterPane === "exit"
-      ? { to: "exit", message }
-      : { to: "dashboard", select: pane_id, notice: message };
   try {
     const moved = await client.request("pane.focus", { pane_id }, PATIENT).catch((error) => {
       if (within !== "terminal" || error.code !== "agent_out_of_reach") throw error;

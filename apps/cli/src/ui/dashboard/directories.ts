@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { expandHome } from "../../worktrees/place.js";
 
 export function absolute(typed: string): string {
-  return resolve(typed.replace(/^~(?=\/|$)/, () => homedir()));
+  return resolve(expandHome(typed));
 }
 
 /** Extends a path as far as the directories that start with it agree. */

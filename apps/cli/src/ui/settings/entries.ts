@@ -3,8 +3,8 @@ import {
   type Account,
   commandFor,
   distinct,
+  everyAccount,
   nameOf,
-  otherAccounts,
 } from "../../commands/integration/accounts.js";
 import { changeAccount } from "../../commands/integration/change.js";
 import { describeFailure, type Verb } from "../../commands/integration/describe.js";
@@ -32,8 +32,7 @@ export function isRecommended({ found, status }: Entry): boolean {
 /** Recommended ones first, then the others on PATH, then what is installed, then the rest. */
 export async function loadEntries(warn: (message: string) => void = () => {}): Promise<Entry[]> {
   const adapters = await loadAdapters(warn);
-  const main = adapters.map((adapter) => ({ adapter }));
-  const neighbours = await distinct([...main, ...(await otherAccounts(adapters, warn))]);
+  const neighbours = await distinct(await everyAccount(adapters, warn));
   const entries = await Promise.all(
     neighbours.map(async (account) => {
       const title = tilde(nameOf(account, account.adapter.displayName));
