@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Figure, Settings } from "../figure.js";
-import { Home } from "../home.js";
+import { CLI, Home } from "../home.js";
 import { repositoryFile } from "../repository.js";
 import { interleave, median } from "../sampling.js";
 
@@ -59,11 +59,10 @@ export async function history({ count }: Settings): Promise<Figure[]> {
   const home = new Home();
   for (let n = 0; n < CONVERSATIONS; n++) addConversation(home, n);
   const peak = home.write("peak.cjs", PRINT_PEAK);
-  const cli = repositoryFile("apps/cli/dist/nagi.js");
   const peaks: number[] = [];
 
   function ours(): number {
-    const { ms, stdout } = home.node("--require", peak, cli, "history", WORD);
+    const { ms, stdout } = home.node("--require", peak, CLI, "history", WORD);
     const [answer = "", kib] = stdout.trim().split("\n");
     const found = JSON.parse(answer).result.conversations;
     assert.equal(found.length, Math.ceil(CONVERSATIONS / RARITY));

@@ -8,8 +8,13 @@ import { Server, sessionIn } from "../server.js";
 import type { StandIn } from "../stand-in.js";
 
 const PANE_VARIABLES = ["NAGI_ENV", "NAGI_SOCKET_PATH", "NAGI_PANE_ID", "NAGI_DROP_DIR"];
-const BARE = "bare `sh`";
+export const BARE = "bare `sh`";
 const PYTHON = "`sh` + `python3`";
+
+/** The command line of a hook that only reads its input. */
+export function bareHook({ home }: Server): string {
+  return `sh ${home.write("bare.sh", "#!/bin/sh\ncat >/dev/null\n")}`;
+}
 
 /** A Kimi pane, with the installed hook and the two that it is compared with. */
 class HookPane {
@@ -26,7 +31,7 @@ class HookPane {
   ) {
     const original = repositoryFile("apps/cli/test/fixtures/original-hook.sh");
     this.#original = server.home.write("original.sh", readFileSync(original, "utf8"));
-    this.bare = `sh ${server.home.write("bare.sh", "#!/bin/sh\ncat >/dev/null\n")}`;
+    this.bare = bareHook(server);
   }
 
   python(state: string): string {
@@ -80,7 +85,12 @@ class HookPane {
   }
 }
 
-function compare(name: string, ours: number[], other: [string, number[]], goal?: Goal): Figure {
+export function compare(
+  name: string,
+  ours: number[],
+  other: [string, number[]],
+  goal?: Goal,
+): Figure {
   const baseline = { name: other[0], value: median(other[1]) };
   return { name, unit: "ms", value: median(ours), baseline, goal };
 }

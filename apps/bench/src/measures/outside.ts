@@ -7,6 +7,7 @@ import { Server } from "../server.js";
 import { SPINNER_MS, SPINNERS, WORKING_SCREEN } from "../spinner.js";
 import { SCREENS, type StandIn } from "../stand-in.js";
 import { cpuShare } from "../usage.js";
+import { BARE, bareHook, compare } from "./hook.js";
 
 const AGENTS = 20;
 const OTHER_PANES = 80;
@@ -78,7 +79,7 @@ async function hook({ count }: Settings): Promise<Figure> {
   const server = new Server("embedded", WATCH);
   const agent = await new BareTmux(server.home, server.standIns).startAgent("kimi");
   const id = await rowOf(server, []);
-  const bare = `sh ${server.home.write("bare.sh", "#!/bin/sh\ncat >/dev/null\n")}`;
+  const bare = bareHook(server);
   async function run(hook_event_name: string, command?: string): Promise<number> {
     // Hooks take their `seq` from the clock, in whole milliseconds.
     await sleep(2);
@@ -101,13 +102,8 @@ async function hook({ count }: Settings): Promise<Figure> {
     { ours: () => request("blocked"), bare: () => request("working", bare) },
   );
   assert.equal((await server.pane(id)).place, "tmux");
-  return {
-    name: "Hook outside a pane, with watching on",
-    unit: "ms",
-    value: median(samples.ours),
-    baseline: { name: "bare `sh`", value: median(samples.bare) },
-    goal: { kind: "at most", limit: 1.5 },
-  };
+  const name = "Hook outside a pane, with watching on";
+  return compare(name, samples.ours, [BARE, samples.bare], { kind: "at most", limit: 1.5 });
 }
 
 export async function outside(settings: Settings): Promise<Figure[]> {

@@ -7,7 +7,7 @@ import { claude } from "../drivers/claude.js";
 import { codex } from "../drivers/codex.js";
 import { pi } from "../drivers/pi.js";
 import { answerTo, type Cue } from "../model/script.js";
-import { AgentPane } from "./agent-pane.js";
+import type { AgentPane } from "./agent-pane.js";
 import { expectConversation, expectReady, launch } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
 import type { Stage } from "./stage.js";
@@ -53,10 +53,8 @@ async function reopen(
   [old, lastTurn]: readonly [AgentPane, Cue],
   ...command: string[]
 ): Promise<AgentPane> {
-  const { nagi, sandbox } = stage;
-  const { pane_id } = JSON.parse(await nagi.run(...command)).result.pane;
-  const pane =
-    pane_id === old.id ? old : new AgentPane(nagi, sandbox, pane_id, driver, old.directory);
+  const { pane_id } = JSON.parse(await stage.nagi.run(...command)).result.pane;
+  const pane = pane_id === old.id ? old : stage.adoptPane(driver, pane_id, old.directory);
   pane.conversationId = old.conversationId;
   await pane.waitForText(answerTo(lastTurn));
   await expectReady(pane);

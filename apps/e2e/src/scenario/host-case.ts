@@ -7,7 +7,7 @@ import type { AgentInfo } from "@nagi/protocol/client";
 import { claude } from "../drivers/claude.js";
 import { fileMadeBy, promptFor } from "../model/script.js";
 import { Asker, EXIT, expectExit } from "./asker.js";
-import { expectReady } from "./conversations.js";
+import { launch } from "./conversations.js";
 import type { HardCase } from "./hard-case.js";
 import { Nagi } from "./nagi.js";
 import type { Stage } from "./stage.js";
@@ -88,8 +88,7 @@ async function work(stage: Stage, ssh: Ssh): Promise<void> {
   const { laptop } = ssh;
   await stage.install(claude);
   const pane = await stage.openPane(claude);
-  await stage.nagi.run("pane", "run", pane.id, claude.command.join(" "));
-  await expectReady(pane);
+  await launch(stage, pane);
   await addHost(ssh);
 
   const asker = new Asker(stage, pane);

@@ -6,7 +6,7 @@ import type { Driver } from "../driver.js";
 import { answerTo, fileMadeBy, promptFor } from "../model/script.js";
 import type { AgentPane } from "./agent-pane.js";
 import { Asker, EXIT, expectExit } from "./asker.js";
-import { expectReady } from "./conversations.js";
+import { expectReady, NO_CHANGE } from "./conversations.js";
 import { readBack } from "./reading.js";
 import { type OutsidePlace, outsideSeat, type Seat } from "./seats.js";
 import type { Stage } from "./stage.js";
@@ -94,7 +94,7 @@ async function staysUnknown(stage: Stage, pane: AgentPane): Promise<void> {
   stage.model.release(cue);
   pane.conversationId = await pane.conversationWith(answerTo(cue));
   await pane.expectStoredConversation();
-  pane.expectHistory(/(?:)/);
+  pane.expectHistory(NO_CHANGE);
   assert((await stage.nagi.run("agent", "read", pane.id)).includes(answerTo(cue)));
 }
 
