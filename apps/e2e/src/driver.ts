@@ -116,6 +116,8 @@ export interface Driver {
   daemonFile?: string;
   /** Without its screen, nothing tells Nagi its state. */
   needsScreen?: boolean;
+  /** Its adapter installs nothing, so Nagi knows no conversation of it and resumes none. */
+  screenOnly?: boolean;
   /** A run takes over half a minute of CPU time, so `--lean` repeats it on one engine only. */
   heavy?: boolean;
   /** False if its adapter has no screen rules. Default: true. */

@@ -22,7 +22,7 @@ export function planPass({ drivers, engines, suites, cases }: Selection): TestTa
   const tasks: TestTask[] = [];
   for (const driver of drivers) {
     const scenario = { kind: "scenario" as const, agents: [driver.id] as [string] };
-    if (suites.includes("integration")) {
+    if (suites.includes("integration") && !driver.screenOnly) {
       for (const engine of engines)
         tasks.push({ ...scenario, engine, integration: true, columns: 120 });
     }

@@ -25,7 +25,7 @@ export async function outsideSteps(
   place: OutsidePlace,
 ): Promise<Step[]> {
   const seat = await outsideSeat(stage.nagi, stage.sandbox, place);
-  const states = seat.shared || !driver.needsScreen;
+  const states = seat.shared || !(driver.needsScreen || driver.screenOnly);
   let pane: AgentPane;
   const step = (
     name: string,
@@ -50,7 +50,8 @@ export async function outsideSteps(
     step("subagent", states && driver.tools.subagent, turns.subagent),
     step("read", states && driver.readable, readBack),
     step("ask, answer", true, seat.shared ? askAndAnswer : askInVain),
-    step("killed, resumed", true, killAndResume),
+    step("killed", true, kill),
+    step("resumed", !driver.screenOnly, resume),
   ];
 }
 
@@ -93,8 +94,9 @@ async function staysUnknown(stage: Stage, pane: AgentPane): Promise<void> {
   assert((await pane.info()).blind_spot, "The row does not say what it cannot see");
   stage.model.release(cue);
   pane.conversationId = await pane.conversationWith(answerTo(cue));
-  await pane.expectStoredConversation();
   pane.expectHistory(NO_CHANGE);
+  if (pane.driver.screenOnly) return;
+  await pane.expectStoredConversation();
   assert((await stage.nagi.run("agent", "read", pane.id)).includes(answerTo(cue)));
 }
 
@@ -115,8 +117,8 @@ async function askInVain(stage: Stage, pane: AgentPane): Promise<void> {
   assert(!(await pane.screen()).includes(promptFor(cue)));
 }
 
-/** Killed in mid-turn, it leaves no row, and its conversation goes on in a pane. */
-async function killAndResume(stage: Stage, pane: AgentPane): Promise<void> {
+/** Killed in mid-turn, it leaves no row. */
+async function kill(stage: Stage, pane: AgentPane): Promise<void> {
   const { nagi, model } = stage;
   assert.equal((await listAgents(stage)).length, 1, "One agent has several rows");
   const cue = stage.cue("reply");
@@ -129,8 +131,11 @@ async function killAndResume(stage: Stage, pane: AgentPane): Promise<void> {
   process.kill(-group, "SIGKILL");
   await until("its row to go", async () => (await listAgents(stage)).length === 0);
   model.release(cue);
+}
 
-  const resumed = await nagi.run("resume", pane.conversationId ?? "");
+/** Its conversation goes on in a pane. */
+async function resume(stage: Stage, pane: AgentPane): Promise<void> {
+  const resumed = await stage.nagi.run("resume", pane.conversationId ?? "");
   const { pane_id, place, cwd } = JSON.parse(resumed).result.pane;
   assert.deepEqual([place, cwd], ["pane", pane.directory]);
   await stage.adoptPane(pane.driver, pane_id, cwd).waitForText(/(mock|answer)-\w+-/);

@@ -35,7 +35,9 @@ export class Stage {
     await this.nagi.start();
   }
 
+  /** Installs the agent's integration, if it has one. */
   async install(driver: Driver): Promise<void> {
+    if (driver.screenOnly) return;
     await this.nagi.run("integration", "install", driver.id, "--create-dir");
     const status = await this.nagi.run("integration", "status");
     assert.match(status, new RegExp(`^${driver.id}: current `, "m"));
