@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Environment, EventTable, IntegrationAdapter } from "@nagi/core";
+import { sampleEvent } from "@nagi/core/host";
 import { expect, it } from "vitest";
 import { installHook, WAYS } from "./installed-hook.js";
 import { recordingSocket, summarise } from "./recording-socket.js";
@@ -11,13 +12,11 @@ const LONG_TEXT = "x".repeat(1 << 20);
 
 /** The part of the contract for adapters with a shell hook. */
 export function describeHookContract(adapter: IntegrationAdapter, table: EventTable): void {
-  const event =
-    table.rules.find(({ does, when }) => does.includes("identify") && !when)?.on[0] ?? "";
-  const payload = { hook_event_name: event, [table.sessionId[0] ?? ""]: "abc-123" };
+  const { name: event = "", payload, env: sampleEnv } = sampleEvent(table, "abc-123") ?? {};
 
   it.each(WAYS)("reports its session through the %s, whatever the home is called", async (way) => {
     const hook = await installHook(adapter, { way, home: scratchHome({}, "it's a $HOME é") });
-    const [report] = await hook.fire({ ...payload, prompt: LONG_TEXT });
+    const [report] = await hook.fire({ ...payload, filler: LONG_TEXT }, sampleEnv, event);
     expect(report).toMatchObject({
       method: "pane.report_agent_session",
       params: {
@@ -34,7 +33,7 @@ export function describeHookContract(adapter: IntegrationAdapter, table: EventTa
     const [command = ""] = (await installHook(adapter, { home })).commands(event);
     const host = await recordingSocket();
     const hung = await recordingSocket({ hang: true });
-    const long = JSON.stringify({ ...payload, prompt: LONG_TEXT });
+    const long = JSON.stringify({ ...payload, filler: LONG_TEXT });
     const run = (env: Environment, input = long): Promise<CommandResult> =>
       runCommand(["/bin/sh", "-c", command], { env: { ...home.env, ...env }, input });
 

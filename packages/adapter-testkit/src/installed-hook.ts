@@ -4,6 +4,7 @@ import { type Environment, type IntegrationAdapter, readJson, readToml } from "@
 import {
   createHookInterpreter,
   dropFolderOf,
+  eventNameOf,
   hookRuns,
   paneOfDropFile,
   parseDropFile,
@@ -27,8 +28,9 @@ export interface InstalledHook {
   /**
    * Runs what is registered for the payload's event, as the agent would, and returns the reports
    * that followed. Fails the test if the hook printed anything or did not exit with 0.
+   * @param event The event to run, where the payload does not name it.
    */
-  fire(payload: Record<string, unknown>, env?: Environment): Promise<Report[]>;
+  fire(payload: Record<string, unknown>, env?: Environment, event?: string): Promise<Report[]>;
 }
 
 /** Finds commands under a key that names the event, or beside an `event` field that does. */
@@ -42,6 +44,11 @@ function findCommands(node: unknown, event: string, inside: boolean): string[] {
   );
 }
 
+/** The event that a payload names. */
+export function eventOf({ events }: IntegrationAdapter, payload: Record<string, unknown>): string {
+  return (events && eventNameOf(events, payload, {})) ?? String(payload.hook_event_name);
+}
+
 /** Installs a shell-hook adapter in a scratch home, with a host for it to report to. */
 export async function installHook(
   adapter: IntegrationAdapter,
@@ -52,7 +59,7 @@ export async function installHook(
   let configs: unknown[] = [];
   await runPlan({ dir: home.home, dryRun: true }, (plan) => {
     configs = files
-      .filter(({ owned }) => !owned)
+      .filter(({ owned, path }) => !owned || path.endsWith(".json"))
       .map(({ path }) => (path.endsWith(".toml") ? readToml : readJson)(plan, path));
   });
   const commands = (event: string): string[] =>
@@ -73,10 +80,10 @@ export async function installHook(
 
   return {
     commands,
-    async fire(payload, extra = {}): Promise<Report[]> {
+    async fire(payload, extra = {}, event = eventOf(adapter, payload)): Promise<Report[]> {
       const drop = way === "socket" ? {} : { NAGI_DROP_DIR: dropDir };
       const env = { ...home.env, ...host.env, ...drop, ...extra };
-      for (const command of commands(String(payload.hook_event_name))) {
+      for (const command of commands(event)) {
         const [piped, appended] = hookRuns(
           adapter.hookRunner ?? {},
           command,

@@ -69,6 +69,26 @@ export interface AdapterDefinition {
   probe?: Probe;
 }
 
+/** An agent with no usable hook or plugin. Nagi reads its screen, and installs nothing. */
+export interface ScreenOnlyDefinition
+  extends Pick<
+      AdapterDefinition,
+      | "id"
+      | "displayName"
+      | "aliases"
+      | "packageVersion"
+      | "process"
+      | "input"
+      | "statusFile"
+      | "transcript"
+      | "restore"
+      | "limits"
+    >,
+    Partial<Pick<AdapterDefinition, "configDir" | "resumeCommand">> {
+  screenOnly: true;
+  screen: readonly ScreenRule[];
+}
+
 /** A definition, with what follows from it. */
 export interface Integration extends AdapterDefinition {
   installation: Installation;

@@ -7,6 +7,7 @@ export {
   paneOfDropFile,
   parseDropFile,
 } from "./hook/drop-file.js";
+export { EVENT_VARIABLE } from "./hook/event-table.js";
 export { hookRuns } from "./hook/hook-runner.js";
 export {
   createHookInterpreter,
@@ -14,6 +15,8 @@ export {
   type HookMemory,
 } from "./hook/interpreter.js";
 export { OUTSIDE_FOLDER, outsideSender, WATCHER_FILE } from "./hook/outside.js";
+export { eventNameOf } from "./hook/read-event.js";
+export { sampleEvent } from "./hook/sample-event.js";
 export { brokenLinkFault, decodeText, readText, writeRefusal } from "./install/disk.js";
 export { runPlan } from "./install/writer.js";
 export { nodeProgram } from "./node-program.js";

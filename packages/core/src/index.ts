@@ -10,7 +10,7 @@ export { type TomlKeyOptions, tomlKey } from "./changes/toml-key.js";
 export { type YamlListItemOptions, yamlListItem } from "./changes/yaml-list-item.js";
 export type * from "./daemon.js";
 export { defineAdapter } from "./define-adapter.js";
-export type { AdapterDefinition, AgentVersionFacts } from "./definition.js";
+export type { AdapterDefinition, AgentVersionFacts, ScreenOnlyDefinition } from "./definition.js";
 export type { Check, Fault } from "./doctor/check.js";
 export { moduleProbe } from "./doctor/module-probe.js";
 export type * from "./doctor/probe.js";

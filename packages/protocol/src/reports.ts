@@ -49,6 +49,8 @@ export interface ReportedTurn {
 export interface SessionReportParams extends ReportParams, SessionParams {
   /** Why the conversation began: `startup`, `new`, `resume`, `clear`, `compact` or `fork`. */
   session_start_source?: string;
+  /** The conversation is new and cannot be resumed yet, so a restart should start the agent afresh. */
+  agent_session_fresh?: boolean;
   /** What follows the executable on its command line, from an agent that hides that from `ps`. */
   agent_args?: string[];
 }

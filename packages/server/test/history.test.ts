@@ -6,6 +6,7 @@ import {
   ADAPTERS,
   ENGINES,
   refusal,
+  resumed,
   runningHost,
   scratchHost,
   startWithSession,
@@ -46,6 +47,37 @@ describe.each(ENGINES)("the history, on %s", (engine) => {
     ]);
     const files = readdirSync(folderOf(host)).map((name) => join(folderOf(host), name));
     expect(files.map((file) => readFileSync(file, "utf8")).join()).not.toContain("prompt");
+  });
+
+  it("keeps no conversation that cannot be resumed yet, and starts its agent afresh", async () => {
+    const host = await runningHost(engine);
+    const paneId = await startWithSession(host, "drawn --model big");
+    const fresh = { agent_session_fresh: true, session_start_source: "clear" };
+    await host.session(paneId, "drawn", "s2", fresh);
+    expect((await host.pane(paneId)).agent_session).toBeUndefined();
+    expect(await listed(host)).toMatchObject([{ id: "s1", state: "exited" }]);
+
+    expect(await resumed(host, paneId)).toMatchObject({ args: "--model big" });
+    await host.becomes(paneId, { agent_status: "idle" });
+    await host.session(paneId, "drawn", "s3", { ...fresh, session_start_source: "startup" });
+    await host.session(paneId, "drawn", "s3");
+    // Once it can be resumed, a late word of its start changes nothing.
+    await host.session(paneId, "drawn", "s3", fresh);
+    expect(await ids(listed(host))).toEqual(["s3", "s1"]);
+    expect(await resumed(host, paneId)).toMatchObject({ args: "--resume s3 --model big" });
+  });
+
+  it("reads a transcript where the hook says it is, and resumes by id all the same", async () => {
+    const host = scratchHost(engine);
+    const readTopics = async ({ conversations }) => conversations.map(({ path }) => path ?? "");
+    const events = { sessionId: ["id"], transcriptPath: "file", rules: [] };
+    const options = { adapters: [{ ...ADAPTERS[0], events, readTopics }] };
+    await host.start(options);
+    const paneId = await startWithSession(host, "drawn");
+    await host.session(paneId, "drawn", "s1", { agent_session_path: "/chats/1.jsonl" });
+    await host.becomes(paneId, { agent_session: { kind: "id", value: "s1" } });
+    expect(await resumed(host, paneId, options)).toMatchObject({ args: "--resume s1" });
+    expect(await listed(host)).toMatchObject([{ id: "s1", topic: "/chats/1.jsonl" }]);
   });
 
   it("finds words in the topic, name and directory", async () => {

@@ -3,10 +3,13 @@ import type { HookScript } from "../hook/hook-script.js";
 import type { Change } from "../install/plan.js";
 import { type JsonHooksOptions, jsonHooks } from "./json-hooks.js";
 
-export interface CommandHooksOptions extends Pick<JsonHooksOptions, "file" | "accepts"> {
+export interface CommandHooksOptions
+  extends Pick<JsonHooksOptions, "file" | "accepts" | "ownFile"> {
   script: HookScript;
-  /** The group's `matcher`. Default: none is written. */
-  matcher?: string;
+  /** The group's `matcher`, or one for each event that has one. Default: none is written. */
+  matcher?: string | Readonly<Record<string, string>>;
+  /** The hook's `name`, which some agents show in place of its command. Default: none is written. */
+  name?: string;
   /** The hook's `timeout`, in the agent's own unit. Default: none is written. */
   timeout?: number;
   /** The keys down to the object of events. Default: `["hooks"]`. */
@@ -24,18 +27,28 @@ export interface CommandHooksOptions extends Pick<JsonHooksOptions, "file" | "ac
  * // { "hooks": { EVENT: [{ "matcher": "*", "hooks": [{ "type": "command", "command": LINE, "timeout": 10 }] }] } }
  */
 export function commandHooks(options: CommandHooksOptions): Change {
-  const { file, script, matcher, timeout, accepts } = options;
+  const { file, script, matcher, name, timeout, accepts, ownFile } = options;
+  const matcherOf = (event: string): string | undefined =>
+    typeof matcher === "object" ? matcher[event] : matcher;
   return jsonHooks({
     file,
-    label: basename(file, ".json"),
+    label: ownFile ? "entries" : basename(file, ".json"),
     script,
     at: options.at ?? ["hooks"],
     events: options.events ?? script.eventNames,
     // An agent may tie the user's trust to an entry, so its keys and their order must not change.
-    entry: (command) => ({
-      ...(matcher !== undefined && { matcher }),
-      hooks: [{ type: "command", command, ...(timeout !== undefined && { timeout }) }],
+    entry: (command, event) => ({
+      ...(matcherOf(event) !== undefined && { matcher: matcherOf(event) }),
+      hooks: [
+        {
+          type: "command",
+          ...(name !== undefined && { name }),
+          command,
+          ...(timeout !== undefined && { timeout }),
+        },
+      ],
     }),
     accepts,
+    ownFile,
   });
 }

@@ -17,6 +17,7 @@ export function editConfig(
   plan: Plan,
   { file, label }: ConfigFile,
   edit: (source: Source) => string,
+  owned = false,
 ): void {
   const before = plan.read(file);
   const path = plan.resolve(file);
@@ -24,7 +25,7 @@ export function editConfig(
   if (before === undefined && text === "") return;
   const after = (before?.startsWith(BOM) ? BOM : "") + text;
   if (after !== before) plan.declare?.(file, (blank) => edit({ path, text: blank }));
-  plan.write(file, after, { owned: false, label });
+  plan.write(file, after, { owned, label });
 }
 
 function read(plan: Plan, file: string, parse: (source: Source) => unknown): unknown {

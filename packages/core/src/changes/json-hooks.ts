@@ -22,7 +22,9 @@ export interface JsonHooksOptions extends ConfigFile {
   /** The events to register. With none, our entries are removed and no file is created. */
   events: readonly string[];
   /** The whole list item for a command: a group `{ matcher, hooks: [...] }` or a flat entry. */
-  entry: (command: string) => JsonValue;
+  entry: (command: string, event: string) => JsonValue;
+  /** The file is Nagi's own, in a folder of hook files. Uninstall deletes it, unless the user has added to it. */
+  ownFile?: boolean;
   accepts?: JsonDialect;
 }
 
@@ -31,23 +33,36 @@ export interface JsonHooksOptions extends ConfigFile {
  * ours on each of `events` and none elsewhere; the user's entries keep their bytes and order.
  */
 export function jsonHooks(options: JsonHooksOptions): Change {
-  const { script, file, at, events, entry } = options;
+  const { script, file, at, events, entry, label, ownFile } = options;
   return {
     install(plan: Plan, { displayName }: Installation): void {
       const present = valueAt(readJson(plan, file), at);
       const command = commandsFor(script, plan, file, present);
-      const wanted = new Map(events.map((event) => [event, entry(command(event))]));
+      const wanted = new Map(events.map((event) => [event, entry(command(event), event)]));
       const declared = isDeclared(script, plan, file, entriesIn(present), [...wanted]);
-      editConfig(plan, options, (source) =>
-        declared ? source.text : reconcile(source, options, wanted),
+      editConfig(
+        plan,
+        options,
+        (source) => (declared ? source.text : reconcile(source, options, wanted)),
+        ownFile,
       );
       if (events.length > 0) warnIfIgnored(plan, options, displayName);
     },
     uninstall(plan: Plan): void {
       editConfig(plan, options, (source) => reconcile(source, options, new Map()));
+      if (ownFile && isBare(plan, options)) plan.write(file, undefined, { owned: true, label });
     },
     registered: (plan, event) => ourLines(script, valueAt(readJson(plan, file), [...at, event])),
   };
+}
+
+/** Whether a file holds nothing but empty objects, so that deleting it loses nothing. */
+function isBare(plan: Plan, { file }: JsonHooksOptions): boolean {
+  const isEmpty = (data: unknown): boolean => isTable(data) && Object.values(data).every(isEmpty);
+  return (
+    isEmpty(readJson(plan, file) ?? {}) &&
+    findLooseSyntax(plan.read(file) ?? "").comments === undefined
+  );
 }
 
 function entriesIn(lists: unknown): [event: string, entry: unknown][] {

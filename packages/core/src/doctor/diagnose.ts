@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findExecutable, isAtLeast, readAgentVersion } from "../agent-version.js";
-import type { Integration } from "../definition.js";
+import type { Integration, ScreenOnlyDefinition } from "../definition.js";
 import { isIntegrationError } from "../errors.js";
 import type { ConfigLocation } from "../install/config-dir.js";
 import { inspect, readStatus } from "../install/status.js";
@@ -11,8 +11,10 @@ import { checkDelivery } from "./delivery.js";
 
 const installCommand = ({ id }: Integration): string => `\`nagi integration install ${id}\``;
 
+type Agent = Pick<Integration, "displayName" | "process" | "agentVersion">;
+
 function checkExecutable(
-  { displayName, process, agentVersion }: Integration,
+  { displayName, process, agentVersion }: Agent,
   executable: string | undefined,
   version: string | undefined,
 ): Finding {
@@ -132,14 +134,39 @@ async function checkTraps(
   return findings;
 }
 
+async function findAgent(
+  { process }: Agent,
+  location: ConfigLocation,
+): Promise<{ executable?: string; version?: string }> {
+  const executable = findExecutable(process, location.env);
+  const asked = process.noVersionFlag ? undefined : executable;
+  return { executable, version: asked && (await readAgentVersion(asked, location)) };
+}
+
+function limitsOf({ limits = [] }: Pick<Integration, "limits">): Finding[] {
+  return limits.map((message) => ({ check: "limit", level: "note", message }));
+}
+
+/** With no integration, only the agent itself can be missing. */
+export async function diagnoseScreenOnly(
+  definition: ScreenOnlyDefinition,
+  location: ConfigLocation,
+): Promise<Finding[]> {
+  const { executable, version } = await findAgent(definition, location);
+  const message = "There is nothing to install. Nagi reads this agent's state from its screen.";
+  return [
+    checkExecutable(definition, executable, version),
+    { check: "registration", level: "ok", message },
+    ...limitsOf(definition),
+  ];
+}
+
 /** Follows the way from the agent to a socket, and says where it breaks. */
 export async function diagnose(
   integration: Integration,
   location: ConfigLocation,
 ): Promise<Finding[]> {
-  const executable = findExecutable(integration.process, location.env);
-  const asked = integration.process.noVersionFlag ? undefined : executable;
-  const version = asked && (await readAgentVersion(asked, location));
+  const { executable, version } = await findAgent(integration, location);
   const status = await readStatus(integration, location, version ? [version] : undefined);
   const installed = status.state !== "not-installed";
   return [
@@ -150,8 +177,6 @@ export async function diagnose(
     checkRegistration(integration, status),
     ...(installed ? await checkTraps(integration, location) : []),
     ...(installed ? await checkDelivery(integration, status.path, location) : []),
-    ...(integration.limits ?? []).map(
-      (message): Finding => ({ check: "limit", level: "note", message }),
-    ),
+    ...limitsOf(integration),
   ];
 }

@@ -7,7 +7,8 @@ import type { EventTable } from "../schemas/events.js";
 import { eventNames, tracedEvents, tracesEveryEvent } from "./event-table.js";
 import { type HookRunner, hookRuns } from "./hook-runner.js";
 import { endsWithScript, runsMore, runsScript } from "./runs-script.js";
-import { scriptText, TRACE_ARGUMENT } from "./script-text.js";
+import { sampleEvent } from "./sample-event.js";
+import { EVENT_ARGUMENT, scriptText, TRACE_ARGUMENT } from "./script-text.js";
 import { currentScriptIn, sharedScript } from "./shared-script.js";
 
 export interface HookScriptOptions {
@@ -30,9 +31,8 @@ export interface HookScript extends OwnedFile, HookCommand {
  *
  * Some agents ask the user to trust each command again when it changes: keep this text stable.
  */
-function shellLine(path: string, traced: boolean, { hereDocument }: HookRunner): string {
-  const words = ["sh", path, ...(traced ? [TRACE_ARGUMENT] : [])];
-  const line = `${quote(words)} 2>/dev/null || cat >/dev/null`;
+function shellLine(path: string, args: readonly string[], { hereDocument }: HookRunner): string {
+  const line = `${quote(["sh", path, ...args])} 2>/dev/null || cat >/dev/null`;
   // An appended here-document goes to a line's last command, so the line must be only one.
   return hereDocument ? quote(["sh", "-c", line]) : line;
 }
@@ -41,15 +41,26 @@ function shellLine(path: string, traced: boolean, { hereDocument }: HookRunner):
 export function hookScript({ path, events, runner = {} }: HookScriptOptions): HookScript {
   const name = basename(path);
   const traced = tracedEvents(events);
+  const naming = (event: string): string[] =>
+    events.eventFromRegistration ? [EVENT_ARGUMENT, event] : [];
   const lineFor = (script: string, event: string): string =>
-    shellLine(script, traced.includes(event), runner);
-  const [sampleEvent] =
-    events.rules.find(({ does, when }) => does.includes("identify") && !when)?.on ?? [];
+    shellLine(
+      script,
+      [...(traced.includes(event) ? [TRACE_ARGUMENT] : []), ...naming(event)],
+      runner,
+    );
+  const canProbe = sampleEvent(events, "sample") !== undefined;
 
-  function probes(sample: HookSample, event: string): [ProbeCommand, ...ProbeCommand[]] {
-    const payload = { hook_event_name: event, [events.sessionId[0] ?? ""]: sample.sessionId };
+  function probes(sample: HookSample): [ProbeCommand, ...ProbeCommand[]] {
+    const { name: event = "", payload, env } = sampleEvent(events, sample.sessionId) ?? {};
     const line = sample.registered?.(event).find((each) => !runsMore(each, name));
-    return hookRuns(runner, line ?? lineFor(sample.path, event), JSON.stringify(payload));
+    const [first, ...others] = hookRuns(
+      runner,
+      line ?? lineFor(sample.path, event),
+      JSON.stringify(payload),
+    );
+    const withEnv = (run: ProbeCommand): ProbeCommand => ({ ...run, env: { ...run.env, ...env } });
+    return [withEnv(first), ...others.map(withEnv)];
   }
 
   return {
@@ -63,6 +74,8 @@ export function hookScript({ path, events, runner = {} }: HookScriptOptions): Ho
     works(plan, event, file, line): boolean {
       if (!currentScriptIn(plan, path, file, line)) return false;
       if (runner.hereDocument && !endsWithScript(line, name)) return false;
+      if (events.eventFromRegistration && !`${line} `.includes(` ${quote(naming(event))} `))
+        return false;
       const wantsArgument = traced.includes(event) && !tracesEveryEvent(events);
       if (wantsArgument && !line.includes(` ${TRACE_ARGUMENT}`)) {
         plan.note(
@@ -73,7 +86,7 @@ export function hookScript({ path, events, runner = {} }: HookScriptOptions): Ho
     },
     owns: (command) => runsScript(command, name),
     runsMore: (command) => runsMore(command, name),
-    probe: sampleEvent ? (sample) => probes(sample, sampleEvent)[0] : undefined,
-    probes: sampleEvent ? (sample) => probes(sample, sampleEvent) : undefined,
+    probe: canProbe ? (sample) => probes(sample)[0] : undefined,
+    probes: canProbe ? probes : undefined,
   };
 }

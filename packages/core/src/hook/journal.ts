@@ -71,7 +71,8 @@ export function record(name: string, event: HookEvent, startedAt: number): Recor
     memory = after;
     if (entry.at === at) outcome = next;
     else if (entry.at > at && (next.state || next.release)) {
-      outcome = { ...next, identify: outcome.identify && outcome.session === next.session };
+      const identify = outcome.identify && outcome.session === next.session;
+      outcome = { ...next, identify, fresh: outcome.fresh && !next.identify };
     }
   }
 

@@ -1,5 +1,6 @@
 import type { AgentState, Report, ReportParams } from "@nagi/protocol";
 import type { Effect } from "../schemas/events.js";
+import { identifies } from "./event-table.js";
 import type { HookEvent } from "./read-event.js";
 
 const KEPT_SESSIONS = 4;
@@ -26,8 +27,11 @@ export type HookMemory = readonly Progress[];
 /** What to tell the server. */
 export interface Outcome {
   session?: string;
+  transcript?: string;
   startSource?: string;
   identify: boolean;
+  /** The conversation cannot be resumed yet. */
+  fresh?: boolean;
   state?: AgentState;
   release: boolean;
 }
@@ -67,6 +71,7 @@ function apply(progress: Progress, effect: Effect, event: HookEvent): Progress {
     case "leave":
       return { ...progress, subagents: Math.max(0, subagents - 1) };
     case "identify":
+    case "begin":
     case "release":
       return progress;
   }
@@ -87,7 +92,9 @@ export function advance(memory: HookMemory, event: HookEvent): [HookMemory, Outc
   const outcome: Outcome = {
     session: event.staleSession ? undefined : event.session,
     startSource: event.startSource,
-    identify: event.does.includes("identify"),
+    transcript: event.staleSession ? undefined : event.transcript,
+    identify: event.does.some(identifies),
+    fresh: event.does.includes("begin") || undefined,
     release: false,
   };
   if (event.does.includes("release")) {
@@ -95,7 +102,7 @@ export function advance(memory: HookMemory, event: HookEvent): [HookMemory, Outc
     return isNewest ? [[], { ...outcome, release: true }] : [others, outcome];
   }
 
-  const hasState = event.does.some((effect) => effect !== "identify");
+  const hasState = !event.does.every(identifies);
   const before = memory.find((progress) => progress.session === session) ?? {
     session,
     // An answer or a subagent's end as the first event means that we joined in mid-turn.
@@ -117,13 +124,21 @@ export function isMidTurn(memory: HookMemory): boolean {
 
 /** The requests for an outcome. They take `seq` and the number after it. */
 export function toReports(outcome: Outcome, sender: ReportParams & { seq: bigint }): Report[] {
-  const params = { ...sender, agent_session_id: outcome.session };
+  const params = {
+    ...sender,
+    agent_session_id: outcome.session,
+    ...(outcome.session && outcome.transcript && { agent_session_path: outcome.transcript }),
+  };
   const next = { ...params, seq: sender.seq + 1n };
   const reports: Report[] = [];
   if (outcome.identify && outcome.session) {
     reports.push({
       method: "pane.report_agent_session",
-      params: { ...params, session_start_source: outcome.startSource },
+      params: {
+        ...params,
+        session_start_source: outcome.startSource,
+        ...(outcome.fresh && { agent_session_fresh: true }),
+      },
     });
   }
   if (outcome.state) {

@@ -1,12 +1,14 @@
 import { quote } from "shell-quote";
 import type { EventTable } from "../schemas/events.js";
 import { DROP_FORMAT, MAX_DROP_FILES } from "./drop-file.js";
-import { tableVariables, tracesEveryEvent } from "./event-table.js";
+import { EVENT_VARIABLE, tableVariables, tracesEveryEvent } from "./event-table.js";
 import { OUTSIDE_FOLDER, OUTSIDE_PREFIX, WATCHER_FILE } from "./outside.js";
 import socketHook from "./socket-hook.ts?bundle";
 
 /** The argument that makes the script record its parent processes. */
 export const TRACE_ARGUMENT = "session";
+/** Stands before the event's name, which is the last argument. */
+export const EVENT_ARGUMENT = "--event";
 
 /**
  * The hook script of one agent. Its common path starts one process, `cat`: a second would cost
@@ -18,10 +20,13 @@ export function scriptText(agent: string, table: EventTable): string {
   const format = [`${DROP_FORMAT} ${agent}`, ...variables.map((name) => `${name}=%s`)].join("\\n");
   const values = variables.map((name) => ` "\${${name}-}"`).join("");
   const condition = tracesEveryEvent(table) ? "" : `[ "\${1-}" != ${TRACE_ARGUMENT} ] || `;
+  const event = table.eventFromRegistration
+    ? `\n# The last argument names the event.\nexport ${EVENT_VARIABLE}=\nfor ${EVENT_VARIABLE}; do :; done\n`
+    : "";
   return `#!/bin/sh
 # Passes the agent's event to Nagi. Prints nothing and always exits 0.
 exec >/dev/null 2>&1
-
+${event}
 ignore() {
   LC_ALL=C cat
   exit 0

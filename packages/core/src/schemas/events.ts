@@ -29,6 +29,7 @@ const conditions = list<Condition>(conditionSchema);
 
 const effectSchema = v.picklist([
   "identify",
+  "begin",
   "work",
   "finish",
   "fail",
@@ -44,7 +45,9 @@ const effectSchema = v.picklist([
 /**
  * What an event means. The pane is blocked while a prompt is open, else working while a turn is.
  *
- * - `identify`: names the pane's conversation. Every other effect reports a state.
+ * - `identify`: names the pane's conversation.
+ * - `begin`: names a new conversation that cannot be resumed yet. Until an `identify` or a turn
+ *   follows, a restart starts the agent afresh. Every effect below reports a state.
  * - `work`: a turn is under way.
  * - `finish`: the turn is over, unless a subagent is running, whose own end looks the same.
  * - `fail`: a running subagent is over, or if there is none, the turn.
@@ -57,7 +60,7 @@ const effectSchema = v.picklist([
 export type Effect = v.InferOutput<typeof effectSchema>;
 
 const eventRuleSchema = v.object({
-  /** Values of the payload's `hook_event_name`. */
+  /** Names of events. */
   on: words,
   /** All must hold. */
   when: optional(conditions),
@@ -79,6 +82,16 @@ export interface EventRule extends v.InferOutput<typeof eventRuleSchema> {}
 export const eventTableSchema = v.object({
   /** The fields that may hold the conversation id; the first with a value counts. */
   sessionId: words,
+  /** The field that holds the event's name. Default: `hook_event_name`, else `hookEventName`. */
+  eventField: optional(word),
+  /** Each registered command tells the script its event, for payloads that do not name it so. */
+  eventFromRegistration: optional(truthy),
+  /** The field that holds the transcript's path. It is reported with the conversation's id. */
+  transcriptPath: optional(word),
+  /** The field that says why a conversation began. Default: `source`. */
+  startSource: optional(word),
+  /** The field that holds the agent's directory. Default: `cwd`. */
+  cwd: optional(word),
   /** Ids that the agent sends before it has a real one. */
   placeholders: optional(list(text)),
   /** The field that names the turn, where events of one turn can overtake the next one's. */
@@ -89,5 +102,8 @@ export const eventTableSchema = v.object({
   rules: list<EventRule>(eventRuleSchema),
 });
 
-/** How a shell hook's events become reports. It is plain data, because the script carries a copy. */
+/**
+ * How a shell hook's events become reports. It is plain data, because the script carries a copy.
+ * A nested field is named by its keys joined with dots, such as `session.id`.
+ */
 export interface EventTable extends v.InferOutput<typeof eventTableSchema> {}

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { InputFacts } from "../screen/input.js";
 import type { ScreenRule } from "../screen/rule.js";
 import { type EventTable, eventTableSchema } from "./events.js";
-import { count, list, optional, type Shape, unchecked, word, words } from "./fields.js";
+import { count, list, optional, type Shape, unchecked, word, words, yesOrNo } from "./fields.js";
 import { type ProcessFacts, processSchema } from "./process.js";
 import { type RestoreFacts, restoreSchema } from "./restore.js";
 import { type StatusFileFacts, statusFileSchema } from "./status-file.js";
@@ -27,6 +27,8 @@ export const factsSchema = v.object({
   /** The integration version: the major version of the adapter's package. */
   version: count,
   authority: authoritySchema as Shape<Authority>,
+  /** It has screen rules and no integration, so there is nothing to install. Its `authority` is `session`. */
+  screenOnly: optional(yesOrNo),
   process: processSchema as Shape<ProcessFacts>,
   restore: restoreSchema as Shape<RestoreFacts>,
   /** Rules that read the state from the screen, if the agent has any. */

@@ -60,6 +60,8 @@ export interface ChangeReport extends v.InferOutput<typeof changeReportSchema> {
 export const statusSchema = v.object({
   /** `broken`: present, but unregistered, unreadable, or in a file that cannot be parsed. */
   state: v.picklist(["not-installed", "current", "outdated", "broken"]),
+  /** There is nothing to install. The state is then `current`, and `path` is the config directory. */
+  screenOnly: optional(yesOrNo),
   /** The installed hook or plugin, or where it would be. */
   path: text,
   /** The marker in the installed file. A file without one is `outdated`. */

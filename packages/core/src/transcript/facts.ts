@@ -5,7 +5,7 @@ import type { Turn } from "../schemas/results.js";
 export interface TranscriptFacts {
   /**
    * In the config directory. `{id}` stands for the conversation's id, and `*` for any part of a
-   * name. An agent that reports its conversation's path needs none.
+   * name. A path that the agent reports comes first, and may make this needless.
    */
   path?: string;
   /**

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { SessionReference, TopicsRequest } from "../adapter.js";
 import { type TitleFacts, type TranscriptFacts, transcriptRow } from "./facts.js";
 import { fileFinder } from "./find-file.js";
+import { locateTranscript } from "./locate.js";
 
 const MAX_TOPIC_LENGTH = 200;
 /** How much is read for a title: of a conversation's own file, and of one that all share. */
@@ -41,7 +42,7 @@ export async function readTopics(
   }
 
   async function topicOf({ id, path }: SessionReference): Promise<string | undefined> {
-    const transcript = facts.path && id ? await find(facts.path, id) : path;
+    const transcript = await locateTranscript(facts, find, { id, path });
     let end: Buffer | undefined;
     for (const title of facts.titles ?? []) {
       let found: string | undefined;

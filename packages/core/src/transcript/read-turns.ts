@@ -4,14 +4,15 @@ import type { Turn } from "../schemas/results.js";
 import { type TranscriptFacts, transcriptRow } from "./facts.js";
 import { fileFinder } from "./find-file.js";
 import { lastLines } from "./last-lines.js";
+import { locateTranscript } from "./locate.js";
 
 /** The last turns of a conversation, oldest first. A transcript that cannot be read has none. */
 export async function readTurns(
   facts: TranscriptFacts,
   configDir: string,
-  { conversation: { id, path }, count }: TurnsRequest,
+  { conversation, count }: TurnsRequest,
 ): Promise<Turn[]> {
-  const file = facts.path && id ? await fileFinder(configDir)(facts.path, id) : path;
+  const file = await locateTranscript(facts, fileFinder(configDir), conversation);
   const turns: Turn[] = [];
   for await (const turn of file ? lastTurns(file, facts) : []) {
     turns.unshift(turn);

@@ -172,6 +172,7 @@ export const methods = {
       ...report,
       ...conversation,
       session_start_source: optionalText,
+      agent_session_fresh: v.optional(v.boolean()),
       agent_args: v.optional(v.array(text)),
     }),
     result: results.ok,

@@ -94,6 +94,8 @@ function reasonFor(
   if (entry?.known.author === "integration") {
     return "Its integration has not reported a state, so the screen rules stand in.";
   }
+  if (entry?.adapter.screenOnly)
+    return "This agent has no integration, so the screen rules decide.";
   return entry?.adapter.authority === "lifecycle"
     ? 'config.toml sets state_from = "screen" for this agent.'
     : "This agent's integration reports only its session, so the screen rules decide.";

@@ -96,6 +96,13 @@ async function loadEntry(adapter: IntegrationAdapter, from: Sources): Promise<Ca
     );
     author = usual;
   }
-  const known = { id, author, prefer: restore.prefer, switchSources: facts.switchSources };
+  const namesTranscript = restore.prefer === "id" && adapter.events?.transcriptPath !== undefined;
+  const known = {
+    id,
+    author,
+    prefer: restore.prefer,
+    namesTranscript,
+    switchSources: facts.switchSources,
+  };
   return { adapter, known, detector };
 }

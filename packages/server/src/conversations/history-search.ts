@@ -1,6 +1,6 @@
 import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { ApiError, type HistoryEntry } from "@nagi/protocol/client";
-import { conversationKey } from "../model/conversation.js";
+import { conversationKey, recordedAt } from "../model/conversation.js";
 import { savedVariables } from "../model/variables.js";
 import type { ProcessInspector } from "../process/inspector.js";
 import { plainText } from "../support/plain-text.js";
@@ -170,7 +170,7 @@ async function readTopics(
   }
   const topics = new Map<HistoryRecord, string>();
   for (const { adapter, saved, members } of batches.values()) {
-    const conversations = members.map(({ conversation: { id, path } }) => ({ id, path }));
+    const conversations = members.map(({ conversation }) => recordedAt(conversation));
     // An added adapter that fails costs its own topics, and no more.
     const found = await adapter
       .readTopics?.({ conversations, env: { ...env, ...saved } })

@@ -181,7 +181,11 @@ export class ResumePlanner {
   }
 }
 
-function commandFor(adapter: IntegrationAdapter, { id, path }: Conversation): string[] | Refusal {
+function commandFor(
+  adapter: IntegrationAdapter,
+  { id, path, fresh }: Conversation,
+): string[] | Refusal {
+  if (fresh) return [adapter.process.executables[0]];
   try {
     const command = adapter.resumeCommand({ id, path });
     if (command.length > 0 && command.every((arg) => typeof arg === "string")) return command;

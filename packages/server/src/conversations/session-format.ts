@@ -32,6 +32,8 @@ export const conversationSchema = v.pipe(
     agent: v.string(),
     id: optional(v.pipe(v.string(), v.check(isConversationId, "not a session id"))),
     path: optional(v.pipe(v.string(), v.check(isConversationPath, "not an absolute path"))),
+    transcript: v.fallback(v.optional(v.pipe(v.string(), v.check(isConversationPath))), undefined),
+    fresh: optional(v.boolean()),
     launch: optional(launchSchema),
   }),
   v.check(({ id, path }) => id !== undefined || path !== undefined, "it has no id or path"),

@@ -73,6 +73,21 @@ export function maySwitchConversation(state: TrackedState, report: ReportEvent):
   return report.type === "conversation" && allowed.includes(report.startSource ?? "");
 }
 
+function transcriptIn({ known, conversationPath: path = "" }: ReportEvent): string | undefined {
+  return known?.namesTranscript && isConversationPath(path) ? path : undefined;
+}
+
+/** A conversation is fresh until it is named as any other, or has a turn. It never becomes so again. */
+function isFresh(report: ReportEvent, held: Conversation | undefined): boolean | undefined {
+  if (report.type === "conversation") return report.fresh && (!held || held.fresh);
+  return held?.fresh && report.type === "state" && report.state === "idle";
+}
+
+/** What an adapter needs to find a conversation's transcript. */
+export function recordedAt({ id, path, transcript }: Conversation): Reference {
+  return { id, path: path ?? transcript };
+}
+
 /** Stores a conversation that the pane's own agent has named. An unchanged one keeps its identity. */
 export function confirmConversation(
   draft: TrackedState,
@@ -82,12 +97,17 @@ export function confirmConversation(
   const held = holdsConversation(draft, report.agent, reference) ? draft.conversation : undefined;
   const id = reference.id ?? held?.id;
   const path = reference.path ?? held?.path;
-  if (!held || !draft.confirmed || held.id !== id || held.path !== path) {
+  const transcript = transcriptIn(report) ?? held?.transcript;
+  const fresh = isFresh(report, held) || undefined;
+  const same = held?.id === id && held?.path === path && held?.transcript === transcript;
+  if (!held || !draft.confirmed || !same || held.fresh !== fresh) {
     const launch = draft.run?.launch ?? held?.launch ?? { flags: [], env: {} };
     draft.conversation = {
       agent: report.agent,
       id,
       path,
+      ...(transcript && { transcript }),
+      ...(fresh && { fresh }),
       launch: { ...launch, cwd: report.cwd ?? launch.cwd },
     };
     draft.pastConversations = remember(draft.pastConversations, reference);

@@ -37,7 +37,7 @@ export type StateEvent = Reported & {
 
 export type ReportEvent =
   | StateEvent
-  | (Reported & { type: "conversation"; startSource?: string })
+  | (Reported & { type: "conversation"; startSource?: string; fresh?: boolean })
   | (Reported & { type: "release" });
 
 export interface ClearEvent {

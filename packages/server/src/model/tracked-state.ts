@@ -11,6 +11,8 @@ export interface KnownAgent {
   /** Who authors its state, once the user's `state_from` is applied. */
   author: "integration" | "screen";
   prefer: "id" | "path";
+  /** The path in its reports is that of the transcript, although it resumes by id. */
+  namesTranscript?: boolean;
   /** See `ProcessFacts.switchSources`. */
   switchSources?: readonly string[];
 }
@@ -20,6 +22,10 @@ export interface Conversation {
   agent: string;
   id?: string;
   path?: string;
+  /** Where the agent records it, if that is not `path`. */
+  transcript?: string;
+  /** It has had no prompt and cannot be resumed. It is in no history, and a restart starts the agent afresh. */
+  fresh?: boolean;
   launch?: Launch;
 }
 

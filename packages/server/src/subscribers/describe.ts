@@ -6,7 +6,13 @@ import { type Conversation, officialSource, type TrackedState } from "../model/t
 import { turnFacts } from "../model/turn.js";
 import { type Pane, placeOf, terminalIdOf, type Workspace } from "../workspaces/pane.js";
 
-export function describeConversation({ agent, id, path }: Conversation): PaneInfo["agent_session"] {
+export function describeConversation({
+  agent,
+  id,
+  path,
+  fresh,
+}: Conversation): PaneInfo["agent_session"] {
+  if (fresh) return undefined;
   const kind = path === undefined ? "id" : "path";
   return { source: officialSource(agent), agent, kind, value: path ?? id ?? "" };
 }

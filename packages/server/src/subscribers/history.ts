@@ -87,7 +87,8 @@ export class History {
   follow(pane: Pane, active = false): void {
     const { state, watched } = pane.agent;
     const known = this.#kept.get(pane);
-    const next = state.conversation && this.#describe(pane, state.conversation, known);
+    const conversation = state.conversation?.fresh ? undefined : state.conversation;
+    const next = conversation && this.#describe(pane, conversation, known);
     const last = known?.key === next?.key ? known : undefined;
     if (!last) this.#letGo(pane);
     if (!next || (!active && JSON.stringify(next) === JSON.stringify(last))) return;

@@ -108,7 +108,8 @@ export class ReportIntake {
     const event = { ...sender, cwd, conversationId: id, conversationPath: path };
     if (method === "pane.release_agent") return { ...event, type: "release" };
     if (method === "pane.report_agent_session") {
-      return { ...event, type: "conversation", startSource: params.session_start_source };
+      const { session_start_source: startSource, agent_session_fresh: fresh } = params;
+      return { ...event, type: "conversation", startSource, fresh };
     }
     const message = plainText(params.message ?? "", MAX_MESSAGE_LENGTH, " ") || undefined;
     const { state, turn, topic } = params;

@@ -1,4 +1,5 @@
 import type { AdapterContext, IntegrationAdapter, SessionReference, Turn } from "@nagi/core";
+import { recordedAt } from "../model/conversation.js";
 import type { TrackedState } from "../model/tracked-state.js";
 import { savedVariables } from "../model/variables.js";
 import type { Knowledge } from "./senses.js";
@@ -16,9 +17,9 @@ export function transcriptOf(state: TrackedState, from: Knowledge): Transcript |
   const adapter = from.settings.catalog.find(conversation?.agent)?.adapter;
   // A pane keeps its last conversation until the next agent has named its own.
   if (!conversation || !adapter || (run && !confirmed && !run.resumed)) return undefined;
-  const { id, path, launch } = conversation;
+  const { launch } = conversation;
   const env = { ...from.env, ...(launch && savedVariables(launch, adapter.restore)) };
-  return { adapter, conversation: { id, path }, env };
+  return { adapter, conversation: recordedAt(conversation), env };
 }
 
 /**

@@ -7,6 +7,7 @@ import { quote } from "shell-quote";
 import { installsFile } from "../../added/location.js";
 import { CliError, complain, UsageError } from "../../output/failure.js";
 import { selectAdapter } from "../../select-adapters.js";
+import { isInstalled } from "./describe.js";
 
 /** One config directory of one agent. With only `adapter`, it is the one that this shell selects. */
 export interface Account {
@@ -158,7 +159,7 @@ async function usualAccounts(adapters: readonly IntegrationAdapter[]): Promise<A
   const accounts = adapters.map(async (adapter) => {
     const set = adapter.restore.keepEnv.filter((name) => process.env[name]);
     const env = set.length > 0 && neutralEnvironment(adapter);
-    if (!env || (await adapter.status({ env })).state === "not-installed") return [];
+    if (!env || !isInstalled(await adapter.status({ env }))) return [];
     return elsewhereAccount(adapter, env, `env ${set.map((name) => `-u ${name} `).join("")}`);
   });
   return (await Promise.all(accounts)).flat();

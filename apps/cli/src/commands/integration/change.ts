@@ -22,7 +22,7 @@ export async function changeAccount(
       `${nameOf(other, other.adapter.displayName)} in ${await directoryOf(other)} shares these files, and loses the integration too. To bring it back: ${commandFor(other, "install")}`,
     );
   }
-  if (options.dryRun) return report;
+  if (options.dryRun || account.adapter.screenOnly) return report;
   await record(verb, account).catch(({ message }: Error) => {
     report.warnings.push(`Other commands will not know of this directory: ${message}.`);
   });

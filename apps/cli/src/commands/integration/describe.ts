@@ -7,10 +7,16 @@ import {
 
 export type Verb = "install" | "uninstall";
 
+/** Whether there is a hook or plugin of Nagi's, in whatever state. */
+export function isInstalled(status: IntegrationStatus | undefined): boolean {
+  return status !== undefined && status.state !== "not-installed" && !status.screenOnly;
+}
+
 /** `current (v6)`, `outdated (v3 < v7)`: scripts match on these words. */
 export function describeState(status: IntegrationStatus): string {
   const { state, installedVersion, version, reason } = status;
   const installed = installedVersion === undefined ? "legacy" : `v${installedVersion}`;
+  if (status.screenOnly) return "nothing to install";
   if (state === "not-installed") return "not installed";
   if (state === "current") return `current (${installed})`;
   if (state === "outdated" && !reason) return `outdated (${installed} < v${version})`;

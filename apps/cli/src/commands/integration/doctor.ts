@@ -12,6 +12,7 @@ import {
   nameOf,
   otherAccounts,
 } from "./accounts.js";
+import { isInstalled } from "./describe.js";
 import { checkHost } from "./host-checks.js";
 import { readOverview } from "./overview.js";
 
@@ -52,9 +53,7 @@ function printSection(title: string, findings: readonly Finding[]): void {
 async function inUse(adapters: readonly IntegrationAdapter[]): Promise<Account[]> {
   const accounts = adapters.map((adapter) => ({ adapter }));
   const rows = await Promise.all(accounts.map(readOverview));
-  return accounts.filter(
-    (_, index) => rows[index]?.found || rows[index]?.state !== "not-installed",
-  );
+  return accounts.filter((_, index) => rows[index]?.found || isInstalled(rows[index]));
 }
 
 async function chooseAccounts(

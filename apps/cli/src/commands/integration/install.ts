@@ -56,6 +56,11 @@ async function changeEach(
   for (const account of await distinct(accounts)) {
     const { id } = account.adapter;
     const name = nameOf(account);
+    if (account.adapter.screenOnly) {
+      const say = dryRun ? complain : console.log;
+      if (!all) say(printable(`${name}: nothing to ${verb}, since Nagi only reads its screen`));
+      continue;
+    }
     try {
       const report = await change(account);
       changed ||= report.changed;

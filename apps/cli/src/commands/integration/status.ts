@@ -37,10 +37,13 @@ async function printTable(rows: readonly (Overview & Row)[]): Promise<void> {
   };
   const cells = rows.map((row) => [
     nameOf(row.account),
-    row.authority,
+    row.screenOnly ? "screen" : row.authority,
     row.found ? "yes" : { text: "no", paint: colors.dim },
     // A reason names a file, which is too long for a column.
-    { text: row.reason ? row.state : describeState(row), paint: paints[row.state] },
+    {
+      text: row.reason ? row.state : describeState(row),
+      paint: row.screenOnly ? colors.dim : paints[row.state],
+    },
     row.next ?? "",
   ]);
   process.stdout.write(formatTable(["AGENT", "AUTHORITY", "ON PATH", "STATUS", "NEXT"], cells));
@@ -108,7 +111,9 @@ export async function status({ outdatedOnly, profile, json }: StatusOptions): Pr
   } else {
     const all = await Promise.all(accounts.map(readStatus));
     const lines = all.map((row) =>
-      printable(`${nameOf(row.account)}: ${describeState(row)} (${row.path})`),
+      printable(
+        `${nameOf(row.account)}: ${describeState(row)} (${row.screenOnly ? "screen rules only" : row.path})`,
+      ),
     );
     process.stdout.write(`${lines.join("\n")}\n`);
     printWarnings(all);

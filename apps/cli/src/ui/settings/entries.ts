@@ -7,7 +7,7 @@ import {
   nameOf,
 } from "../../commands/integration/accounts.js";
 import { changeAccount } from "../../commands/integration/change.js";
-import { describeFailure, type Verb } from "../../commands/integration/describe.js";
+import { describeFailure, isInstalled, type Verb } from "../../commands/integration/describe.js";
 import { loadAdapters } from "../../registry.js";
 import { tilde } from "../text.js";
 
@@ -41,7 +41,7 @@ export async function loadEntries(warn: (message: string) => void = () => {}): P
   );
   const rank = (entry: Entry): number => {
     if (entry.found) return isRecommended(entry) ? 0 : 1;
-    return entry.status.state === "not-installed" ? 3 : 2;
+    return isInstalled(entry.status) ? 2 : 3;
   };
   return entries.sort((a, b) => rank(a) - rank(b));
 }

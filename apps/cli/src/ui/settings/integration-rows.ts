@@ -1,3 +1,4 @@
+import { isInstalled } from "../../commands/integration/describe.js";
 import { fit, gap, type Line, paragraph, type Style, span, tilde } from "../text.js";
 import { BAD, BOLD, FAINT, GOOD, MUTED, WARNING } from "../theme.js";
 import { type Entry, hasFailed, isRecommended } from "./entries.js";
@@ -14,14 +15,17 @@ const STATES = {
 const GIVES = {
   lifecycle: "Reports whether it is idle, working or blocked, and which conversation to resume.",
   session: "Reports which conversation to resume. Its state is read from the screen.",
+  screen: "There is nothing to install. Its state is read from the screen.",
 };
 
 export function statusOf(entry: Entry): Line {
+  if (entry.status.screenOnly) return [span("none needed", MUTED)];
   return [hasFailed(entry) ? span("✗ failed", BAD) : STATES[entry.status.state]];
 }
 
-function versionOf({ status: { state, installedVersion, version } }: Entry): string {
-  if (state === "not-installed") return "";
+function versionOf({ status }: Entry): string {
+  const { state, installedVersion, version } = status;
+  if (!isInstalled(status)) return "";
   const installed = installedVersion === undefined ? "old" : `v${installedVersion}`;
   return (installedVersion ?? 0) < version && state === "outdated"
     ? `${installed}<v${version}`
@@ -50,7 +54,7 @@ export function entryRow(entry: Entry, width: number): Line {
     [
       [span(entry.title, found ? BOLD : MUTED)],
       [found ? span("yes") : span("no", FAINT)],
-      [span(adapter.authority, MUTED)],
+      [span(adapter.screenOnly ? "screen" : adapter.authority, MUTED)],
       [span(versionOf(entry), MUTED)],
       statusOf(entry),
       isRecommended(entry) ? [span("recommended", WARNING)] : [],
@@ -77,7 +81,7 @@ export function detailLines(entry: Entry, width: number): Line[] {
   return [
     ...said(status.reason ?? "", status.state === "broken" ? BAD : WARNING),
     ...status.warnings.flatMap((warning) => said(warning, WARNING)),
-    ...said(GIVES[adapter.authority], MUTED),
-    ...(status.state === "not-installed" ? [] : said(status.path, MUTED)),
+    ...said(GIVES[adapter.screenOnly ? "screen" : adapter.authority], MUTED),
+    ...(isInstalled(status) ? said(status.path, MUTED) : []),
   ];
 }

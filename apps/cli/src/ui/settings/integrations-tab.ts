@@ -1,4 +1,4 @@
-import type { Verb } from "../../commands/integration/describe.js";
+import { isInstalled, type Verb } from "../../commands/integration/describe.js";
 import { isBack, type Key, move, type Page, type Stage } from "../draw/scene.js";
 import { firstVisible, fit, type Line, span } from "../text.js";
 import { BAD, FAINT, GOOD, type Hint, listRow, MUTED } from "../theme.js";
@@ -35,7 +35,7 @@ export class IntegrationsTab implements Tab {
       recommended > 0 && ["i", `install ${recommended} recommended`],
       recommended > 0 && ["d", "diff all", "optional"],
       state !== "current" && ["Enter", action],
-      state !== "not-installed" && ["x", "remove"],
+      isInstalled(this.entries[this.#at]?.status) && ["x", "remove"],
     ];
     return {
       body: (height) => this.#body(width, height),
