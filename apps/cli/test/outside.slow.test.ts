@@ -1,13 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { spawn } from "@lydell/node-pty";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { CLI, ENGINES, sandbox } from "./harness.js";
-import { emulator, KEYS, report, skipOffer, user } from "./user.js";
+import { describe, expect, it } from "vitest";
+import { CLI, sandbox } from "./harness.js";
+import { KEYS, report, skipOffer, terminal, user } from "./user.js";
 
 const SCREENS = join(import.meta.dirname, "../../../packages/adapter-claude/test/fixtures/screens");
-const DOCS = readFileSync(join(import.meta.dirname, "../../../docs/outside.md"), "utf8");
 
 /** A home in which `claude` shows a dialog for ever. */
 function home(watching = true) {
@@ -19,18 +16,6 @@ function home(watching = true) {
   box.program("nagi", `exec '${process.execPath}' '${CLI}' "$@"`);
   if (watching) box.write(".config/nagi/config.toml", "[watch]\noutside = true\n");
   return box;
-}
-
-/** A terminal that is not Nagi's. */
-function terminal(box, program, ...args) {
-  const screen = emulator(120, 50);
-  const pty = spawn(program, args, { cols: 120, rows: 50, cwd: box.home, env: box.env });
-  pty.onData((data) => screen.terminal.write(data));
-  onTestFinished(() => pty.kill());
-  return {
-    type: (keys) => pty.write(keys),
-    sees: (text) => expect.poll(screen.text).toMatch(text),
-  };
 }
 
 it("statusline counts who needs you, and prints nothing without a server", async () => {
@@ -69,41 +54,4 @@ describe.skipIf(process.platform !== "linux")("an agent outside Nagi's panes", (
     expect((await box.run("uninstall --yes --purge")).code).toBe(0);
     expect(existsSync(box.paths.stateDir)).toBe(false);
   });
-
-  it.skipIf(!ENGINES.includes("tmux"))(
-    "is reached by the manual's lines of tmux.conf",
-    async () => {
-      const box = skipOffer(home());
-      const lines = /```tmux\n([^`]*)```/.exec(DOCS)[1];
-      const server = ["-u", "-S", join(box.home, "own.sock"), "-f", box.write("tmux.conf", lines)];
-      const tmux = (...args) =>
-        execFileSync("tmux", [...server, ...args], { env: box.env, encoding: "utf8" }).trim();
-      await box.start();
-      const mine = terminal(
-        box,
-        "tmux",
-        ...server,
-        "new",
-        "echo my shell; cat",
-        ";",
-        "neww",
-        "-d",
-        "claude; exit",
-      );
-      await mine.sees("my shell");
-      onTestFinished(() => void tmux("kill-server"));
-      await mine.sees("▲1");
-
-      mine.type("\x02a");
-      await mine.sees(/NEEDS YOU[\s\S]*your tmux/);
-      mine.type("\r");
-      await expect.poll(() => tmux("display", "-p", "#{window_index}")).toBe("1");
-      await mine.sees(/^(?![\s\S]*NEEDS YOU)[\s\S]*Do you want to proceed/);
-
-      mine.type("\x020");
-      await mine.sees("my shell");
-      mine.type("\x02N");
-      await mine.sees("Do you want to proceed");
-    },
-  );
 });

@@ -10,7 +10,7 @@ const SCREENS = fileURLToPath(
  * Plays Claude Code with its real screens. A prompt's first word says how the turn goes.
  * If the file `~/hold-talk-NAME` exists, the next turn waits for Enter while it shows as working.
  */
-const STAND_IN = `
+export const STAND_IN = `
 show() { printf '\\033[2J\\033[H%s' "$(cat "${SCREENS}/$1.txt")"; }
 row() { printf '%s\\n' "$1" >>~/.claude/projects/p/$TALK.jsonl; }
 ends() { row '{"type":"assistant",'$2'"message":{"content":"'"$1"'","stop_reason":"end_turn"}}'; }

@@ -89,6 +89,18 @@ export function user(
   };
 }
 
+/** A terminal that is not Nagi's. */
+export function terminal(box: Sandbox, program: string, ...args: string[]) {
+  const screen = emulator(120, 50);
+  const pty = spawn(program, args, { cols: 120, rows: 50, cwd: box.home, env: box.env });
+  pty.onData((data) => screen.terminal.write(data));
+  onTestFinished(() => pty.kill());
+  return {
+    type: (keys) => pty.write(keys),
+    sees: (text) => expect.poll(screen.text).toMatch(text),
+  };
+}
+
 /** Answers the first run's offer in advance, whichever agents this machine has. */
 export function skipOffer(box: Sandbox): Sandbox {
   box.write(".local/state/nagi/integrations-offered", "");
