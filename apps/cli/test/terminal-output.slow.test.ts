@@ -61,7 +61,7 @@ it("prints the same JSON for --json as for a pipe", async () => {
 
 it("explains who has authority and which reports were ignored", async () => {
   const { text } = await box.onTerminal("agent explain bot", PLAIN);
-  expect(text).toMatch(/^Authority +a custom source \(custom:a\)$/m);
+  expect(text).toMatch(/^State from +a custom source \(custom:a\)$/m);
   expect(text).toMatch(/^Ignored reports\n.*\n.*custom:a .*seq/m);
 });
 

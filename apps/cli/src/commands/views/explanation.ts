@@ -22,7 +22,7 @@ export function viewExplanation(explanation: Explanation): string {
     Pane: explanation.pane_id,
     Agent: explanation.agent ?? "none detected",
     State: statusCell(explanation.agent_status ?? explanation.state),
-    Authority:
+    "State from":
       authority && AUTHORS[authority.kind] + (authority.source ? ` (${authority.source})` : ""),
     Because: authority?.reason,
     Session: conversation && `${conversation.value} (from ${conversation.source})`,
