@@ -4,6 +4,7 @@ const INTERRUPTED = "[Request interrupted by user";
 
 export const transcript: TranscriptFacts = {
   path: "projects/*/{id}.jsonl",
+  promptMark: "human",
   titles: [{ field: "customTitle" }, { field: "aiTitle" }],
   read({ get, text }): Turn | undefined {
     const type = get("type");

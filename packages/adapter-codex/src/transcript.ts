@@ -2,6 +2,7 @@ import type { TranscriptFacts, Turn } from "@nagi/core";
 
 export const transcript: TranscriptFacts = {
   path: "sessions/*/*/*/rollout-*-{id}.jsonl",
+  promptMark: "UserMessage",
   titles: [{ path: "session_index.jsonl", field: "thread_name", idField: "id" }],
   read({ get, text }): Turn | undefined {
     // Rows of the type `response_item` also hold text that Codex injects.

@@ -66,6 +66,14 @@ export function describeTranscript(
       expect(await adapter.readTopics?.({ home, conversations })).toEqual(["", topic]);
     });
 
+    it("gives the first prompt as the topic of a conversation that has no title", async () => {
+      const { home } = scratchHome();
+      const first = turns[0]?.prompt;
+      const untitled = topic === first ? whole : whole.replaceAll(JSON.stringify(topic), '""');
+      const conversations = [record(home, { [file]: untitled })];
+      expect(await adapter.readTopics?.({ home, conversations })).toEqual([first]);
+    });
+
     it("gives nothing from rows of another form", async () => {
       const rows = [
         "null",

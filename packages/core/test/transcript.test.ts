@@ -124,3 +124,18 @@ it.each([
 ])("takes as the topic %s", async (_, text, topic) => {
   expect(await recorded(text).topic()).toBe(topic);
 });
+
+it("passes over rows without the prompt's mark, and rows that only quote it", async () => {
+  const { file } = recorded(lines({ prompt: "a" }, { answer: "typed" }, { prompt: "b", typed: 1 }));
+  const marked = { read: facts.read, promptMark: "typed" };
+  expect(await readTopics(marked, "/", { conversations: [{ path: file }] })).toEqual(["b"]);
+});
+
+it("tells apart ids of which one ends with another", async () => {
+  const { home } = scratchHome();
+  const ids = ["1", "11", "a-1", "211"];
+  for (const id of ids) writeFileSync(join(home, `${id}.jsonl`), lines({ prompt: id }));
+  const conversations = [...ids, "0", "1111"].map((id) => ({ id }));
+  const topics = await readTopics({ ...facts, path: "{id}.jsonl" }, home, { conversations });
+  expect(topics).toEqual([...ids, "", ""]);
+});

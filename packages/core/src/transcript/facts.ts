@@ -13,6 +13,11 @@ export interface TranscriptFacts {
    * as a tool call, and nothing for a row that is no part of the turn, such as a subagent's.
    */
   read(row: TranscriptRow): Turn | undefined;
+  /**
+   * Text that every row with a prompt holds, such as the name of its type. A search of the history
+   * then decodes no other rows on its way to the first prompt.
+   */
+  promptMark?: string;
   /** Where the conversation's title may be, best first. With none, its topic is its first prompt. */
   titles?: readonly TitleFacts[];
 }

@@ -14,18 +14,45 @@ interface Entry {
  * looked for. Only names that the folders list are compared, so an id cannot lead out of them.
  */
 export function fileFinder(directory: string): FindFile {
-  const listings = new Map<string, Promise<Entry[]>>();
+  const listings = new Map<string, Promise<EndingIn>>();
 
   return async (pattern, id) => {
     const steps = pattern.split("/");
     const at = steps.findIndex((step) => step.includes("{id}"));
     const above = steps.slice(0, at);
     const key = above.join("/");
-    const listing = listings.get(key) ?? descend([directory], above, id).then(entriesIn);
+    const listing =
+      listings.get(key) ?? descend([directory], above, id).then(entriesIn).then(byEnding);
     listings.set(key, listing);
     const [step = "", ...below] = steps.slice(at);
-    return newest(await descend(fitting(await listing, step, id), below, id));
+    const candidates = (await listing)(piecesOf(step, id).at(-1) ?? "");
+    return newest(await descend(fitting(candidates, step, id), below, id));
   };
+}
+
+type EndingIn = (ending: string) => readonly Entry[];
+
+/** An agent may have thousands of transcripts, which would otherwise be compared for every id. */
+function byEnding(entries: readonly Entry[]): EndingIn {
+  const found = new Map<string, Entry[]>();
+  const lengths = new Set<number>();
+  return (ending) => {
+    if (ending === "") return entries;
+    for (const entry of lengths.has(ending.length) ? [] : entries) {
+      if (entry.name.length < ending.length) continue;
+      const key = entry.name.slice(-ending.length);
+      const alike = found.get(key) ?? [];
+      found.set(key, alike);
+      alike.push(entry);
+    }
+    lengths.add(ending.length);
+    return found.get(ending) ?? [];
+  };
+}
+
+/** The text between the stars of one step of a pattern. */
+function piecesOf(step: string, id: string): string[] {
+  return step.split("*").map((piece) => piece.replace("{id}", () => id));
 }
 
 async function descend(from: string[], steps: readonly string[], id: string): Promise<string[]> {
@@ -42,7 +69,7 @@ async function entriesIn(folders: readonly string[]): Promise<Entry[]> {
 }
 
 function fitting(entries: readonly Entry[], step: string, id: string): string[] {
-  const pieces = step.split("*").map((piece) => piece.replace("{id}", () => id));
+  const pieces = piecesOf(step, id);
   const last = pieces.pop() ?? "";
   const fits = (name: string): boolean =>
     pieces.length === 0

@@ -53,7 +53,7 @@ export async function readTopics(
         found = transcriptRow(parseRow(start.subarray(0, lineEnd(start, 0)))).text(title.field);
       } else if (transcript) {
         end ??= readEnd(transcript, "last", TITLE_BYTES.own, tail);
-        found = titlesIn(rowsWith(end, title), title).get(title.idField && id);
+        found = titlesIn(titleRows(end, title), title).get(title.idField && id);
       }
       if (found) return found;
     }
@@ -70,46 +70,45 @@ export async function readTopics(
   return topics;
 }
 
-async function rowsOf(file: string, bytes: Buffer, title: TitleFacts): Promise<unknown[]> {
+async function rowsOf(file: string, bytes: Buffer, title: TitleFacts): Promise<Iterable<unknown>> {
   if (file.endsWith(".yaml"))
     return [(await import("yaml")).parse(`${bytes}`, { logLevel: "error" })];
-  return file.endsWith(".json") ? [parseRow(bytes)] : rowsWith(bytes, title);
+  return file.endsWith(".json") ? [parseRow(bytes)] : titleRows(bytes, title);
 }
 
-/** The lines of JSON that name a title's field. No other is decoded. */
-function rowsWith(bytes: Buffer, { field }: TitleFacts): unknown[] {
-  // A search that starts with a quotation mark would stop at every key of every row.
-  const key = `${field.split(".").at(-1)}"`;
-  const rows: unknown[] = [];
-  for (let at = bytes.indexOf(key); at !== -1; ) {
+/** The rows that may hold a title, last first. */
+function* titleRows(bytes: Buffer, { field }: TitleFacts): Generator<unknown> {
+  // A search stops at every byte that equals its first. Capitals are rare, and quotation marks are not.
+  const [ending] = field.match(/[A-Z]?[^A-Z.]*$/) ?? [field];
+  for (const line of [...linesWith(bytes, `${ending}"`)].reverse()) yield parseRow(line);
+}
+
+function* linesWith(bytes: Buffer, mark: string): Generator<Buffer> {
+  for (let at = bytes.indexOf(mark); at !== -1; ) {
     const end = lineEnd(bytes, at);
-    rows.push(parseRow(bytes.subarray(bytes.lastIndexOf(NEWLINE, at) + 1, end)));
-    at = bytes.indexOf(key, end);
+    yield bytes.subarray(bytes.lastIndexOf(NEWLINE, at) + 1, end);
+    at = bytes.indexOf(mark, end);
   }
-  return rows;
 }
 
-/** The last title of each conversation. Without an `idField`, its key is `undefined`. */
-function titlesIn(rows: unknown[], { field, idField }: TitleFacts): Map<unknown, string> {
+/** Each conversation's title, from the first row that has one. Without an `idField`, its key is `undefined`. */
+function titlesIn(rows: Iterable<unknown>, { field, idField }: TitleFacts): Map<unknown, string> {
   const titles = new Map<unknown, string>();
-  for (const row of rows.map(transcriptRow)) {
-    const title = row.text(field);
-    if (title) titles.set(idField && row.get(idField), title);
+  for (const data of rows) {
+    const row = transcriptRow(data);
+    const [id, title] = [idField && row.get(idField), row.text(field)];
+    if (title && !titles.has(id)) titles.set(id, title);
+    if (title && !idField) break;
   }
   return titles;
 }
 
 function firstPrompt(file: string, facts: TranscriptFacts, room: Buffer): string | undefined {
-  let start = 0;
   for (const length of PROMPT_BYTES) {
     const bytes = readEnd(file, "first", length, room);
-    while (start < bytes.length) {
-      const end = lineEnd(bytes, start);
-      // The next reading has the rest of this line.
-      if (end === length) break;
-      const prompt = facts.read(transcriptRow(parseRow(bytes.subarray(start, end))))?.prompt;
+    for (const line of linesWith(bytes, facts.promptMark?.trim() || "{")) {
+      const prompt = facts.read(transcriptRow(parseRow(line)))?.prompt;
       if (prompt) return prompt;
-      start = end + 1;
     }
     if (bytes.length < length) break;
   }

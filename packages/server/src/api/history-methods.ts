@@ -76,7 +76,7 @@ export function historyMethods(
     "history.left": async () => {
       const rows = [...left().values()].sort((a, b) => newestFirst(a.record, b.record));
       const records = rows.map(({ record }) => record);
-      const entries = await describeRecords(records, records, sources());
+      const entries = await describeRecords(records, sources());
       const conversations = entries.map((entry, index) => {
         const reason = rows[index]?.fault;
         return { ...entry, state: reason ? ("held" as const) : ("exited" as const), reason };

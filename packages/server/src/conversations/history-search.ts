@@ -47,22 +47,30 @@ export async function searchHistory(
   }
   const fold = (text: string): string => text.normalize().toLowerCase();
   const sought = words.flatMap((word) => fold(word).split(/\s+/));
-  return (await describeRecords(chosen, records, sources)).filter(
-    ({ topic, name, cwd, branch }) => {
-      const text = fold([topic, name, cwd, branch].join("\n"));
-      return sought.every((word) => text.includes(word));
-    },
-  );
+  const topics = await readTopics(chosen, sources);
+  const found = chosen.filter((record) => {
+    const { name, label, cwd, branch } = record;
+    const text = fold([topics.get(record), name ?? label, cwd, branch].join("\n"));
+    return sought.every((word) => text.includes(word));
+  });
+  return entriesOf(found, records, topics, sources);
+}
+
+export async function describeRecords(
+  records: readonly HistoryRecord[],
+  sources: HistorySources,
+): Promise<HistoryEntry[]> {
+  return entriesOf(records, records, await readTopics(records, sources), sources);
 }
 
 /** @param all The records from whose ids each short id must differ. */
-export async function describeRecords(
+function entriesOf(
   records: readonly HistoryRecord[],
   all: readonly HistoryRecord[],
+  topics: ReadonlyMap<HistoryRecord, string>,
   sources: HistorySources,
 ): Promise<HistoryEntry[]> {
-  const topics = await readTopics(records, sources);
-  const shortIds = shorten([...all, ...records].map(idOf));
+  const shortIds = shorten(all.map(idOf));
   const entries = records.map(async (record): Promise<HistoryEntry> => {
     const {
       conversation,
