@@ -9,10 +9,13 @@ import { noteBundledPackages } from "../../tooling/licenses.js";
  */
 const QUICK: Record<string, string> = {
   main: "src/nagi.ts",
+  "commands-history-list": "src/commands/history/list.ts",
   "commands-integration-status": "src/commands/integration/status.ts",
   "commands-views-result": "src/commands/views/result.ts",
   "ui-open": "src/ui/open.ts",
   "worktrees-shared-checkout": "src/worktrees/shared-checkout.ts",
+  // A third of the adapters' size, and few of them read YAML. The others load it when they call it.
+  yaml: "../../packages/core/node_modules/yaml/dist/index.js",
 };
 /** Too small to be worth a file. They still run only when imported. */
 const INLINE = /^output-/;
@@ -44,8 +47,12 @@ export async function buildQuickBundles(): Promise<QuickBundles> {
   const plugins = [leaveLazyImports(lazyEntries), noteBundledPackages, bundleTextForEsbuild];
   for (const [name, entry] of Object.entries(QUICK)) {
     // The entry point knows which of the imports are quick bundles too.
-    const body = (await bundle(entry, { plugins })).replace(/\bimport\(\s*"lazy:/g, '__load("');
-    files[`${name}.cjs`] = `module.exports = function (module, require, __load) {${body}};\n`;
+    const body = (await bundle(entry, { plugins, external: ["yaml"] })).replace(
+      /\bimport\(\s*"lazy:/g,
+      '__load("',
+    );
+    // The brackets make V8 compile the function at once, where it would read it twice.
+    files[`${name}.cjs`] = `module.exports = (function (module, require, __load) {${body}});\n`;
   }
   const define = { QUICK_BUNDLES: JSON.stringify(Object.keys(QUICK)) };
   files["nagi.js"] = await bundle("src/boot/boot.ts", { define });

@@ -16,17 +16,33 @@ const RARELY_USED = /^node:(child_process|crypto|fs\/promises|os|readline|worker
 function requireWhenUsed(id: string): unknown {
   // Loading it as a module reads all its properties, which opens standard input.
   if (id === "process" || id === "node:process") return process;
-  if (!RARELY_USED.test(id)) return require(id);
-  return new Proxy({}, { get: (_, name) => require(id)[name] });
+  const isBundle = QUICK_BUNDLES.includes(id);
+  if (!isBundle && !RARELY_USED.test(id)) return require(id);
+  let loaded: object | undefined;
+  return new Proxy(
+    {},
+    {
+      get(_, name): unknown {
+        loaded ??= isBundle ? runBundle(id) : require(id);
+        return Reflect.get(Object(loaded), name);
+      },
+    },
+  );
+}
+
+const bundles = new Map<string, object>();
+
+function runBundle(name: string): object {
+  const module = { exports: bundles.get(name) ?? {} };
+  if (!bundles.has(name)) require(join(__dirname, `${name}.cjs`))(module, requireWhenUsed, load);
+  bundles.set(name, module.exports);
+  return module.exports;
 }
 
 /** Stands in for `import()` inside a quick bundle. */
 async function load(name: string): Promise<unknown> {
-  if (!QUICK_BUNDLES.includes(name))
-    return import(pathToFileURL(join(__dirname, `${name}.mjs`)).href);
-  const module = { exports: {} };
-  require(join(__dirname, `${name}.cjs`))(module, requireWhenUsed, load);
-  return module.exports;
+  if (QUICK_BUNDLES.includes(name)) return runBundle(name);
+  return import(pathToFileURL(join(__dirname, `${name}.mjs`)).href);
 }
 
 // Node has this from 22.8 on.

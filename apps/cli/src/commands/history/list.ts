@@ -4,6 +4,7 @@ import { complain } from "../../output/failure.js";
 import { printJson } from "../../output/json.js";
 import { loadAdapters } from "../../registry.js";
 import { pathsFor, requestId, showable, wantsJson } from "../request.js";
+import { viewHistory } from "../views/history.js";
 
 /** Reads the files itself, so it needs no server and starts none. */
 export async function list(command: Command, query: HistoryQuery): Promise<void> {
@@ -18,7 +19,6 @@ export async function list(command: Command, query: HistoryQuery): Promise<void>
   if (wantsJson(command)) {
     return printJson({ id: requestId(command), result: { type: "history_list", conversations } });
   }
-  const { viewHistory } = await import("../views/history.js");
   const none =
     query.agent || query.words?.length ? "No conversation fits.\n" : "The history is empty.\n";
   process.stdout.write(conversations.length > 0 ? viewHistory(conversations) : none);

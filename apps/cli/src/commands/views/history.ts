@@ -1,8 +1,8 @@
 import type { HistoryEntry } from "@nagi/protocol/client";
-import truncate from "cli-truncate";
 import { colors } from "../../output/colors.js";
-import { printable } from "../../output/printable.js";
+import { shortCell } from "../../output/table.js";
 import { timeSince } from "../../output/time.js";
+import { clipStart, span } from "../../ui/text.js";
 import { type Columns, shortPath, table } from "./layout.js";
 
 /** These columns leave the rest of the line to the topic. */
@@ -15,10 +15,9 @@ const COLUMNS: Columns<HistoryEntry> = {
       ? { text: "running", paint: colors.green }
       : `${timeSince(active_at_ms)} ago`,
   AGENT: ({ agent, profile }) => (profile ? `${agent}@${profile}` : agent),
-  NAME: ({ name = "" }) => truncate(printable(name), WIDTH.name),
-  DIRECTORY: ({ cwd }) =>
-    truncate(printable(shortPath(cwd)), WIDTH.directory, { position: "start" }),
-  BRANCH: ({ branch = "" }) => truncate(printable(branch), WIDTH.branch),
+  NAME: ({ name = "" }) => shortCell(name, WIDTH.name),
+  DIRECTORY: ({ cwd }) => clipStart(span(shortPath(cwd)), WIDTH.directory).text,
+  BRANCH: ({ branch = "" }) => shortCell(branch, WIDTH.branch),
   TOPIC: ({ topic }) => topic,
 };
 

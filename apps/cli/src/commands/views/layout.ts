@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import type { AgentStatus } from "@nagi/protocol/client";
-import truncate from "cli-truncate";
 import { colors, type Paint } from "../../output/colors.js";
 import { printable } from "../../output/printable.js";
 import { type Cell, formatTable } from "../../output/table.js";
@@ -19,11 +18,11 @@ export type Columns<Row> = Record<string, (row: Row) => Cell | undefined>;
 /** Leaves out columns that are empty, and cuts lines at the terminal's edge. */
 export function table<Row>(rows: readonly Row[], columns: Columns<Row>): string {
   const used = Object.entries(columns).filter(([, cell]) => rows.some((row) => cell(row)));
-  const text = formatTable(
+  return formatTable(
     used.map(([title]) => title),
     rows.map((row) => used.map(([, cell]) => cell(row) ?? "")),
+    process.stdout.columns || Infinity,
   );
-  return text.replace(/.+/g, (line) => truncate(line, process.stdout.columns || Infinity));
 }
 
 /** One name and value a line; those with no value are left out. */

@@ -7,10 +7,10 @@ import type {
   ServerInfo,
   WorkspaceInfo,
 } from "@nagi/protocol/client";
-import truncate from "cli-truncate";
 import { colors } from "../../output/colors.js";
 import { printable } from "../../output/printable.js";
 import type { Cell } from "../../output/table.js";
+import { shortCell } from "../../output/table.js";
 import { timeSince } from "../../output/time.js";
 import { viewExplanation } from "./explanation.js";
 import { type Columns, fields, shortPath, statusCell, table } from "./layout.js";
@@ -51,7 +51,7 @@ const PANE_COLUMNS: Columns<Pane> = {
   RESUMES: ({ resumable }) => (resumable ? "yes" : undefined),
   DIRECTORY: directory,
   BRANCH: ({ branch }) => branch,
-  TITLE: ({ title, topic }) => title ?? (topic && truncate(topic, MAX_TOPIC_COLUMNS)),
+  TITLE: ({ title, topic }) => title ?? (topic && shortCell(topic, MAX_TOPIC_COLUMNS)),
   TOKENS: tokens,
   SUMMARY: ({ summary, message, blind_spot }) => summary ?? message ?? blind_spot,
 };
