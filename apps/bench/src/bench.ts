@@ -80,7 +80,9 @@ async function run(picked: Name[], { engine, quick, writeDocs }: Options): Promi
 }
 
 const program: Command = new Command("pnpm bench")
-  .description(`Measure the built CLI against its baselines. ${DOCS} gives the method.`)
+  .description(
+    `Measure the built CLI against its baselines. apps/bench/README.md gives the method.`,
+  )
   .addArgument(new Argument("[measure...]", "default: all").choices(Object.keys(MEASURES)))
   .addOption(new Option("--engine <name>", "default: both").choices(ENGINES))
   .option("--quick", "take a quarter of the samples")

@@ -15,29 +15,35 @@ function amount(value: number, unit: Unit | "x"): string {
 }
 
 function describeGoal({ goal, unit }: Figure): string {
-  if (!goal) return "none";
+  if (!goal) return "";
   if (goal.kind === "under") return `under ${amount(goal.limit, unit)}`;
   return goal.kind === "faster" ? `${goal.limit}x faster` : `${goal.kind} ${goal.limit}x`;
 }
 
-function cells(row: Row): string[] {
-  const { name, engine = "", value, unit, baseline, goal } = row;
-  const ratio = `${amount(score(row), "x")}${goal?.kind === "faster" ? " faster" : ""}`;
-  return [
-    name,
-    engine,
-    amount(value, unit),
-    baseline ? `${amount(baseline.value, unit)} (${baseline.name})` : "",
-    baseline && goal?.kind !== "under" ? ratio : "",
-    describeGoal(row),
-    goal ? (isMet(row) ? "met" : "**missed**") : "",
-  ];
+function describeValue(row: Row): string {
+  const { value, unit, baseline, goal } = row;
+  const times = baseline && (goal?.kind === "faster" ? score(row) : value / baseline.value);
+  const text = amount(value, unit) + (times === undefined ? "" : `, ${amount(times, "x")}`);
+  return isMet(row) === false ? `**${text}**` : text;
+}
+
+/** One line for a measure on both engines. One that needs no engine stands under the first. */
+function cells(name: string, rows: readonly Row[]): string[] {
+  const on = (...engines: Row["engine"][]): string =>
+    rows.filter(({ engine }) => engines.includes(engine)).map(describeValue)[0] ?? "";
+  const goals = [...new Set(rows.map(describeGoal))].join("; ");
+  return [name, on("embedded", undefined), on("tmux"), rows[0]?.baseline?.name ?? "", goals];
 }
 
 /** A Markdown table, padded so that it also reads in a terminal, and a count of the goals met. */
 export function formatFigures(rows: readonly Row[]): string {
-  const header = ["Measure", "Engine", "Nagi", "Baseline", "Ratio", "Goal", "Verdict"];
-  const body = rows.map(cells);
+  const header = ["Measure", "Nagi", "On tmux", "Baseline", "Goal"];
+  const body = [...new Set(rows.map(({ name }) => name))].map((name) =>
+    cells(
+      name,
+      rows.filter((row) => row.name === name),
+    ),
+  );
   const widths = header.map((title, column) =>
     Math.max(title.length, ...body.map((line) => line[column]?.length ?? 0)),
   );
@@ -46,7 +52,7 @@ export function formatFigures(rows: readonly Row[]): string {
   );
   const goals = rows.filter(({ goal }) => goal);
   const met = goals.filter(isMet).length;
-  return `${table.join("\n")}\n\nGoals met: ${met} of ${goals.length}.\n`;
+  return `${table.join("\n")}\n\nGoals met: ${met} of ${goals.length}. A figure that misses its goal is bold.\n`;
 }
 
 /** @param load The load average from before the run. */

@@ -27,10 +27,13 @@ test.each([
 });
 
 test("a missed goal is stated, and a figure with no goal is not counted", () => {
-  const text = formatFigures([figure(20, "faster", 10), figure(5, "under", 9), figure(1)]);
-  expect(text.replace(/ +/g, " ")).toContain(
-    "| x | | 20 ms | 100 ms (base) | 5x faster | 10x faster | **missed** |",
-  );
+  const text = formatFigures([
+    { ...figure(20, "faster", 10), engine: "embedded" },
+    { ...figure(5, "faster", 10), engine: "tmux" },
+    { ...figure(1), name: "y" },
+  ]).replace(/ +/g, " ");
+  expect(text).toContain("| x | **20 ms, 5x** | 5 ms, 20x | base | 10x faster |");
+  expect(text).toContain("| y | 1 ms, 0.01x | | base | |");
   expect(text).toContain("Goals met: 1 of 2.");
 });
 

@@ -4,7 +4,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { driverFor, drivers } from "./drivers/index.js";
 import { isolationPrefix } from "./isolation.js";
 import { leanPass, planPass, type Selection, SUITES, type Suite } from "./plan.js";
-import { describeResult, renderTables, writeCompatibility } from "./report.js";
+import { describeResult, renderResults, writeCompatibility } from "./report.js";
 import { Runner, type RunResult } from "./runner.js";
 import { hardCases } from "./scenario/hard-cases.js";
 import type { Engine } from "./scenario/nagi.js";
@@ -60,13 +60,13 @@ async function test(options: Options): Promise<void> {
 
   const count = (outcome: RunResult["outcome"]): number =>
     results.filter((result) => result.outcome === outcome).length;
-  const tables = renderTables(results, (id) => runner.versionOf(id));
+  const summary = renderResults(results, (id) => runner.versionOf(id));
   const minutes = ((Date.now() - started) / 60_000).toFixed(1);
   console.log(
-    `\n${tables}${count("passed")} passed, ${count("failed")} failed, ` +
+    `\n${summary}${count("passed")} passed, ${count("failed")} failed, ` +
       `${count("skipped")} skipped, in ${minutes} min`,
   );
-  if (options.writeDocs) await writeCompatibility(tables, minutes);
+  if (options.writeDocs) await writeCompatibility(summary, minutes);
   process.exitCode = count("failed") === 0 && count("passed") > 0 ? 0 : 1;
 }
 

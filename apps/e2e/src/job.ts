@@ -19,9 +19,6 @@ export interface Job {
   adapterTarballs: string[];
 }
 
-/** Before and after a run's own steps. They are among its results only when they fail. */
-export const OUTER_STEPS: readonly string[] = ["set-up", "stop"];
-
 export interface StepResult {
   name: string;
   /** `not-run`: an earlier step failed. */

@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
-import { renderTables } from "../src/report.js";
-import { hardCases } from "../src/scenario/hard-cases.js";
+import { renderResults } from "../src/report.js";
 
 const scenario = (agent) => ({
   kind: "scenario",
@@ -16,37 +15,33 @@ function pass(task, outcomes) {
   return { task, steps, outcome: Object.values(outcomes).includes("failed") ? "failed" : "passed" };
 }
 
-const rows = (...results) =>
-  renderTables(results, () => "1")
-    .split("\n")
-    .filter((line) => /^\| [^-]/.test(line));
+const render = (...results) => renderResults(results, () => "1");
 
-it("notes a failed set-up in its own row, and gives it no column", () => {
-  expect(
-    rows(
-      pass(scenario("pi"), { "set-up": "failed" }),
-      pass(scenario("codex"), { prompt: "passed" }),
-    ),
-  ).toEqual([
-    "| Agent | Engine | Runs | prompt |",
-    "| Pi 1 | tmux | 1, **set-up failed** | not run |",
-    "| Codex 1 | tmux | 1 | ✓ |",
-  ]);
+it("counts each agent's runs, and names the step at which one failed", () => {
+  const text = render(
+    pass(scenario("pi"), { "set-up": "failed" }),
+    pass(scenario("pi"), { prompt: "passed" }),
+    pass(scenario("codex"), { prompt: "passed" }),
+  );
+  expect(text).toContain("| Pi 1 | **1/2** | n/a | n/a | n/a |  |\n| Codex 1 | 1/1 |");
+  expect(text).toContain('- **Failed:** pi (tmux), at "set-up".');
 });
 
-it("leaves out a step that applies to no run, also beside a skipped one", () => {
-  const [head] = rows(pass(scenario("pi"), { prompt: "passed", question: "not-applicable" }), {
-    task: scenario("codex"),
-    steps: [],
-    outcome: "skipped",
-  });
-  expect(head).toBe("| Agent | Engine | Runs | prompt |");
+it("names the steps that no run tried, and counts no skipped run as passed", () => {
+  const text = render(
+    pass(scenario("pi"), { adoption: "passed", subagent: "not-applicable" }),
+    pass(scenario("pi"), { adoption: "not-applicable", subagent: "not-applicable" }),
+    pass(scenario("droid"), { install: "passed", approve: "needs-login" }),
+    { task: scenario("codex"), steps: [], outcome: "skipped" },
+  );
+  expect(text).toContain("| Pi 1 | 2/2 | n/a | n/a | n/a | subagent |");
+  expect(text).toContain("| All but install need a login |");
+  expect(text).toContain("| Codex 1 | **0/1** |");
 });
 
 it("does not show a hard case as passed when its server did not stop", () => {
-  const [{ id, title }] = hardCases;
-  const task = { kind: "case", id, agents: [], engine: "tmux" };
-  expect(rows(pass(task, { [id]: "passed", stop: "failed" }))).toContain(
-    `| ${title} | 1 | ✓, **stop failed** |`,
+  const task = { kind: "case", id: "two-panes", agents: [], engine: "tmux" };
+  expect(render(pass(task, { "two-panes": "passed", stop: "failed" }))).toBe(
+    'Hard cases: **0/1**.\n\n- **Failed:** two-panes (tmux), at "stop".\n\n',
   );
 });
