@@ -9,6 +9,7 @@ import { addIntegrationCommands } from "./commands/integration/commands.js";
 import { sessionOption } from "./commands/options.js";
 import { addPaneCommands } from "./commands/pane/commands.js";
 import { addServerCommands } from "./commands/server/commands.js";
+import { addSkillCommand } from "./commands/skill/commands.js";
 import { addStatuslineCommand } from "./commands/statusline.js";
 import { addHomeAction, addUiCommands } from "./commands/ui/commands.js";
 import { addUninstallCommand } from "./commands/uninstall/commands.js";
@@ -30,6 +31,7 @@ const COMMANDS = new Map<string | undefined, (program: Command) => void>([
   ["host", addHostCommands],
   ["server", addServerCommands],
   ["adapter", addAdapterCommands],
+  ["skill", addSkillCommand],
   ["completion", (program) => addCompletionCommand(program, createProgram)],
   ["uninstall", addUninstallCommand],
 ]);

@@ -1,0 +1,5 @@
+import skill from "./SKILL.md?raw";
+
+export function printSkill(): void {
+  process.stdout.write(skill);
+}
