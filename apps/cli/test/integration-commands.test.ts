@@ -137,9 +137,9 @@ it("shows a table on a terminal, in colour unless NO_COLOR is set", async () => 
   const box = home();
   box.program("codex", "");
   const { text } = await box.onTerminal("integration status", { env: { NO_COLOR: "1" } });
-  expect(lines(text)[0]).toMatch(/^AGENT +AUTHORITY +ON PATH +STATUS +NEXT$/);
+  expect(lines(text)[0]).toMatch(/^AGENT +STATE FROM +ON PATH +STATUS +NEXT$/);
   expect(text).toMatch(
-    /^codex +session +yes +not installed +nagi integration install codex --create-dir$/m,
+    /^codex +screen +yes +not installed +nagi integration install codex --create-dir$/m,
   );
   expect(text).not.toContain("\x1b");
   expect((await box.onTerminal("integration status")).text).toContain("\x1b[");

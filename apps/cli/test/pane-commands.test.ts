@@ -21,6 +21,12 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     return result;
   }
 
+  it("prints a workspace's notice as plain text", async () => {
+    const notice = "$(echo hi) #{pid} \x1b[2Jhello";
+    const { root_pane } = await box.client.request("workspace.create", { notice });
+    await expect.poll(() => box.text(root_pane.pane_id)).toMatch(/\$\(echo hi\) #\{pid\} .*hello/);
+  });
+
   it("creates, lists, renames, focuses and closes a workspace", async () => {
     const folder = dirname(box.write("it's a $HOME é/file", ""));
     const { workspace, root_pane } = await checked("workspace.create", [

@@ -25,6 +25,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await me.sees(/Welcome[\s\S]*Claude Code +○ not installed/);
     if (engine === "tmux") {
       await me.press("n", "a dashboard  s settings  n next");
+      await me.sees("Type claude to start an agent. To see them all, press ctrl+space, then a.");
       me.type(`${PREFIX}a`);
     } else {
       await me.press("n", /No agents yet[\s\S]*c +Start an agent or a shell/);
@@ -34,11 +35,11 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     }
     await me.sees(/▌ .* shell/);
 
-    await me.press("s", /▌ Claude Code +yes +session +○ not installed +recommended/);
+    await me.press("s", /▌ Claude Code +yes +screen +○ not installed +recommended/);
     await me.press("\r", /edit +~\/.claude\/settings.json[\s\S]*\+ .*"SessionStart"/);
     expect(readFileSync(settings, "utf8")).toBe('{ "model": "mine" }\n');
     expect(existsSync(join(box.home, ".claude/hooks"))).toBe(false);
-    await me.press("\r", /Claude Code +yes +session +v6 +✓ current/);
+    await me.press("\r", /Claude Code +yes +screen +v6 +✓ current/);
     expect(readFileSync(settings, "utf8")).toContain("nagi-agent-state.sh");
 
     await me.press("qc", /▌ Claude Code +claude/);
@@ -177,7 +178,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await box.start();
     const me = user(box, ["attach", await box.openPane()]);
     await me.sees("^Space");
-    await me.press(`${PREFIX}s`, "AUTHORITY");
+    await me.press(`${PREFIX}s`, "STATE FROM");
     await me.press("\t\tj", /▌ Prefix key +ctrl\+space/);
     await me.press(`\r${KEYS.clear}ctrl+a\r`, "Saved.");
     await me.press("q", /\^A +a dashboard/);

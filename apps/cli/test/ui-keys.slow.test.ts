@@ -12,7 +12,7 @@ describe("under the embedded engine", () => {
     const me = user(box, ["attach", first]);
     await me.sees("d detach");
     await me.press(`${PREFIX}aj`, / w2:p1 ─\n[\s\S]*Esc back/);
-    await me.press("s", "AUTHORITY");
+    await me.press("s", "STATE FROM");
     await me.press(ESC, INBOX);
     await me.press(ESC, "d detach");
     await me.press('echo "<$NAGI_PANE_ID>"\r', "<w1:p1>");

@@ -42,7 +42,7 @@ it("one key installs all recommended, and a failure shows in its row", async () 
   await me.sees(/STATUS\n▌ Claude Code +yes.*\n +MastraCode +yes.*\n +Pi +no/);
   await me.sees("i install 2 recommended");
   await me.press("i", "Failed for Claude Code.");
-  await me.sees(/Claude Code .*✗ failed\n +MastraCode +yes +lifecycle +v1 +✓ current/);
+  await me.sees(/Claude Code .*✗ failed\n +MastraCode +yes +integration +v1 +✓ current/);
   await me.sees(/~\/.claude\/settings.json[\s\S]*line\s+2/);
   expect(read(box, ".claude/settings.json")).toBe('{\n  "a": oops\n}');
   expect(existsSync(box.paths.socketPath)).toBe(false);
@@ -85,7 +85,7 @@ it("lists an added adapter, and names one that is broken", async () => {
   writePackage(box, "faulty", "throw new Error('no good')");
   enlist(box, ["acme", "faulty"]);
   const me = user(box, ["settings"]);
-  await me.sees(/▌ The acme agent +yes +lifecycle[\s\S]*faulty/);
+  await me.sees(/▌ The acme agent +yes +integration[\s\S]*faulty/);
   await me.press("i", /The acme agent .*v3 +✓ current/);
 });
 
@@ -94,7 +94,7 @@ it("shows the diff of all recommended, and installs them only when confirmed", a
   const me = user(box, ["settings"], { cols: 80 });
   await me.sees(/i install 2 recommended +d diff all +Enter install +←→ tabs/);
   await me.press("d", /Install for Pi, MastraCode[\s\S]*create ~\/.mastracode[\s\S]*create ~\/.pi/);
-  await me.press("q", "AUTHORITY");
+  await me.press("q", "STATE FROM");
   expect(existsSync(join(box.home, ".pi"))).toBe(false);
   await me.press("d\r", "Installed for Pi, MastraCode.");
   await me.press("d", "Every agent on PATH has a current integration.");
@@ -116,7 +116,7 @@ it("changes config.toml in place, and a running server follows", async () => {
   box.write(".config/nagi/config.toml", before);
   await box.start();
   const me = user(box, ["settings"]);
-  await me.sees("AUTHORITY");
+  await me.sees("STATE FROM");
   await me.press("\t", /▌ When an agent is blocked +● on/);
   await me.press(" ", /blocked +○ off/);
   expect(read(box, ".config/nagi/config.toml")).toBe(before.replace("true", "false"));
@@ -140,7 +140,7 @@ it("changes config.toml in place, and a running server follows", async () => {
 it("names the line of a faulty config.toml, and leaves it alone", async () => {
   const box = sandbox({ config: "oops\n" });
   const me = user(box, ["settings"]);
-  await me.sees("AUTHORITY");
+  await me.sees("STATE FROM");
   await me.press("\t", "~/.config/nagi/config.toml is not valid TOML (line 3)");
   await me.press("\rq", "[exit 0, sane]");
   expect(read(box, ".config/nagi/config.toml")).toMatch(/\noops\n$/);

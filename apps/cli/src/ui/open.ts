@@ -8,7 +8,7 @@ import { Board } from "./board.js";
 import type { Context } from "./context.js";
 import type { Destination } from "./destination.js";
 import { draw } from "./draw/scenes.js";
-import { hasOffer } from "./first-run.js";
+import { firstHint, hasOffer } from "./first-run.js";
 import { Outbox } from "./outbox.js";
 import { outsideOf } from "./pane-facts.js";
 import { PATIENT } from "./patience.js";
@@ -37,7 +37,7 @@ export async function openHome(paths: NagiPaths): Promise<void> {
       (
         await client.request(
           "workspace.create",
-          { cwd: process.cwd(), caller_env: callerEnvironment() },
+          { cwd: process.cwd(), caller_env: callerEnvironment(), notice: await firstHint(paths) },
           PATIENT,
         )
       ).root_pane;

@@ -80,8 +80,8 @@ export const methods = {
   "profile.list": { params: nothing, result: results.profileList },
 
   "workspace.create": {
-    /** A command runs in the first pane in place of a shell. */
-    params: v.object({ ...launch, ...command, label: optionalText }),
+    /** A command runs in the first pane in place of a shell. A `notice` is printed there first. */
+    params: v.object({ ...launch, ...command, label: optionalText, notice: optionalText }),
     result: results.workspaceCreated,
   },
   "workspace.list": { params: nothing, result: results.workspaceList },

@@ -10,12 +10,16 @@ import type { Pane } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import { type CommandRequest, chooseCommand } from "./pane-command.js";
 
+const MAX_NOTICE_LENGTH = 500;
+
 export interface NewPane extends CommandRequest {
   cwd?: string;
   focus?: boolean;
   name?: string;
   /** The label of the new workspace, when there is no `beside`. */
   label?: string;
+  /** Printed in the pane before its shell or command starts. */
+  notice?: string;
   /** The pane to split. Without one, the pane starts a workspace. */
   beside?: Pane;
   /** Default: wherever there is most room. */
@@ -40,7 +44,8 @@ export async function createPane(
   const pane = registry.addPane(workspace, cwd, { name: request.name });
   const failureNotice = argv && `nagi: ${plainText(argv[0] ?? "")} ended with an error.`;
   const split = beside && direction && { targetPaneId: beside.id, direction, ratio };
-  await panes.open(pane, { ...command, failureNotice, split });
+  const notice = request.notice && plainText(request.notice, MAX_NOTICE_LENGTH);
+  await panes.open(pane, { ...command, notice, failureNotice, split });
   if (registry.has(pane)) {
     if (request.focus) await panes.focus(pane, { pane: request.caller_env?.NAGI_PANE_ID });
     // The answer names the agent and its directory, if they can be seen by now.

@@ -1,4 +1,5 @@
 import {
+  type Authority,
   type ChangeReport,
   type FileOutcome,
   type IntegrationStatus,
@@ -62,4 +63,9 @@ export function describeFailure(verb: Verb, id: string, error: unknown): string 
     return `Cannot ${verb} ${id}: ${error.message}. Nothing was changed. ${error.fix}`;
   }
   return `Cannot ${verb} ${id}: its adapter failed (${error instanceof Error ? error.message : error}).`;
+}
+
+/** Where an agent's state comes from, in the words of the `state_from` setting. */
+export function stateFrom({ authority }: { authority: Authority }): string {
+  return authority === "lifecycle" ? "integration" : "screen";
 }

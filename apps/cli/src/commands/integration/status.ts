@@ -4,7 +4,7 @@ import { printJson } from "../../output/json.js";
 import { printable } from "../../output/printable.js";
 import { loadAdapters } from "../../registry.js";
 import { type Account, commandFor, namedAccounts, nameOf, otherAccounts } from "./accounts.js";
-import { describeState } from "./describe.js";
+import { describeState, stateFrom } from "./describe.js";
 import { type Overview, readOverview } from "./overview.js";
 
 interface StatusOptions {
@@ -37,7 +37,7 @@ async function printTable(rows: readonly (Overview & Row)[]): Promise<void> {
   };
   const cells = rows.map((row) => [
     nameOf(row.account),
-    row.screenOnly ? "screen" : row.authority,
+    stateFrom(row),
     row.found ? "yes" : { text: "no", paint: colors.dim },
     // A reason names a file, which is too long for a column.
     {
@@ -46,7 +46,7 @@ async function printTable(rows: readonly (Overview & Row)[]): Promise<void> {
     },
     row.next ?? "",
   ]);
-  process.stdout.write(formatTable(["AGENT", "AUTHORITY", "ON PATH", "STATUS", "NEXT"], cells));
+  process.stdout.write(formatTable(["AGENT", "STATE FROM", "ON PATH", "STATUS", "NEXT"], cells));
   const reasons = rows
     .filter(({ reason }) => reason)
     .map(({ account, reason }) => `${nameOf(account)}: ${reason}`);

@@ -1,4 +1,4 @@
-import { isInstalled } from "../../commands/integration/describe.js";
+import { isInstalled, stateFrom } from "../../commands/integration/describe.js";
 import { fit, gap, type Line, paragraph, type Style, span, tilde } from "../text.js";
 import { BAD, BOLD, FAINT, GOOD, MUTED, WARNING } from "../theme.js";
 import { type Entry, hasFailed, isRecommended } from "./entries.js";
@@ -33,12 +33,12 @@ function versionOf({ status }: Entry): string {
 }
 
 function row(cells: readonly Line[], width: number): Line {
-  const widths = width >= WIDE ? [22, 8, 10, 10, 16, 12] : [Math.min(22, width - 42), 4, 9, 7, 15];
+  const widths = width >= WIDE ? [22, 8, 12, 8, 16, 12] : [Math.min(22, width - 44), 4, 11, 7, 15];
   return widths.flatMap((room, index) => [...fit(cells[index] ?? [], room), gap(1)]);
 }
 
 export function titleRow(width: number): Line {
-  const titles = ["AGENT", width >= WIDE ? "ON PATH" : "PATH", "AUTHORITY", "VERSION", "STATUS"];
+  const titles = ["AGENT", width >= WIDE ? "ON PATH" : "PATH", "STATE FROM", "VERSION", "STATUS"];
   return [
     gap(2),
     ...row(
@@ -54,7 +54,7 @@ export function entryRow(entry: Entry, width: number): Line {
     [
       [span(entry.title, found ? BOLD : MUTED)],
       [found ? span("yes") : span("no", FAINT)],
-      [span(adapter.screenOnly ? "screen" : adapter.authority, MUTED)],
+      [span(stateFrom(adapter), MUTED)],
       [span(versionOf(entry), MUTED)],
       statusOf(entry),
       isRecommended(entry) ? [span("recommended", WARNING)] : [],
