@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 
 (cd "$root" && npx -y pnpm@10.34.9 -s kit)
 cp -R "$root/examples/$1/." "$work"
-cp -R "$root/apps/cli/kit" "$work/vendor"
+mkdir -p "$work/vendor"
+cp "$root"/apps/cli/kit/*.tgz "$work/vendor"
 (cd "$work" && npm install --prefer-offline --no-audit --no-fund && npm pack)
 mv "$work"/*.tgz "$2"

@@ -128,7 +128,10 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await expect.poll(() => box.pane(pane)).toMatchObject({ agent_status: "blocked" });
 
     const command = `pane capture ${pane} bug --name ../ask`;
-    expect((await box.run(command)).code).toBe(0);
+    expect(await box.run(command)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("that Nagi sees, blocked. If that is wrong"),
+    });
     const stem = join(box.home, "bug/blocked-ask");
     expect(readdirSync(dirname(stem))).toHaveLength(4);
     expect(readFileSync(`${stem}.ansi`, "utf8")).toMatch(/cancel/i);

@@ -35,11 +35,11 @@ export function planPass({ drivers, engines, suites, cases }: Selection): TestTa
       tasks.push({ ...scenario, engine: first, integration: false, columns: 60 });
       tasks.push({ ...scenario, engine: last, integration: false, columns: 180 });
     }
-    if (driver.controls === "headless" || driver.packAdapter) continue;
+    if (driver.controls === "headless") continue;
     if (suites.includes("inbox")) {
       for (const engine of engines) tasks.push({ ...scenario, kind: "inbox", engine });
     }
-    if (suites.includes("outside")) {
+    if (suites.includes("outside") && !driver.packAdapter) {
       // The engine only matters for the resume, so each place gets one.
       tasks.push({ ...scenario, kind: "outside", engine: first, place: "terminal" });
       tasks.push({ ...scenario, kind: "outside", engine: last, place: "tmux" });

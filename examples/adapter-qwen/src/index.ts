@@ -1,13 +1,25 @@
 import { commandHooks, defineAdapter, hookScript, hooksSwitch } from "@nagi/core";
 import manifest from "../package.json" with { type: "json" };
+import { input } from "./input.js";
+import { restore } from "./restore.js";
 import { screen } from "./screen.js";
+import { transcript } from "./transcript.js";
 
 const script = hookScript({
   path: "hooks/nagi-agent-state.sh",
   events: {
     sessionId: ["session_id"],
+    transcriptPath: "transcript_path",
     foreign: [[{ field: "agent_id", present: true }]],
-    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+    rules: [
+      // Qwen saves nothing until the first prompt.
+      {
+        on: ["SessionStart"],
+        when: [{ field: "source", is: ["startup", "clear"] }],
+        does: ["begin"],
+      },
+      { on: ["SessionStart", "UserPromptSubmit"], does: ["identify"] },
+    ],
   },
 });
 
@@ -30,11 +42,10 @@ export default defineAdapter({
     commandHooks({ file: "settings.json", script }),
   ],
   screen,
+  input,
+  transcript,
   resumeCommand: (conversation) => ["qwen", "--resume", conversation],
-  restore: {
-    keepFlags: { "-m": "value", "--model": "value", "--approval-mode": "value" },
-    keepEnv: ["QWEN_RUNTIME_DIR"],
-  },
+  restore,
   checks: [hooksSwitch("settings.json", "disableAllHooks")],
   limits: ["--bare and --safe-mode run no hooks, so those sessions are not stored."],
 });

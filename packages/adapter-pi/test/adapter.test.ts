@@ -12,7 +12,7 @@ describeAdapter(pi, {
 it("refuses a missing extensions folder, and names the way out", async () => {
   await expect(pi.install(scratchHome({ ".pi/agent/": "" }))).rejects.toMatchObject({
     message: expect.stringContaining(".pi/agent/extensions"),
-    fix: expect.stringContaining("--create-dir"),
+    fix: expect.stringContaining("createDir: true"),
   });
 });
 

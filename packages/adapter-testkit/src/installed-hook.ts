@@ -10,7 +10,7 @@ import {
   parseDropFile,
   runPlan,
 } from "@nagi/core/host";
-import type { Report } from "@nagi/protocol";
+import { type Report, withJsonSeq } from "@nagi/protocol";
 import { expect } from "vitest";
 import { recordingSocket } from "./recording-socket.js";
 import { HARMLESS, runCommand } from "./run-command.js";
@@ -96,7 +96,7 @@ export async function installHook(
       }
       // A hook gives up on an answer sooner than a busy test may get round to reading its request.
       await host.settled();
-      return way === "socket" ? host.reports.splice(0) : collectDropped();
+      return way === "socket" ? host.reports.splice(0) : collectDropped().map(withJsonSeq);
     },
   };
 }

@@ -4,7 +4,7 @@ import { createConnection, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { encodeResult, parseRequest, type Report } from "@nagi/protocol";
+import { encodeResult, parseRequest, type Report, withJsonSeq } from "@nagi/protocol";
 import { onTestFinished } from "vitest";
 
 export interface RecordingSocket {
@@ -33,7 +33,7 @@ export async function recordingSocket({ hang = false } = {}): Promise<RecordingS
       .once("line", (line) => {
         if (line === "") return void socket.end();
         const { id, method, params } = parseRequest(line);
-        reports.push({ method, params } as Report);
+        reports.push(withJsonSeq({ method, params } as Report));
         if (!hang) socket.end(encodeResult(id, { type: "ok" }));
       });
   });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Screen, ScreenRule } from "@nagi/core";
-import { classifyScreen, usesProgress } from "@nagi/core/host";
+import { classifyScreen, findRuleFault, usesProgress } from "@nagi/core/host";
 import { describe, expect, it } from "vitest";
 import { expectLinearTime } from "./hostile-screens.js";
 
@@ -50,14 +50,20 @@ export function describeScreens(
 ): void {
   const fixtures = readScreens(folder);
 
-  function outcome(screen: Screen, expected: string): string {
-    const { state, hold, settleMs } = classifyScreen(rules, screen);
-    return hold || (expected === "hold" && settleMs > 0) ? "hold" : state;
+  function expectState(screen: Screen, expected: string, what: string): void {
+    const { state, hold, settleMs, matchedRule } = classifyScreen(rules, screen);
+    const outcome = hold || (expected === "hold" && settleMs > 0) ? "hold" : state;
+    const cause = matchedRule ? `by the rule "${matchedRule.id}"` : "with no rule matching";
+    expect(outcome, `${what}, ${cause}`).toBe(expected);
   }
 
   describe("screen rules", () => {
     it("have screens to be tested on", () => {
       expect(fixtures).not.toEqual([]);
+    });
+
+    it("are valid", () => {
+      expect(findRuleFault(rules)).toBeUndefined();
     });
 
     it("have unique ids and need no OSC progress", () => {
@@ -74,7 +80,7 @@ export function describeScreens(
           "padded, with CRLF": { text: `${text}\n\n\n`.replaceAll("\n", "   \r\n"), title },
         };
         for (const [variant, screen] of Object.entries(variants)) {
-          expect(outcome(screen, state), variant).toBe(state);
+          expectState(screen, state, variant);
         }
       });
     }
@@ -83,7 +89,7 @@ export function describeScreens(
       for (const { name, state, text } of fixtures.filter(({ state }) => state !== "hold")) {
         for (const other of fixtures) {
           const screen = { text: `${other.text.replace(/^/gm, "      ")}\n${text}` };
-          expect(outcome(screen, state), `${name} below ${other.name}`).toBe(state);
+          expectState(screen, state, `${name} below ${other.name}`);
         }
       }
     });
@@ -98,7 +104,9 @@ export function describeScreens(
             const screen = template.replace(/^(.*)\{\}$/m, (_, indent: string) =>
               quotation.map((row) => indent + row).join("\n"),
             );
-            expect(classifyScreen(rules, { text: screen }).state, screen + name).toBe("idle");
+            const { state, matchedRule } = classifyScreen(rules, { text: screen });
+            const fault = `The rule "${matchedRule?.id}" matches a quotation of ${name}:\n\n${screen}\n\nIts state`;
+            expect(state, fault).toBe("idle");
           }
         }
       });

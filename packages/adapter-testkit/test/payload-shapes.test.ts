@@ -50,9 +50,14 @@ describe.each([
     const fire = async (event, context, env) => {
       const payload = { tty: 1, context: { root: { id: "r1" }, files: ["/t.jsonl"], ...context } };
       const named = naming.eventField ? { ...payload, meta: { event } } : payload;
-      return (await hook.fire(named, env, event)).map(({ params }) => params);
+      const reports = JSON.parse(JSON.stringify(await hook.fire(named, env, event)));
+      return reports.map(({ params }) => params);
     };
-    const session = { agent_session_id: "r1", agent_session_path: "/t.jsonl" };
+    const session = {
+      seq: expect.stringMatching(/^\d{19}$/),
+      agent_session_id: "r1",
+      agent_session_path: "/t.jsonl",
+    };
 
     expect(await fire("Start", { why: "clear" })).toMatchObject([
       { ...session, agent_session_fresh: true, session_start_source: "clear" },

@@ -65,12 +65,12 @@ export interface IntegrationAdapter extends AdapterFacts {
   /** Looks for reasons why reports would not arrive. It runs the agent's `--version` and the installed file. */
   diagnose(context?: AdapterContext): Promise<Finding[]>;
   /**
-   * The argument list that reopens a conversation. A restore appends the kept flags.
+   * The argument list that reopens a conversation; a string is its id. A restore appends the kept flags.
    * @throws IntegrationError for a reference that is empty or could be read as a flag.
    */
-  resumeCommand(conversation: SessionReference): string[];
-  /** Reads the state from one screen, by the rules in `screen`. With none, it is `unknown`. */
-  classifyScreen(screen: Screen): ScreenVerdict;
+  resumeCommand(conversation: SessionReference | string): string[];
+  /** Reads the state from one screen, or from its text, by the rules in `screen`. With none, it is `unknown`. */
+  classifyScreen(screen: Screen | string): ScreenVerdict;
   /** The last turns in a conversation's transcript, oldest first. Nothing if the agent keeps none. */
   readTurns?(request: TurnsRequest): Promise<Turn[] | undefined>;
   /** Each conversation's title, else its first prompt, else "". Nothing if the agent keeps no transcript. */

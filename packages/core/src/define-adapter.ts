@@ -4,6 +4,7 @@ import { findExecutable } from "./agent-version.js";
 import { assertResumable } from "./assert-resumable.js";
 import type { AdapterDefinition, ScreenOnlyDefinition } from "./definition.js";
 import { IntegrationError } from "./errors.js";
+import { assertWorkable } from "./faults/definition.js";
 import { shortForm } from "./flags.js";
 import { type ConfigLocation, resolveLocation } from "./install/config-dir.js";
 import { integrationMethods, isDirectory, screenOnlyMethods } from "./install/methods.js";
@@ -12,16 +13,17 @@ import { classifyScreen } from "./screen/classify.js";
 import { readTopics } from "./transcript/read-topics.js";
 import { readTurns } from "./transcript/read-turns.js";
 
-/** Builds an adapter from facts. See docs/writing-an-adapter.md for a worked example. */
+/**
+ * Builds an adapter from facts. This package's README lists the fields.
+ * @throws TypeError, with the reason, for facts that cannot work together.
+ */
 export function defineAdapter(
   definition: AdapterDefinition | ScreenOnlyDefinition,
 ): IntegrationAdapter {
   const { id, displayName, configDir = { default: "~" } } = definition;
-  if (!("screenOnly" in definition) && !definition.changes?.length) {
-    throw new TypeError(`adapter ${id} has no changes: list its hook script or plugin first`);
-  }
   const version = Number.parseInt(definition.packageVersion, 10);
   const installation = { id, displayName, version };
+  assertWorkable(definition, installation);
   const restore: RestoreFacts = {
     minimumVersion: version,
     keepFlags: shortForm(definition.restore?.flags ?? []),
@@ -71,13 +73,15 @@ export function defineAdapter(
       };
     },
 
-    resumeCommand(conversation: SessionReference): string[] {
+    resumeCommand(given: SessionReference | string): string[] {
       if (!definition.resumeCommand) {
         throw new IntegrationError(`Nagi cannot resume a conversation of ${displayName}`, {
           fix: `Start ${definition.process.executables[0]}, and open the conversation there.`,
         });
       }
-      const reference = (restore.prefer === "path" && conversation.path) || conversation.id;
+      const { id, path }: SessionReference =
+        typeof given === "string" ? { id: given } : { ...given };
+      const reference = (restore.prefer === "path" && path) || id;
       assertResumable(reference, displayName);
       return definition.resumeCommand(reference);
     },

@@ -20,7 +20,8 @@ export { sampleEvent } from "./hook/sample-event.js";
 export { brokenLinkFault, decodeText, readText, writeRefusal } from "./install/disk.js";
 export { runPlan } from "./install/writer.js";
 export { nodeProgram } from "./node-program.js";
-export { factsSchema, ID_PATTERN, ID_RULE } from "./schemas/facts.js";
+export { factsSchema } from "./schemas/facts.js";
+export { ID_PATTERN, ID_RULE } from "./schemas/names.js";
 export {
   changeReportSchema,
   detectionSchema,

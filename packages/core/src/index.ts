@@ -21,7 +21,6 @@ export * from "./errors.js";
 export type { HookRunner } from "./hook/hook-runner.js";
 export { type HookScript, type HookScriptOptions, hookScript } from "./hook/hook-script.js";
 export type { ConfigDir, ConfigLocation, Place } from "./install/config-dir.js";
-export type * from "./install/hook-command.js";
 export {
   type HookSample,
   type OwnedFile,

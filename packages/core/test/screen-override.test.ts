@@ -133,3 +133,9 @@ describe("a user's screen rules", () => {
     expect(verdict("─────\n Showing detailed transcript").hold).toBe(true);
   });
 });
+
+it("names an added adapter's package as the source of its rules", async () => {
+  const adapter = { id: "acme", screen: [], addedFrom: "nagi-adapter-acme" };
+  const detector = await loadScreenDetector(adapter, "/nonexistent");
+  expect(detector.explain({ text: "" }).manifest_source).toBe("nagi-adapter-acme");
+});

@@ -11,6 +11,14 @@ export function encodeRequest<M extends Method>(id: string, method: M, params: P
   return `${line.slice(0, -"0}}".length)}${seq}}}\n`;
 }
 
+/** Lets `JSON.stringify` take a report, which it would refuse for its `bigint`. `seq` becomes a string. */
+export function withJsonSeq<R extends { params: { seq?: bigint | number } }>(report: R): R {
+  const { params } = report;
+  const toJSON = (): object => ({ ...params, seq: params.seq?.toString() });
+  Object.defineProperty(params, "toJSON", { value: toJSON });
+  return report;
+}
+
 /** A successful answer as a line. */
 export function encodeResult(id: string, result: Result<Method>): string {
   return `${JSON.stringify({ id, result })}\n`;

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { encodeError, encodeResult } from "./encode.js";
+import { encodeError, encodeResult, withJsonSeq } from "./encode.js";
 import { ApiError } from "./errors.js";
 import { type Line, LineSplitter } from "./lines.js";
 import { parseRequest } from "./parse-request.js";
@@ -17,7 +17,7 @@ const REPORT_METHODS: readonly string[] = [
   "pane.release_agent",
 ] satisfies Report["method"][];
 
-/** A report as it arrived. `params.seq` is a `bigint`. */
+/** A report as it arrived. `params.seq` is a `bigint`, which `JSON.stringify` writes as a string. */
 export type ReceivedReport = Request<Report["method"]>;
 
 export interface ReportListener {
@@ -94,7 +94,7 @@ export async function listenForReports(
 function readReport(line: Line): ReceivedReport | ApiError {
   try {
     const request = parseRequest(line);
-    if (REPORT_METHODS.includes(request.method)) return request as ReceivedReport;
+    if (REPORT_METHODS.includes(request.method)) return withJsonSeq(request as ReceivedReport);
     return new ApiError("invalid_request", `this host takes only ${REPORT_METHODS.join(", ")}`);
   } catch (error) {
     if (error instanceof ApiError) return error;

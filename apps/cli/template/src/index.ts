@@ -8,7 +8,13 @@ const script = hookScript({
   path: "hooks/nagi-agent-state.sh",
   events: {
     sessionId: ["session_id"],
-    rules: [{ on: ["SessionStart"], does: ["identify"] }],
+    // The first rule that fits applies.
+    rules: [
+      { on: ["SessionStart"], when: [{ field: "source", is: ["resume"] }], does: ["identify"] },
+      // Most agents cannot resume a conversation until it has had a prompt.
+      { on: ["SessionStart"], does: ["begin"] },
+      { on: ["UserPromptSubmit"], does: ["identify"] },
+    ],
   },
 });
 

@@ -43,6 +43,7 @@ export const qwen: Driver = {
     nestedRun: (prompt) => `qwen -p ${prompt}`,
   },
   records: { directory: ".qwen/projects", transcripts: /\/chats\/([\da-f-]{36})\.jsonl$/ },
+  readable: true,
   controls: {
     ready: /Type your message/,
     approval: {

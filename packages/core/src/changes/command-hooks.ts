@@ -28,6 +28,11 @@ export interface CommandHooksOptions
  */
 export function commandHooks(options: CommandHooksOptions): Change {
   const { file, script, matcher, name, timeout, accepts, ownFile } = options;
+  const events = options.events ?? script.eventNames;
+  const stray = Object.keys(typeof matcher === "object" ? matcher : {}).find(
+    (event) => !events.includes(event),
+  );
+  if (stray) throw new TypeError(`${file} has a matcher for ${stray}, which is not registered`);
   const matcherOf = (event: string): string | undefined =>
     typeof matcher === "object" ? matcher[event] : matcher;
   return jsonHooks({
@@ -35,7 +40,7 @@ export function commandHooks(options: CommandHooksOptions): Change {
     label: ownFile ? "entries" : basename(file, ".json"),
     script,
     at: options.at ?? ["hooks"],
-    events: options.events ?? script.eventNames,
+    events,
     // An agent may tie the user's trust to an entry, so its keys and their order must not change.
     entry: (command, event) => ({
       ...(matcherOf(event) !== undefined && { matcher: matcherOf(event) }),

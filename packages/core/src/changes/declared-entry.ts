@@ -1,6 +1,5 @@
 import { isTable, sameData, valueAt } from "../edit/data.js";
-import type { HookCommand } from "../install/hook-command.js";
-import type { Plan } from "../install/plan.js";
+import type { HookCommand, Plan } from "../install/plan.js";
 import { ourLines } from "./our-command.js";
 
 /** The entries of a config file, or those that Nagi would write, by event. */

@@ -2,8 +2,7 @@ import { type DataPath, isTable, type JsonValue, sameData, valueAt } from "../ed
 import { type JsonAssignment, removeJsonValues, setJsonValues } from "../edit/json.js";
 import { findLooseSyntax, parseJson } from "../edit/json-parse.js";
 import { BOM, type Source } from "../edit/source.js";
-import type { HookCommand } from "../install/hook-command.js";
-import type { Change, Installation, Plan } from "../install/plan.js";
+import type { Change, HookCommand, Installation, Plan } from "../install/plan.js";
 import { type ConfigFile, editConfig, readJson } from "./config-file.js";
 import { isDeclared } from "./declared-entry.js";
 import { commandsFor, isOurCommand, ourLines } from "./our-command.js";
@@ -35,6 +34,7 @@ export interface JsonHooksOptions extends ConfigFile {
 export function jsonHooks(options: JsonHooksOptions): Change {
   const { script, file, at, events, entry, label, ownFile } = options;
   return {
+    facts: { file, hooks: { script, at, events: () => events } },
     install(plan: Plan, { displayName }: Installation): void {
       const present = valueAt(readJson(plan, file), at);
       const command = commandsFor(script, plan, file, present);

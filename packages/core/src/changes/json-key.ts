@@ -13,6 +13,7 @@ export interface JsonKeyOptions extends ConfigFile {
 export function jsonKey(options: JsonKeyOptions): Change {
   const { key, value } = options;
   return {
+    facts: { file: options.file },
     install(plan: Plan): void {
       editConfig(plan, options, (source) =>
         valueAt(parseJson(source), key) === undefined

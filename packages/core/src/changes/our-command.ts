@@ -1,6 +1,5 @@
 import { IntegrationError } from "../errors.js";
-import type { HookCommand } from "../install/hook-command.js";
-import type { Plan } from "../install/plan.js";
+import type { HookCommand, Plan } from "../install/plan.js";
 
 /** Gives the shell line to register for each event in `file`, whose hooks are now `present`. */
 export function commandsFor(

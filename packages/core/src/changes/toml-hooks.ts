@@ -1,7 +1,6 @@
 import { valueAt } from "../edit/data.js";
 import { setTomlEntries, type TomlEntries } from "../edit/toml-entries.js";
-import type { HookCommand } from "../install/hook-command.js";
-import type { Change, Installation, Plan } from "../install/plan.js";
+import type { Change, HookCommand, Installation, Plan } from "../install/plan.js";
 import { type ConfigFile, editConfig, readToml } from "./config-file.js";
 import { isDeclared } from "./declared-entry.js";
 import { commandsFor, isOurCommand, ourLines } from "./our-command.js";
@@ -33,7 +32,10 @@ export function tomlHooks(options: TomlHooksOptions): Change {
     fields: ["event", "matcher", "command", "timeout"],
     owns: (entry) => isOurCommand(script, plan.resolve(options.file), valueAt(entry, ["command"])),
   });
+  const events = (installation: Installation): string[] =>
+    options.entries(installation).map(({ event }) => event);
   return {
+    facts: { file: options.file, hooks: { script, at: ["hooks"], events } },
     install(plan: Plan, installation: Installation): void {
       const present = hooksIn(plan);
       const command = commandsFor(script, plan, options.file, present);

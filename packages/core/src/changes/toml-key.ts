@@ -30,6 +30,7 @@ export function deleteTomlKey(plan: Plan, options: ConfigFile & { key: readonly 
 /** Sets a TOML key. Uninstall leaves it, as the user's own settings may depend on it by then. */
 export function tomlKey(options: TomlKeyOptions): Change {
   return {
+    facts: { file: options.file },
     install: (plan: Plan): void => writeTomlKey(plan, options),
     uninstall(): void {},
   };

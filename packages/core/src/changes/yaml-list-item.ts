@@ -13,6 +13,7 @@ export interface YamlListItemOptions extends ConfigFile {
 export function yamlListItem(options: YamlListItemOptions): Change {
   const { key, item } = options;
   return {
+    facts: { file: options.file },
     install(plan: Plan): void {
       editConfig(plan, options, (source) => addYamlItem(source, key, item));
     },

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { quote } from "shell-quote";
 import type { ProbeCommand } from "../doctor/probe.js";
-import type { HookCommand } from "../install/hook-command.js";
 import { type HookSample, type OwnedFile, ownedFile } from "../install/owned-file.js";
+import type { HookCommand } from "../install/plan.js";
 import type { EventTable } from "../schemas/events.js";
 import { eventNames, tracedEvents, tracesEveryEvent } from "./event-table.js";
 import { type HookRunner, hookRuns } from "./hook-runner.js";

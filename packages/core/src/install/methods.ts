@@ -42,7 +42,7 @@ function requireDirectory(
   const first = isDirectory(location.dir) ? "" : `Install and start ${displayName} first, or `;
   throw new IntegrationError(`${id} directory not found at ${required}`, {
     file: required,
-    fix: `${first}${first ? "pass" : "Pass"} --create-dir to create it.`,
+    fix: `${first}${first ? "pass" : "Pass"} createDir: true to create it.`,
   });
 }
 

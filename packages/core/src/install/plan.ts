@@ -37,6 +37,17 @@ export interface Installation {
   agentVersion?: string;
 }
 
+/** The config file that a change edits, and the hooks that it registers there. */
+export interface ChangeFacts {
+  file: string;
+  hooks?: {
+    script: HookCommand;
+    /** The keys down to the entries. The change removes the script's other entries there. */
+    at: readonly string[];
+    events(installation: Installation): readonly string[];
+  };
+}
+
 /**
  * One part of an integration. Both directions may be repeated safely, and may be run
  * more than once per command, so they must not touch anything but the plan.
@@ -46,4 +57,28 @@ export interface Change {
   uninstall(plan: Plan, installation: Installation): void;
   /** The shell lines of ours that its file has for `event`. Doctor fires the first. */
   registered?(plan: Plan, event: string): string[];
+  /** What it does, as far as `defineAdapter` can check that. A change without it may do anything. */
+  readonly facts?: ChangeFacts;
+}
+
+/** How config entries run a hook script, and how ours are told from the user's. */
+export interface HookCommand {
+  /** The shell line to register for `event`. */
+  command(plan: Plan, event: string): string;
+  /**
+   * As `command`, for a config file that other directories may share through a link. If one of its
+   * `registered` lines runs a current script of such a directory, the result does too.
+   */
+  sharedCommand?(plan: Plan, event: string, file: string, registered: readonly string[]): string;
+  /**
+   * Whether an owned line, written by the user in `file`, does the job of `sharedCommand`.
+   * Default: only that line itself does.
+   */
+  works?(plan: Plan, event: string, file: string, line: string): boolean;
+  /** The events that the script handles. */
+  eventNames?: readonly string[];
+  /** Whether a registered shell line runs this script, from any directory and any Nagi release. */
+  owns(command: string): boolean;
+  /** Whether an owned line runs something of the user's too. Default: never. */
+  runsMore?(command: string): boolean;
 }

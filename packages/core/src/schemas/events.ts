@@ -10,6 +10,7 @@ import {
   words,
   yesOrNo,
 } from "./fields.js";
+import { EFFECTS } from "./names.js";
 
 const conditionSchema = v.intersect([
   v.union([v.object({ field: word }), v.object({ env: variable })]),
@@ -27,20 +28,7 @@ export type Condition = v.InferOutput<typeof conditionSchema>;
 
 const conditions = list<Condition>(conditionSchema);
 
-const effectSchema = v.picklist([
-  "identify",
-  "begin",
-  "work",
-  "finish",
-  "fail",
-  "abort",
-  "continue",
-  "ask",
-  "answer",
-  "enter",
-  "leave",
-  "release",
-]);
+const effectSchema = v.picklist(EFFECTS);
 
 /**
  * What an event means. The pane is blocked while a prompt is open, else working while a turn is.

@@ -3,12 +3,10 @@ import type { InputFacts } from "../screen/input.js";
 import type { ScreenRule } from "../screen/rule.js";
 import { type EventTable, eventTableSchema } from "./events.js";
 import { count, list, optional, type Shape, unchecked, word, words, yesOrNo } from "./fields.js";
+import { ID_PATTERN, ID_RULE } from "./names.js";
 import { type ProcessFacts, processSchema } from "./process.js";
 import { type RestoreFacts, restoreSchema } from "./restore.js";
 import { type StatusFileFacts, statusFileSchema } from "./status-file.js";
-
-export const ID_PATTERN = /^[a-z][a-z\d-]{0,31}$/;
-export const ID_RULE = "up to 32 lower-case letters, digits and -, starting with a letter";
 
 const id: Shape<string> = v.pipe(v.string(), v.regex(ID_PATTERN, `is not ${ID_RULE}`));
 const authoritySchema = v.picklist(["lifecycle", "session"]);

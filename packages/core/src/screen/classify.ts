@@ -36,7 +36,14 @@ const compiledRules = new WeakMap<readonly ScreenRule[], CompiledRule[]>();
  * Reads an agent's state from one screen. A list of rules is compiled on first use, so pass the
  * same array each time and do not change it.
  */
-export function classifyScreen(rules: readonly ScreenRule[], screen: Screen): ScreenVerdict {
+export function classifyScreen(
+  rules: readonly ScreenRule[],
+  given: Screen | string,
+): ScreenVerdict {
+  const screen = typeof given === "string" ? { text: given } : given;
+  if (typeof screen?.text !== "string") {
+    throw new TypeError("classifyScreen takes a screen's text, or { text, title }");
+  }
   const lookUp = regionLookup(tidyScreen(screen));
   const evaluatedRules: (RuleSummary & { matched: boolean })[] = [];
   for (const { rule, summary, test, modal } of compileRules(rules)) {

@@ -29,7 +29,7 @@ export interface ScreenExplanation {
   matched_rule?: ScreenVerdict["matchedRule"];
   evaluated_rules: ScreenVerdict["evaluatedRules"];
   fallback_reason?: ScreenVerdict["fallbackReason"];
-  /** `built-in`, or the path of the user's file. */
+  /** `built-in`, an added adapter's package, or the path of the user's file. */
   manifest_source: string;
   /** Why the user's file is not in use. */
   warning?: string;
@@ -39,7 +39,7 @@ export interface ScreenExplanation {
 export interface ScreenDetector {
   /** Empty for an agent that has no rules: every verdict is then `unknown`. */
   readonly rules: readonly ScreenRule[];
-  /** `built-in`, or the path of the user's file. */
+  /** `built-in`, an added adapter's package, or the path of the user's file. */
   readonly source: string;
   /** Why the user's file is not in use. */
   readonly warning: string | undefined;
@@ -113,7 +113,7 @@ export async function loadScreenDetector(
     return undefined;
   }
 
-  const source = (): string => (userRules ? file : "built-in");
+  const source = (): string => (userRules ? file : (adapter.addedFrom ?? "built-in"));
 
   if (override && "fault" in override) setAside(override.fault);
   return {

@@ -107,6 +107,10 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
     case "answered":
       draft.answerCount++;
       break;
+    case "typed":
+      // At rest this is a prompt, so the next dialog is that turn's.
+      if (draft.screen?.state === "idle") draft.startingUntil = undefined;
+      break;
     case "missed-turn":
       announce({ ...draft.shown, status: "working" });
       break;

@@ -68,6 +68,8 @@ export type AgentEvent =
   | { type: "dialog"; dialog?: Dialog }
   /** The dialog was answered, so one that looks the same is another. */
   | { type: "answered" }
+  /** Nagi is about to type at the agent. */
+  | { type: "typed" }
   /** A turn was over before any sign of it was seen on the screen. */
   | { type: "missed-turn" }
   /** The agent's record of its present or last turn. */

@@ -28,6 +28,7 @@ export function startRun(draft: TrackedState, run: Run): void {
   draft.resuming = false;
   draft.screen = undefined;
   draft.quietUntil = undefined;
+  draft.startingUntil = Infinity;
   recordLaunch(draft);
 }
 

@@ -1,5 +1,11 @@
 import type { AgentState } from "@nagi/protocol";
-import { SETTLE_MS, type Shown, type Status, type TrackedState } from "./tracked-state.js";
+import {
+  SETTLE_MS,
+  type Shown,
+  START_UP_REST_MS,
+  type Status,
+  type TrackedState,
+} from "./tracked-state.js";
 
 /** Who authors a pane's state at the moment, and what they say. */
 export interface Authorship {
@@ -35,13 +41,23 @@ export function isBusy(status: Status): boolean {
   return status === "working" || status === "blocked";
 }
 
-/** What a turn's end looks like, given whether anybody is watching. */
-export function finished({ shown, viewed }: TrackedState): Shown {
-  return { agent: shown.agent, status: viewed ? "idle" : "done" };
+/** What a turn's end looks like, given whether anybody is watching. A start-up dialog is no turn. */
+export function finished({ shown, viewed, startingUntil }: TrackedState): Shown {
+  return { agent: shown.agent, status: viewed || startingUntil !== undefined ? "idle" : "done" };
+}
+
+function followStartUp(draft: TrackedState, now: number): void {
+  const { startingUntil: until, reporter, screen, shown } = draft;
+  if (until === undefined) return;
+  const works = screen?.state === "working" || shown.status === "working";
+  if (works || reporter || now >= until) draft.startingUntil = undefined;
+  else if (screen?.state === "blocked") draft.startingUntil = Infinity;
+  else if (screen?.state === "idle") draft.startingUntil = Math.min(until, now + START_UP_REST_MS);
 }
 
 /** Brings `shown` up to date. A turn ends only once idle has lasted. */
 export function updateShown(draft: TrackedState, before: TrackedState, now: number): void {
+  followStartUp(draft, now);
   const { agent, state } = authorship(draft);
   const { shown } = draft;
   let status: Status = state;

@@ -1,4 +1,4 @@
-import { isBusy } from "./status.js";
+import { finished, isBusy } from "./status.js";
 import type { TrackedState } from "./tracked-state.js";
 
 /** What the user still has to do about an agent, as far as that outlives its process. */
@@ -9,9 +9,9 @@ export interface ToDo {
 }
 
 export function toDoOf(state: TrackedState): ToDo {
-  const { shown, settleAt, viewed, turn, turnCount, conversation } = state;
+  const { shown, settleAt, turn, turnCount, conversation } = state;
   const justEnded = settleAt !== undefined;
-  const unread = state.unread || (justEnded && !viewed) || undefined;
+  const unread = state.unread || (justEnded && finished(state).status === "done") || undefined;
   if (!conversation || justEnded) return { unread };
   if (isBusy(shown.status)) return { turn: "running" };
   // A turn that was interrupted under this server was stopped by the user, on purpose.

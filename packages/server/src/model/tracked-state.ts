@@ -164,6 +164,8 @@ export interface TrackedState {
   sources: ReadonlyMap<string, SourceRecord>;
   /** Until when a released agent's process does not count. */
   quietUntil?: number;
+  /** Until when a dialog belongs to the agent's start. Work ends this, and so does a rest. */
+  startingUntil?: number;
   /** When a pending change to idle takes effect. */
   settleAt?: number;
   /** Whether the user is looking at the pane. */
@@ -210,6 +212,8 @@ export const INITIAL_STATE: TrackedState = {
 
 /** Agents go idle for about 0.1 s between steps, and a half-drawn screen looks idle too. */
 export const SETTLE_MS = 400;
+/** Some agents draw their prompt box first, and a start-up dialog within this time. */
+export const START_UP_REST_MS = 3000;
 /** How long the shell must outlive an agent for its exit to count as the user's choice. */
 export const FORGET_MS = 3000;
 /** A released agent is usually on its way out, and should not flash up again meanwhile. */

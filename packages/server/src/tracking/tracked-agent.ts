@@ -134,6 +134,7 @@ export class TrackedAgent extends StateHolder {
   async #send(input: Input): Promise<void> {
     const { keyboard } = this.#senses;
     if (!keyboard) throw new ApiError("pane_not_found", `pane ${this.id} not found`);
+    if (this.state.startingUntil !== undefined) this.dispatch({ type: "typed" });
     await keyboard.type(input);
   }
 

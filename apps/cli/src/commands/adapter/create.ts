@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { copyFile, cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ID_PATTERN, ID_RULE } from "@nagi/core/host";
@@ -84,6 +84,7 @@ async function write(id: string, directory: string): Promise<void> {
   for (const tarball of KIT_PACKAGES.map((name) => `nagi-${name}.tgz`)) {
     await copyFile(join(KIT, tarball), join(directory, "vendor", tarball));
   }
+  await cp(join(KIT, "guide"), join(directory, "guide"), { recursive: true });
 }
 
 export async function create(id: string, directory = `nagi-adapter-${id}`): Promise<void> {
@@ -99,6 +100,7 @@ export async function create(id: string, directory = `nagi-adapter-${id}`): Prom
     throw new CliError(`Cannot create a package in ${directory}: ${message}.`);
   });
   console.log(`Created nagi-adapter-${id}. Describe the agent in src/index.ts.
+The guide is in guide/docs/writing-an-adapter.md.
 
   cd ${printable(quote([directory]))}
   npm install

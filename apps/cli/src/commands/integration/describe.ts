@@ -60,7 +60,8 @@ export function describeFiles(
 /** The thing, the cause and the next step. */
 export function describeFailure(verb: Verb, id: string, error: unknown): string {
   if (isIntegrationError(error)) {
-    return `Cannot ${verb} ${id}: ${error.message}. Nothing was changed. ${error.fix}`;
+    const fix = error.fix.replace("createDir: true", "--create-dir");
+    return `Cannot ${verb} ${id}: ${error.message}. Nothing was changed. ${fix}`;
   }
   return `Cannot ${verb} ${id}: its adapter failed (${error instanceof Error ? error.message : error}).`;
 }

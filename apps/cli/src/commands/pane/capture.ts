@@ -39,6 +39,10 @@ export async function capture(command: Command, target: string, dir: string): Pr
       `Cannot save the capture: ${(error as Error).message}. Choose another directory or --name.`,
     );
   }
+  if (!options.state)
+    complain(
+      `They are named for the state that Nagi sees, ${explain.state}. If that is wrong, rename them or pass --state.`,
+    );
   complain("Read these files before you share them: they hold whatever was on the screen.");
 }
 
