@@ -23,9 +23,11 @@ export const transcript: TranscriptFacts = {
         // A subagent's result comes as a user's row too.
         return get("provenance") === "real_user" ? { prompt: textOf(parts) } : {};
       case "assistant": {
-        // An answer that was cut short has no token count.
-        const ends = get("usageMetadata") && !parts.some(({ functionCall }) => functionCall);
-        return { answer: textOf(parts) || undefined, outcome: ends ? "answered" : undefined };
+        const answer = textOf(parts) || undefined;
+        if (parts.some(({ functionCall }) => functionCall)) return { answer };
+        // An answer that Esc cut short has neither count.
+        const isWhole = get("usageMetadata") ?? get("contextWindowSize");
+        return { answer, outcome: isWhole ? "answered" : "interrupted" };
       }
       case "tool_result":
         return get("toolCallResult.status") === "cancelled" ? { outcome: "interrupted" } : {};

@@ -34,7 +34,7 @@ describeTranscript(adapter, {
     { prompt: "mock-tool", outcome: "interrupted" },
     { prompt: "mock-question", answer: "answer-question-0", outcome: "answered" },
     { prompt: "mock-error", outcome: "failed", error: "400 mock-failure" },
-    { prompt: "mock-reply-held-1", answer: "Let me see." },
+    { prompt: "mock-reply-held-1", answer: "Let me see.", outcome: "interrupted" },
     { prompt: "mock-subagent", answer: "answer-subagent-0", outcome: "answered" },
   ],
 });
