@@ -93,6 +93,8 @@ export async function awaitEnd(exchange: Exchange, awaited: AwaitedTurn): Promis
     const blockage = await exchange.blockage();
     const [left, wasAtWork] = [exchange.left, atWork()];
     const settled = !isBusy(agent.state.shown.status);
+    // An added adapter can take seconds to read, and gives the record as it was at the start.
+    const readAt = exchange.now;
     const found = await findTurn(exchange, awaited);
     const { turn, followed } = found ?? {};
     const { answer, outcome, error } = turn ?? {};
@@ -112,7 +114,7 @@ export async function awaitEnd(exchange: Exchange, awaited: AwaitedTurn): Promis
     restsSince = rests && settled ? (restsSince ?? exchange.now) : undefined;
     // A hook that names the conversation may be later than the turn's end.
     const mayCome = found !== undefined || !agent.state.confirmed;
-    if (restsSince !== undefined && (!mayCome || exchange.now >= restsSince + ROW_MS.limit)) {
+    if (restsSince !== undefined && (!mayCome || readAt >= restsSince + ROW_MS.limit)) {
       if (turn)
         return { outcome: "interrupted", answer, reason: "the turn stopped before its end" };
       const reason = found
