@@ -36,6 +36,11 @@ it.each([
   ['session.resume_agents_on_restore = "no"', /line 1\).*must be true or false/],
   ['[agents.a]\nstate_from = "screen"\n[agents.b]\nstate_from = 1', /line 4\): agents\.b\./],
   ["\nserver = 1", /line 2\): server must be a table/],
+  ["[[watch]]\noutside = true", /line 1\): watch must be a table, not a list/],
+  ['hosts = [["ssh", "far"]]', /line 1\): hosts must be a table, not a list/],
+  ['[[profiles]]\nagent = "x"', /line 1\): profiles must be a table/],
+  ['[hosts.far]\ncommand = ["ssh"]', /line 1\): hosts\.far must be a list.*not a table/],
+  ['[hosts]\nfar = [""]', /line 2\): hosts\.far must be a list.*not a list that starts with ""/],
   [Buffer.from("\ufeff[server]", "utf16le"), /is UTF-16/],
   ["#".repeat(300_000), /larger than 256 KiB/],
 ])("names the fault and its line (%#)", async (content, message) => {

@@ -77,8 +77,9 @@ export function parseConfig(text: string, file: string): LoadedConfig {
   return { config: checked.output, warnings };
 }
 
-function causeOf({ expected, received, message }: v.BaseIssue<unknown>, path: DataPath): string {
-  if (path[0] !== "profiles") return `${path.join(".")} must be ${message}, not ${received}`;
+function causeOf(issue: v.BaseIssue<unknown>, path: DataPath): string {
+  const { expected, received, message } = issue;
+  if (path[0] !== "profiles") return `${path.join(".")} must be ${message}, not ${found(issue)}`;
   // A profile's values are not quoted back, since they may hold a key. So may a name like "KEY=…".
   const isOdd = (step: string | number, depth: number): boolean =>
     depth > 1 && typeof step === "string" && !VARIABLE_NAME.test(step);
@@ -86,6 +87,15 @@ function causeOf({ expected, received, message }: v.BaseIssue<unknown>, path: Da
   const key = odd === -1 ? path.join(".") : `a name in ${path.slice(0, odd).join(".")}`;
   if (expected === "never") return `${key} is not a setting: a profile has agent, command and env`;
   return received === "undefined" ? `${key} is missing` : `${key} must be ${message}`;
+}
+
+/** What the file has in place of a valid value, in TOML's words. */
+function found({ input, received }: v.BaseIssue<unknown>): string {
+  if (Array.isArray(input)) {
+    if (input.length === 0) return "an empty list";
+    return input[0] === "" ? 'a list that starts with ""' : "a list";
+  }
+  return isTable(input) && !(input instanceof Date) ? "a table" : received;
 }
 
 function describe(file: string, line: number | undefined, cause: string): string {

@@ -8,8 +8,22 @@ function oneOf<const Options extends readonly string[]>(
   return v.picklist(options, `one of ${options.map((option) => `"${option}"`).join(", ")}`);
 }
 
-function table<Entries extends v.ObjectEntries>(entries: Entries): v.ObjectSchema<Entries, string> {
-  return v.object(entries, "a table");
+/** Valibot would take a list, such as `[[watch]]`, for a table whose keys are 0, 1 and so on. */
+function noList<Schema extends v.GenericSchema>(
+  schema: Schema,
+): v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>> {
+  return v.pipe(
+    v.custom<v.InferInput<Schema>>((input) => !Array.isArray(input), "a table"),
+    schema,
+  );
+}
+
+type Table<Entries extends v.ObjectEntries> = v.ObjectSchema<Entries, string>;
+
+function table<Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.GenericSchema<v.InferInput<Table<Entries>>, v.InferOutput<Table<Entries>>> {
+  return noList(v.object(entries, "a table"));
 }
 
 const text = v.pipe(v.string("a string"), v.nonEmpty("a string that is not empty"));
@@ -33,20 +47,24 @@ const profile = v.strictObject(
       ),
     ),
     env: v.optional(
-      v.record(v.pipe(v.string(), v.regex(VARIABLE_NAME, "a variable's name")), word, "a table"),
+      noList(
+        v.record(v.pipe(v.string(), v.regex(VARIABLE_NAME, "a variable's name")), word, "a table"),
+      ),
     ),
   },
   "a table",
 );
 
 const PREFIX = 'a list of words, such as ["ssh", "NAME"]';
-const hosts = v.record(
-  v.pipe(v.string(), v.regex(HOST_NAME, `named with ${HOST_NAME_RULE}`)),
-  v.pipe(
-    v.array(word, PREFIX),
-    v.check(([first]) => Boolean(first), PREFIX),
+const hosts = noList(
+  v.record(
+    v.pipe(v.string(), v.regex(HOST_NAME, `named with ${HOST_NAME_RULE}`)),
+    v.pipe(
+      v.array(word, PREFIX),
+      v.check(([first]) => Boolean(first), PREFIX),
+    ),
+    "a table",
   ),
-  "a table",
 );
 
 const FILES = 'a list of paths, such as [".env"]';
@@ -77,16 +95,18 @@ export const configSchema = table({
     {},
   ),
   agents: v.optional(
-    v.record(
-      v.string(),
-      /** Default: as the adapter's `authority` has it. */
-      table({ state_from: v.optional(oneOf(["integration", "screen"])) }),
-      "a table",
+    noList(
+      v.record(
+        v.string(),
+        /** Default: as the adapter's `authority` has it. */
+        table({ state_from: v.optional(oneOf(["integration", "screen"])) }),
+        "a table",
+      ),
     ),
     {},
   ),
   profiles: v.optional(
-    v.record(v.pipe(v.string(), v.regex(/^\w[\w-]{0,31}$/, NAME)), profile, "a table"),
+    noList(v.record(v.pipe(v.string(), v.regex(/^\w[\w-]{0,31}$/, NAME)), profile, "a table")),
   ),
   /** For each host, what runs a command there. */
   hosts: v.optional(hosts),
