@@ -30,7 +30,7 @@ TALK=\${2:-talk-$$}
 account=\${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 echo "$account $*" >>.env.starts
 touch ~/escaped 2>/dev/null
-[ ! -S "$NAGI_SOCKET_PATH" ] || touch .env.saw-socket
+find ~/.config ~/.local -type s >>.env.sockets
 echo '{"hook_event_name":"SessionStart","source":"startup","session_id":"'$TALK'"}' |
   sh "$account/hooks/nagi-agent-state.sh"
 ${STAND_IN}`;
@@ -109,7 +109,7 @@ recipe("Two accounts", async (blocks) => {
 recipe(
   "A sandbox",
   async (blocks) => {
-    const box = await withClaude(withRepo().box);
+    const box = await withClaude(withRepo({ engine: ENGINES.at(-1) }).box);
     // The scratch home is under /tmp, which the script would hide.
     const keepHome = (block) => block.replace("--tmpfs /tmp", "$& --ro-bind ~ ~");
     await follow(box, ...blocks.map(keepHome));
@@ -118,7 +118,7 @@ recipe(
     await expect.poll(() => read(box, "src/shop/.env.starts")).toContain(`--resume ${talk}`);
     expect((await box.run("agent ask risky hello")).stdout).toBe("secret-answer to hello\n");
     expect(has(box, "escaped")).toBe(false);
-    expect(has(box, "src/shop/.env.saw-socket")).toBe(false);
+    expect(read(box, "src/shop/.env.sockets")).toBe("");
   },
   HAS_BWRAP,
 );
