@@ -63,6 +63,16 @@ describe("text", () => {
     expect(field.text).toBe("b");
   });
 
+  it.each([
+    ["line", 4096],
+    ["lines", 150_000],
+  ] as const)("fills a field of %s up to %d characters", (holds, most) => {
+    const field = new TextField("x".repeat(most - 1), holds);
+    field.press({ name: "a", text: "a" });
+    expect(() => field.press({ name: "b", text: "b" })).toThrow("too long");
+    expect(field.text).toHaveLength(most);
+  });
+
   it("keeps a screen's styles across rows, and drops its other sequences", () => {
     const [first, second] = readStyledText(
       "\x1b[1;38;2;1;2;255ma\x1b]8;;http://x\x1b\\b\nc\x1b[0;44md\x1b[2J",

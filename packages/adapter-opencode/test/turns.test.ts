@@ -71,3 +71,8 @@ it("says where an answer is cut off that no request could hold", async () => {
   const [{ answer }] = (await reported(...long, idle)).turns;
   expect(answer).toBe(`${"\0".repeat(150_000)}\n[The rest is cut off.]`);
 });
+
+it("cuts a prompt to 10,000 characters", async () => {
+  const [{ prompt }] = (await reported(asks("u1", "x".repeat(10_001)), busy, idle)).turns;
+  expect(prompt).toHaveLength(10_000);
+});

@@ -96,6 +96,15 @@ it("reads only the end of a huge file", async () => {
   expect(await read(5)).toEqual([ANSWERED]);
 });
 
+it("reads no further back than 64 MiB", async () => {
+  const { file, read } = recorded(first);
+  const mebibyte = `{"padding":"${"x".repeat(2 ** 20 - 15)}"}\n`;
+  appendFileSync(file, mebibyte.repeat(63));
+  expect(await read()).toEqual([ANSWERED]);
+  appendFileSync(file, mebibyte.repeat(2));
+  expect(await read()).toEqual([]);
+});
+
 it("finds the newest copy, and nothing by an id that is a pattern or a path", async () => {
   const { fileIn, read } = recorded(first);
   writeFileSync(fileIn("two"), lines({ prompt: "old" }));

@@ -109,3 +109,10 @@ it("ends a waiting loop quietly at close(), and hangs up", async () => {
   expect(await next).toMatchObject({ done: true });
   await hungUp;
 });
+
+it("refuses an answer of over 64 MiB", async () => {
+  const long = OK.replace('"a"', `"${"a".repeat(64 * 2 ** 20)}"`);
+  const client = await clientOf((socket) => socket.on("error", () => {}).write(long));
+  const answer = client.request("ping", {}, { timeoutMs: 30_000 });
+  await expect(answer).rejects.toMatchObject({ code: "bad_answer" });
+});

@@ -2,7 +2,6 @@ import {
   ApiError,
   encodeRequest,
   LINE_TOO_LONG,
-  MAX_ANCESTORS,
   MAX_REQUEST_BYTES,
   MAX_SEQ,
   methods,
@@ -107,13 +106,22 @@ describe("a request", () => {
     [
       line("pane.release_agent", {
         ...REPORT,
-        ancestors: Array(MAX_ANCESTORS + 1).fill({ pid: 1 }),
+        ancestors: Array(65).fill({ pid: 1 }),
       }),
       "params.ancestors",
     ],
   ])("is refused with its cause: %s", (text, cause) => {
     expect(refusal(text)).toMatch(/^invalid_request: /);
     expect(refusal(text)).toContain(cause);
+  });
+
+  it.each([
+    ["pane.resize", { pane_id: "p", rows: 1 }, "cols", 2000],
+    ["pane.resize", { pane_id: "p", cols: 1 }, "rows", 2000],
+    ["agent.ask", { target: "p", text: "a" }, "timeout_ms", 2 ** 31 - 1],
+  ])("for %s with %j takes a %s of up to %d", (method, params, field, most) => {
+    expect(refusal(line(method, { ...params, [field]: most }))).toBe("accepted");
+    expect(refusal(line(method, { ...params, [field]: most + 1 }))).toContain(`params.${field}`);
   });
 
   it("is refused when over the limit", () => {

@@ -50,3 +50,9 @@ it("measures a socket path in bytes and names the way out", () => {
   expect(() => checkSocketPath(`/${"e".repeat(60)}`)).not.toThrow();
   expect(() => checkSocketPath(`/${"é".repeat(60)}`)).toThrow(/121 bytes.*NAGI_SOCKET_PATH/);
 });
+
+it("takes a socket path of up to 107 bytes, or 103 on macOS", () => {
+  const most = process.platform === "darwin" ? 103 : 107;
+  expect(() => checkSocketPath("/".padEnd(most, "e"))).not.toThrow();
+  expect(() => checkSocketPath("/".padEnd(most + 1, "e"))).toThrow("too long");
+});

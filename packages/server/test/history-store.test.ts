@@ -4,7 +4,7 @@ import { resolvePaths } from "@nagi/protocol";
 import { expect, it } from "vitest";
 import { recordKey } from "../src/conversations/history-format.js";
 import { searchHistory } from "../src/conversations/history-search.js";
-import { HistoryStore, MAX_RECORDS } from "../src/conversations/history-store.js";
+import { HistoryStore } from "../src/conversations/history-store.js";
 import { scratchDirectory } from "./engine-harness.js";
 
 const recordOf = (id, at = 0) => ({
@@ -49,11 +49,11 @@ it("is one owner-only folder for all sessions, whatever an id holds", async () =
   ).toEqual([0o700, 0o600]);
 });
 
-it("keeps the newest, and those that are in a pane", () => {
+it("keeps the newest 1,000, and those that are in a pane", () => {
   const { store, put, ids } = open();
-  for (let at = 0; at < MAX_RECORDS + 2; at++) put(`s${at}`, recordOf(`s${at}`, at));
+  for (let at = 0; at < 1002; at++) put(`s${at}`, recordOf(`s${at}`, at));
   store.prune(new Set([keyOf("s0")]));
-  expect(ids()).toHaveLength(MAX_RECORDS);
+  expect(ids()).toHaveLength(1000);
   expect(ids().slice(-2)).toEqual(["s3", "s0"]);
 });
 

@@ -68,6 +68,7 @@ it.each([
   ["invalid_metadata_ttl", [{ title: "t", ttl_ms: 86_400_001 }]],
   ["invalid_metadata_token", [{ tokens: { "a.b": "v" } }]],
   ["invalid_metadata_token", [{ tokens: tokens("k", 17) }]],
+  ["invalid_metadata_token", [{ tokens: { ["k".repeat(33)]: "v" } }]],
   ["metadata_token_limit", many(3, (n) => ({ tokens: tokens(`k${n}_`, 11) }))],
   [
     "metadata_sequence_source_limit",
