@@ -2,7 +2,10 @@ import type { Cue } from "./script.js";
 
 /** Prompts that stand for a cue, so that the pictures in the docs show plain sentences. */
 export const STORY = {
-  orders: { prompt: "Store the orders", cue: { kind: "question", held: false, serial: 0 } },
+  orders: {
+    prompt: "Store the orders",
+    cue: { kind: "question", held: false, serial: 0, words: "The orders now have their table." },
+  },
   search: { prompt: "Speed up the search", cue: { kind: "reply", held: true, serial: 0 } },
   login: {
     prompt: "Move the login to sessions",

@@ -1,9 +1,10 @@
-import { Resvg } from "@resvg/resvg-js";
+import { type RenderedImage, Resvg } from "@resvg/resvg-js";
 import type { IBufferCell, Terminal } from "@xterm/headless";
 
 const FONT = "DejaVu Sans Mono, Menlo, monospace";
 const CELL = { width: 12, height: 24, baseline: 18, fontSize: 20 };
 const MARGIN = 20;
+const CAPTION_HEIGHT = 52;
 const FOREGROUND = "#d6d9df";
 const BACKGROUND = "#16181d";
 const BASIC = "282c34 e06c75 98c379 e5c07b 61afef c678dd 56b6c2 d6d9df".split(" ");
@@ -55,20 +56,29 @@ function drawCell(cell: IBufferCell, x: number, y: number): { ground: string; gl
   };
 }
 
-/** A PNG of what the terminal shows, cell for cell. */
-export function picture({ buffer: { active }, cols, rows }: Terminal): Buffer {
+/** An SVG of what the terminal shows, cell for cell. A caption gets a band below it. */
+export function drawing({ buffer: { active }, cols, rows }: Terminal, caption?: string): string {
   const cells = Array.from({ length: cols * rows }, (_, index) => {
     const [column, row] = [index % cols, Math.floor(index / cols)];
     const cell = active.getLine(active.baseY + row)?.getCell(column);
     return cell ? drawCell(cell, MARGIN + column * CELL.width, MARGIN + row * CELL.height) : [];
   }).flat();
-  const size = `width="${2 * MARGIN + cols * CELL.width}" height="${2 * MARGIN + rows * CELL.height}"`;
-  const svg = [
+  const [width, height] = [2 * MARGIN + cols * CELL.width, 2 * MARGIN + rows * CELL.height];
+  const size = `width="${width}" height="${height + (caption ? CAPTION_HEIGHT : 0)}"`;
+  const band = [
+    `<rect y="${height}" width="${width}" height="${CAPTION_HEIGHT}" fill="${FOREGROUND}"/>`,
+    `<text x="${width / 2}" y="${height + 34}" text-anchor="middle" font-size="24" font-weight="bold" fill="${BACKGROUND}">${caption}</text>`,
+  ];
+  return [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONT}" font-size="${CELL.fontSize}">`,
-    `<rect ${size} rx="14" fill="${BACKGROUND}"/>`,
+    `<rect ${size} rx="${caption ? 0 : 14}" fill="${BACKGROUND}"/>`,
     ...cells.map(({ ground }) => ground),
     ...cells.map(({ glyph }) => glyph),
+    ...(caption ? band : []),
     "</svg>",
-  ];
-  return new Resvg(svg.join("")).render().asPng();
+  ].join("");
+}
+
+export function render(svg: string): RenderedImage {
+  return new Resvg(svg).render();
 }
