@@ -148,3 +148,14 @@ it("tells apart ids of which one ends with another", async () => {
   const topics = await readTopics({ ...facts, path: "{id}.jsonl" }, home, { conversations });
   expect(topics).toEqual([...ids, "", ""]);
 });
+
+it.each([
+  ['400: {"type":"bad","message":"Out of credit"}', "400: Out of credit"],
+  ['{"error":{"message":"Out of credit"}}', "Out of credit"],
+  ['400: {"code":7}', '400: {"code":7}'],
+  ["Unexpected { in line 3", "Unexpected { in line 3"],
+  ["Status 500", "Status 500"],
+])("gives the error %s as %s", async (error, shown) => {
+  const [turn] = await recorded(lines({ prompt: "a" }, { outcome: "failed", error })).read(1);
+  expect(turn.error).toBe(shown);
+});

@@ -51,6 +51,18 @@ function turnOf(rows: readonly Turn[]): Turn {
     prompt: rows.at(-1)?.prompt,
     answer: texts.reverse().join("\n\n") || undefined,
     outcome,
-    error,
+    error: error && withoutJson(error),
   };
+}
+
+/** Several agents record a provider's error with its whole JSON body, of which people need the message. */
+function withoutJson(error: string): string {
+  const start = error.indexOf("{");
+  try {
+    const body = transcriptRow(JSON.parse(error.slice(start)));
+    const message = body.text("error.message") ?? body.text("message");
+    return message ? error.slice(0, start) + message : error;
+  } catch {
+    return error;
+  }
 }
