@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { page, ROOT } from "./pages.js";
 
-const NOT_OURS = /^(\.|node_modules$|dist$|kit$|fixtures$)/;
+/** The template's links lead into the package that is made from it. */
+const SKIPPED = /^(\.|(node_modules|dist|kit|fixtures|template)$)/;
 
 function pagesIn(folder: string): string[] {
   return readdirSync(join(ROOT, folder), { withFileTypes: true })
-    .filter(({ name }) => !NOT_OURS.test(name))
+    .filter(({ name }) => !SKIPPED.test(name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return pagesIn(path);

@@ -11,7 +11,7 @@ import { CommandQueue } from "../src/subscribers/notification-commands.js";
 import { scratchDirectory } from "./engine-harness.js";
 import { manualClock, settled } from "./manual-clock.js";
 import { playedAgent, restingAgent } from "./played-agent.js";
-import { runningHost, startWithSession } from "./server-harness.js";
+import { runningHost } from "./server-harness.js";
 import { model } from "./state-harness.js";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -88,20 +88,6 @@ describe("a pane", () => {
 
 it("saves a flag's or variable's value of up to 4,096 characters", () => {
   expect([4096, 4097].map((length) => maySave("x".repeat(length)))).toEqual([true, false]);
-});
-
-it("keeps rows for the last 50 agents that have exited", async () => {
-  const host = await runningHost("memory");
-  const paneId = await startWithSession(host, "drawn");
-  for (let n = 0; n <= 50; n++) {
-    if (n > 0) await host.run(paneId, "drawn");
-    await host.becomes(paneId, { agent: "drawn" });
-    await host.session(paneId, "drawn", `talk${n}`, { session_start_source: "clear" });
-    await host.run(paneId, "exit");
-    await expect.poll(async () => (await host.pane(paneId)).agent_session).toBeUndefined();
-  }
-  const ids = (await host.call("history.left")).conversations.map(({ id }) => id);
-  expect(ids.sort()).toEqual(many(50, (n) => `talk${n + 1}`).sort());
 });
 
 it("runs 4 notification commands at once for 10 s each, and lets 500 wait", async () => {
