@@ -102,6 +102,34 @@ it.each([
   expect(played.typed).toEqual(typed);
 });
 
+it("holds a first prompt until a box that shows early has lasted", async () => {
+  const played = await restingAgent({ input: { ...input, showsBoxEarly: true } });
+  const refused = await played.ask("one");
+  await played.clock.advance(2000);
+  await played.show(dialog("trust"), 1000);
+  expect(refused.result).toMatchObject({ outcome: "blocked", sent: false });
+  expect(played.typed).toEqual([]);
+
+  const other = await restingAgent({ input: { ...input, showsBoxEarly: true } });
+  await other.ask("one");
+  await other.clock.advance(3000);
+  expect(other.typed).toEqual(["one", "enter"]);
+});
+
+it.each([
+  ["its text", `${AT_REST} one`, ["one", "enter"]],
+  ["a dialog", dialog("rm x"), ["one"]],
+])("sends Enter apart only to the prompt box: %s follows", async (_, screen, typed) => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  await played.ask("one");
+  await played.clock.advance(1000);
+  expect(played.typed).toEqual(["one"]);
+  await played.show(screen, 1000);
+  await played.show(AT_REST, 500);
+  await played.show(`${AT_REST} the user's own`, 5000);
+  expect(played.typed).toEqual(typed);
+});
+
 it.each([
   ["a draft", `${AT_REST} half a thought`, /draft/],
   ["a menu", `pick a model\n${AT_REST}`, /menu/],

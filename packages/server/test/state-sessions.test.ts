@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { IGNORED } from "../src/model/reports.js";
 import { FORGET_MS } from "../src/model/tracked-state.js";
-import { model, NESTED, ROOT } from "./state-harness.js";
+import { AGENTS, model, NESTED, ROOT } from "./state-harness.js";
 
 describe("conversations", () => {
   it("switches without ancestors only for the agent's own start sources", () => {
@@ -15,6 +15,21 @@ describe("conversations", () => {
     expect(pane.id).toBe("c");
     pane.conversation("drawn", "d", { startSource: "startup", origin: ROOT });
     expect(pane.id).toBe("d");
+  });
+
+  it("keeps the id that the transcript is named after, when the agent takes another", () => {
+    const pane = model();
+    const inFile = (name) => ({
+      known: { ...AGENTS.drawn, namesTranscript: true },
+      conversationPath: `/chats/session-${name}.jsonl`,
+      origin: ROOT,
+    });
+    pane.start("drawn");
+    pane.conversation("drawn", "aaaaaaaa-1", { ...inFile("aaaaaaaa"), fresh: true });
+    pane.conversation("drawn", "bbbbbbbb-2", inFile("aaaaaaaa"));
+    expect([pane.id, pane.state.conversation.fresh]).toEqual(["aaaaaaaa-1", undefined]);
+    pane.conversation("drawn", "cccccccc-3", inFile("cccccccc"));
+    expect(pane.id).toBe("cccccccc-3");
   });
 
   it("applies a child's state under the old id, and drops one with another path", () => {

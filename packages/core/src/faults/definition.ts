@@ -30,7 +30,7 @@ function* faultsOf(definition: Definition, installation: Installation): Generato
     yield 'needs a `configDir.default` that starts with "~/"';
   if ((restore?.minimumVersion ?? 0) > version)
     yield `would refuse every resume: \`restore.minimumVersion\` is above its own version, ${version}`;
-  if (transcript?.path !== undefined && !transcript.path.includes("{id}"))
+  if (transcript?.path !== undefined && !transcript.path.includes("{id"))
     yield "needs {id} in `transcript.path`, to tell one conversation's file from another's";
 }
 

@@ -13,6 +13,10 @@ export interface InputFacts {
   commandPrefixes?: readonly string[];
   /** As it starts, it shows its prompt box before it takes Enter, so Enter may need repeating. */
   ignoresEarlyEnter?: boolean;
+  /** As it starts, it shows its prompt box before a dialog replaces it, so a first prompt waits. */
+  showsBoxEarly?: boolean;
+  /** It takes an Enter that comes with the text for a line break, so Enter follows once that shows. */
+  needsEnterApart?: boolean;
 }
 
 /** Where something is drawn. */

@@ -208,5 +208,7 @@ function inputSchema(): v.GenericSchema<InputFacts> {
     promptBoxes: v.optional(v.array(box)),
     commandPrefixes: v.optional(v.array(word)),
     ignoresEarlyEnter: v.optional(v.boolean()),
+    showsBoxEarly: v.optional(v.boolean()),
+    needsEnterApart: v.optional(v.boolean()),
   });
 }

@@ -4,8 +4,9 @@ import type { Turn } from "../schemas/results.js";
 /** Where an agent records a conversation as lines of JSON, and what those rows mean. */
 export interface TranscriptFacts {
   /**
-   * In the config directory. `{id}` stands for the conversation's id, and `*` for any part of a
-   * name. A path that the agent reports comes first, and may make this needless.
+   * In the config directory. `{id}` stands for the conversation's id, `{id:8}` for its first 8
+   * characters, and `*` for any part of a name. A path that the agent reports comes first, and may
+   * make this needless.
    */
   path?: string;
   /**

@@ -4,6 +4,9 @@ import { join } from "node:path";
 /** Gives the newest file that fits a pattern with `*` and `{id}` in it. */
 export type FindFile = (pattern: string, id: string) => Promise<string | undefined>;
 
+/** `{id}`, or `{id:8}` for its first 8 characters. */
+const ID = /\{id(?::(\d+))?\}/;
+
 interface Entry {
   folder: string;
   name: string;
@@ -18,7 +21,7 @@ export function fileFinder(directory: string): FindFile {
 
   return async (pattern, id) => {
     const steps = pattern.split("/");
-    const at = steps.findIndex((step) => step.includes("{id}"));
+    const at = steps.findIndex((step) => ID.test(step));
     const above = steps.slice(0, at);
     const key = above.join("/");
     const listing =
@@ -52,7 +55,9 @@ function byEnding(entries: readonly Entry[]): EndingIn {
 
 /** The text between the stars of one step of a pattern. */
 function piecesOf(step: string, id: string): string[] {
-  return step.split("*").map((piece) => piece.replace("{id}", () => id));
+  return step
+    .split("*")
+    .map((piece) => piece.replace(ID, (_, length) => id.slice(0, length && Number(length))));
 }
 
 async function descend(from: string[], steps: readonly string[], id: string): Promise<string[]> {

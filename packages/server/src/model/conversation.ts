@@ -4,6 +4,8 @@ import type { Conversation, TrackedState } from "./tracked-state.js";
 const MAX_ID_BYTES = 512;
 const MAX_PATH_BYTES = 4096;
 const REMEMBERED_CONVERSATIONS = 16;
+/** A transcript's name may hold only this much of an id. */
+const SHORT_ID_LENGTH = 8;
 const CONTROL_CHARACTER = /\p{Cc}/u;
 
 type Reference = Pick<Conversation, "id" | "path">;
@@ -75,6 +77,19 @@ export function maySwitchConversation(state: TrackedState, report: ReportEvent):
 
 function transcriptIn({ known, conversationPath: path = "" }: ReportEvent): string | undefined {
   return known?.namesTranscript && isConversationPath(path) ? path : undefined;
+}
+
+/**
+ * An agent may take a new id in mid-conversation, yet go on recording under the old one, which alone
+ * can be resumed. Its transcript is then still named after the stored id, and not after the new one.
+ */
+export function withRecordedId(report: ReportEvent, held: Conversation | undefined): ReportEvent {
+  const name = transcriptIn(report)?.split("/").at(-1) ?? "";
+  const isNamedAfter = (id = ""): boolean =>
+    id.length >= SHORT_ID_LENGTH && name.includes(id.slice(0, SHORT_ID_LENGTH));
+  const renamed =
+    held?.agent === report.agent && isNamedAfter(held.id) && !isNamedAfter(report.conversationId);
+  return renamed ? { ...report, conversationId: held.id } : report;
 }
 
 /** A conversation is fresh until it is named as any other, or has a turn. It never becomes so again. */

@@ -6,6 +6,7 @@ import {
   maySwitchConversation,
   referenceOf,
   remember,
+  withRecordedId,
 } from "./conversation.js";
 import type { ClearEvent, ReportEvent, StateEvent } from "./events.js";
 import { startRun } from "./runs.js";
@@ -94,7 +95,8 @@ function applyCustom(draft: TrackedState, report: ReportEvent): Reason | undefin
   return undefined;
 }
 
-function applyOfficial(draft: TrackedState, report: ReportEvent, now: number): Reason | undefined {
+function applyOfficial(draft: TrackedState, sent: ReportEvent, now: number): Reason | undefined {
+  const report = withRecordedId(sent, draft.conversation);
   const stranger = checkSender(draft, report);
   if (stranger) return stranger;
 

@@ -50,7 +50,8 @@ export async function readTurns(
 
 /** Says why {@link readTurns} gives nothing. */
 export function whyUnreadable(state: TrackedState, from: Knowledge): string {
-  const name = transcriptOf(state, from)?.adapter.displayName;
+  const running = state.run && from.settings.catalog.find(state.run.agent)?.adapter;
+  const name = (running?.screenOnly ? running : transcriptOf(state, from)?.adapter)?.displayName;
   return name
     ? `Nagi cannot read what ${name} says`
     : "the agent has not named its conversation, which takes its integration (see: nagi integration status)";

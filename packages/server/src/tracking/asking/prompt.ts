@@ -9,6 +9,12 @@ import { type AwaitedTurn, turnAfterNow } from "./turn.js";
 const START_MS = 40_000;
 /** How long a draft, a menu or a screen without a prompt box must last to be more than a frame. */
 const OBSTACLE_MS = { draft: 500, menu: 500, absent: 2000, unknown: 0 };
+/** How long the first prompt box must last, where a start-up dialog may yet replace it. */
+const EARLY_BOX_MS = 2500;
+/** How long typed text may take to show. */
+const ECHO_MS = 10_000;
+/** How long it then stands before an Enter that must come apart, and before another. */
+const ENTER_MS = { first: 100, again: 2000 };
 /** While the agent works, only an event can change anything. */
 const BUSY_MS = 1000;
 /** Claude Code drops these and holds the prompt back. At the start, they would also hide a `!`. */
@@ -41,7 +47,7 @@ export async function typePrompt(
 ): Promise<AwaitedTurn | Ending> {
   const { agent } = exchange;
   const began = exchange.now;
-  let seen: { obstacle: Obstacle; since: number } | undefined;
+  let seen: { obstacle: Obstacle | "early"; since: number } | undefined;
   await agent.refresh();
   for (; ; await exchange.pause(isBusy(agent.state.shown.status) ? BUSY_MS : undefined)) {
     const blockage = await exchange.blockage();
@@ -60,10 +66,13 @@ export async function typePrompt(
       continue;
     }
 
-    const result = await tryToType(exchange, prompt);
+    const hasLasted = seen?.obstacle === "early" && exchange.now >= seen.since + EARLY_BOX_MS;
+    const isEarly = turnCount === 0 && !hasLasted && exchange.entry?.adapter.input?.showsBoxEarly;
+    const result = await tryToType(exchange, prompt, isEarly);
     if (typeof result === "object") return result;
     if (result !== seen?.obstacle) seen = result && { obstacle: result, since: exchange.now };
-    if (!seen || exchange.now < seen.since + OBSTACLE_MS[seen.obstacle]) continue;
+    if (!seen || seen.obstacle === "early") continue;
+    if (exchange.now < seen.since + OBSTACLE_MS[seen.obstacle]) continue;
     const isNew = turnCount === 0 || shown.status === "unknown";
     if (seen.obstacle === "absent" && isNew && exchange.now < run.since + START_MS) continue;
     return { outcome: "blocked", reason: REASONS[seen.obstacle](exchange.name) };
@@ -87,10 +96,12 @@ function checkIsNoCommand({ entry, name }: Exchange, prompt: string): void {
 async function tryToType(
   exchange: Exchange,
   prompt: string,
-): Promise<AwaitedTurn | Obstacle | undefined> {
+  isEarly = false,
+): Promise<AwaitedTurn | Obstacle | "early" | undefined> {
   const { agent } = exchange;
   const turn = await turnAfterNow(exchange, prompt);
-  let obstacle: Obstacle | undefined;
+  const enterApart = exchange.entry?.adapter.input?.needsEnterApart;
+  let obstacle: Obstacle | "early" | undefined;
   await agent.typeChosen(async () => {
     const screen = await agent.styledScreen();
     const { run, shown, turnCount } = agent.state;
@@ -104,9 +115,37 @@ async function tryToType(
     if (box === "unknown" || box === "draft") obstacle = box;
     else if (verdict?.modal) obstacle = "menu";
     else if (box === "absent" || shown.status === "unknown") obstacle = "absent";
+    else if (isEarly) obstacle = "early";
     if (obstacle) return undefined;
     exchange.commit();
-    return { text: prompt, keys: ["enter"] };
+    return { text: prompt, keys: enterApart ? [] : ["enter"] };
   });
-  return exchange.sent ? turn : obstacle;
+  if (!exchange.sent) return obstacle;
+  if (enterApart) await pressEnterOnceShown(exchange, turn);
+  return turn;
+}
+
+/**
+ * Sends the text that was just typed, once it has stood in the prompt box for a moment. An Enter that
+ * was still too early is repeated, but not for a command, which Enter may have completed.
+ */
+async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promise<void> {
+  const { agent } = exchange;
+  const end = exchange.now + ECHO_MS;
+  const mayPress = (): boolean => !exchange.left && agent.state.turnCount === turn.turnCount;
+  let enterAt: number | undefined;
+  let gone = false;
+  while (exchange.now < end && mayPress() && !gone) {
+    await exchange.pause();
+    const pressed = await agent.typeChosen(async () => {
+      const screen = await agent.styledScreen();
+      const shows = screen && exchange.entry?.detector.promptBox(screen) === "draft";
+      gone = !shows && (enterAt !== undefined || isBusy(agent.state.shown.status));
+      if (!shows) return undefined;
+      enterAt ??= exchange.now + ENTER_MS.first;
+      return exchange.now >= enterAt && mayPress() ? { keys: ["enter"] } : undefined;
+    });
+    if (pressed && turn.prompt?.startsWith("/")) return;
+    if (pressed) enterAt = exchange.now + ENTER_MS.again;
+  }
 }
