@@ -8,6 +8,7 @@ import type { IntegrationAdapter } from "@nagi/core";
 export type Ledger = Record<string, Record<string, string>>;
 
 const CLI = "@nagi/cli";
+export const CONFIG = ".changeset/config.json";
 
 /** Looks at the result, since much of an adapter's files comes from core. */
 export async function digestInstall(adapter: IntegrationAdapter): Promise<Ledger[string]> {
@@ -27,10 +28,21 @@ export async function digestInstall(adapter: IntegrationAdapter): Promise<Ledger
 /**
  * Says what lacks a changeset. It needs no git history.
  * @param pending The packages that the changesets name.
+ * @param ignored The packages whose versions Changesets leaves alone.
  */
-export function missingChangesets(released: Ledger, now: Ledger, pending: string[]): string[] {
+export function missingChangesets(
+  released: Ledger,
+  now: Ledger,
+  pending: string[],
+  ignored: string[] = [],
+): string[] {
   const missing = Object.entries(now).flatMap(([name, files]) => {
-    const before = released[name] ?? {};
+    const before = released[name];
+    // A new adapter is first released as it is, but a release of core would give it a patch.
+    if (!before) {
+      if (!ignored.includes(name)) return `${name} is new: list it under "ignore" in ${CONFIG}`;
+      return pending.includes(CLI) ? [] : `${name} is new, so ${CLI} must be released`;
+    }
     const changed = Object.keys({ ...before, ...files }).filter(
       (path) => before[path] !== files[path],
     );

@@ -24,9 +24,11 @@ it("keeps every adapter's major through a minor release of core", () => {
 
   const released = (directory) => JSON.parse(repo.read(`${directory}/package.json`)).version;
   expect(released("packages/core")).not.toBe(packages.find((p) => p.name === "@nagi/core").version);
+  const ledger = JSON.parse(readFileSync(join(ROOT, ".changeset/installed-files.json"), "utf8"));
   expect(adapters.length).toBeGreaterThan(0);
   for (const { name, directory, version } of adapters) {
     expect(released(directory).split(".")[0], name).toBe(version.split(".")[0]);
+    if (!(name in ledger)) expect(released(directory), `the new ${name}`).toBe(version);
   }
 });
 
@@ -59,5 +61,17 @@ it("asks for a changeset when an installed file changes, and only then", async (
   ]);
   expect(missingChangesets(released, changed, ["@nagi/adapter-acme"])).toEqual([
     "@nagi/cli bundles @nagi/adapter-acme, so it must be released too",
+  ]);
+});
+
+it("takes a new adapter at its own version, with a release of the CLI", () => {
+  const name = "@nagi/adapter-acme";
+  const now = { [name]: {} };
+  expect(missingChangesets({}, now, ["@nagi/cli"], [name])).toEqual([]);
+  expect(missingChangesets({}, now, [], [name])).toEqual([
+    `${name} is new, so @nagi/cli must be released`,
+  ]);
+  expect(missingChangesets({}, now, ["@nagi/cli"])).toEqual([
+    `${name} is new: list it under "ignore" in .changeset/config.json`,
   ]);
 });
