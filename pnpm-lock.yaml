@@ -67,6 +67,9 @@ importers:
       '@nagi/adapter-codex':
         specifier: workspace:^
         version: link:../../packages/adapter-codex
+      '@nagi/adapter-continue':
+        specifier: workspace:^
+        version: link:../../packages/adapter-continue
       '@nagi/adapter-copilot':
         specifier: workspace:^
         version: link:../../packages/adapter-copilot
@@ -79,6 +82,9 @@ importers:
       '@nagi/adapter-droid':
         specifier: workspace:^
         version: link:../../packages/adapter-droid
+      '@nagi/adapter-gemini':
+        specifier: workspace:^
+        version: link:../../packages/adapter-gemini
       '@nagi/adapter-hermes':
         specifier: workspace:^
         version: link:../../packages/adapter-hermes
@@ -232,6 +238,16 @@ importers:
         specifier: ^8.18.2
         version: 8.18.2
 
+  packages/adapter-continue:
+    dependencies:
+      '@nagi/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@nagi/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+
   packages/adapter-copilot:
     dependencies:
       '@nagi/core':
@@ -263,6 +279,16 @@ importers:
         version: link:../adapter-testkit
 
   packages/adapter-droid:
+    dependencies:
+      '@nagi/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@nagi/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+
+  packages/adapter-gemini:
     dependencies:
       '@nagi/core':
         specifier: workspace:^

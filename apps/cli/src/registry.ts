@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import claude from "@nagi/adapter-claude";
 import codex from "@nagi/adapter-codex";
+import continueCli from "@nagi/adapter-continue";
 import copilot from "@nagi/adapter-copilot";
 import cursor from "@nagi/adapter-cursor";
 import devin from "@nagi/adapter-devin";
 import droid from "@nagi/adapter-droid";
+import gemini from "@nagi/adapter-gemini";
 import hermes from "@nagi/adapter-hermes";
 import kilo from "@nagi/adapter-kilo";
 import kimi from "@nagi/adapter-kimi";
@@ -33,6 +35,8 @@ export const builtInAdapters: readonly IntegrationAdapter[] = [
   qodercli,
   cursor,
   mastracode,
+  gemini,
+  continueCli,
 ];
 
 /**

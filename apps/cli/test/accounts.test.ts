@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { builtInAdapters } from "../src/registry.js";
 import { sandbox } from "./harness.js";
 import { withClaude } from "./with-claude.js";
 
@@ -23,7 +24,7 @@ it("covers every profile and every directory that was installed into", async () 
     `claude [~/.claude-old]: current (v6) (~/.claude-old/${HOOK})`,
   ]);
   const rows = JSON.parse((await box.run("integration status --json")).stdout);
-  expect(rows).toHaveLength(14);
+  expect(rows).toHaveLength(builtInAdapters.length);
   expect(rows[2].accounts).toMatchObject([
     { profile: "work" },
     { configDir: `${box.home}/.claude-old` },

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { builtInAdapters } from "../src/registry.js";
 import { adapterSource, enlist, writePackage } from "./added-adapters.js";
 import { sandbox } from "./harness.js";
 
@@ -31,7 +32,9 @@ it("names and skips each broken adapter, and keeps the rest", async () => {
   prepare(box, { ...BROKEN, good: ["setInterval(() => {}, 1000)"] });
   const { code, stdout, stderr } = await box.run("integration status --json");
   expect(code).toBe(0);
-  expect(JSON.parse(stdout).slice(14)).toMatchObject([{ id: "good", state: "not-installed" }]);
+  expect(JSON.parse(stdout).slice(builtInAdapters.length)).toMatchObject([
+    { id: "good", state: "not-installed" },
+  ]);
   for (const [id, [, cause]] of Object.entries(BROKEN)) {
     expect(stderr.split("\n").find((line) => line.includes(`adapter ${id} `))).toContain(cause);
   }

@@ -42,7 +42,7 @@ async function expectAccepted(adapter, home) {
   return report;
 }
 
-describe.each(builtInAdapters)("$id", (adapter) => {
+describe.each(builtInAdapters.filter(({ screenOnly }) => !screenOnly))("$id", (adapter) => {
   it("accepts every file of its own as a read-only link, and leaves their modes", async () => {
     const home = scratchHome();
     const files = await planned(adapter, home);

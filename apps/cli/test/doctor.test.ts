@@ -63,6 +63,18 @@ describe("a broken set-up is named, with its fix", () => {
       (h) => h.edit(".copilot/settings.json", "{", '{"disableAllHooks":true,'),
     ],
     [
+      "gemini",
+      "switches",
+      "hooksConfig.enabled",
+      (h) => h.edit(".gemini/settings.json", "{", '{"hooksConfig":{"enabled":false},'),
+    ],
+    [
+      "gemini",
+      "disabled",
+      "hooksConfig.disabled",
+      (h) => h.edit(".gemini/settings.json", "{", '{"hooksConfig":{"disabled":["nagi"]},'),
+    ],
+    [
       "droid",
       "switches",
       "hooksDisabled",

@@ -19,7 +19,9 @@ const VERSIONS = {
   qodercli: 2,
   cursor: 1,
   mastracode: 1,
+  gemini: 1,
 };
+const SCREEN_ONLY = ["continue"];
 const SCRIPT = ".claude/hooks/nagi-agent-state.sh";
 const SETTINGS = ".claude/settings.json";
 
@@ -31,16 +33,17 @@ function home() {
 }
 const lines = (text) => text.trimEnd().split("\n");
 
-it("installs, lists and uninstalls all fourteen", async () => {
+it("installs, lists and uninstalls every integration", async () => {
   const box = home();
   const states = async () =>
     lines((await box.run("integration status")).stdout).map((line) => line.split(" (/")[0]);
+  const rest = SCREEN_ONLY.map((id) => `${id}: nothing to install (screen rules only)`);
   const ids = Object.keys(VERSIONS);
-  expect(await states()).toEqual(ids.map((id) => `${id}: not installed`));
+  expect(await states()).toEqual(ids.map((id) => `${id}: not installed`).concat(rest));
   expect((await box.run(`integration install --create-dir ${ids.join(" ")}`)).code).toBe(0);
-  expect(await states()).toEqual(ids.map((id) => `${id}: current (v${VERSIONS[id]})`));
+  expect(await states()).toEqual(ids.map((id) => `${id}: current (v${VERSIONS[id]})`).concat(rest));
   expect((await box.run("integration uninstall --all")).code).toBe(0);
-  expect(await states()).toEqual(ids.map((id) => `${id}: not installed`));
+  expect(await states()).toEqual(ids.map((id) => `${id}: not installed`).concat(rest));
 });
 
 it("prints a line for each file", async () => {
@@ -83,7 +86,7 @@ it("installs the agents on PATH with --recommended, creating their directories",
   box.program("cursor-agent", "");
   expect((await box.run("integration install --recommended")).code).toBe(0);
   const rows = JSON.parse((await box.run("integration status --json")).stdout);
-  expect(rows.filter(({ state }) => state === "current")).toMatchObject([
+  expect(rows.filter(({ state, screenOnly }) => state === "current" && !screenOnly)).toMatchObject([
     { id: "pi", authority: "lifecycle", found: true, installedVersion: 2 },
     { id: "cursor", authority: "session", found: true, installedVersion: 1 },
   ]);

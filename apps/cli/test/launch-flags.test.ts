@@ -34,6 +34,7 @@ describe.each([
     ['claude --verbose "fix it"', "--verbose"],
     ["codex resume --last", ""],
     ["pi -c", ""],
+    ["gemini -r latest -w orders -m flash", "-m flash"],
     ["claude -w NAME --permission-mode plan", "--permission-mode plan"],
     ['claude --dangerously-skip-permissions "fix the bug"', "--dangerously-skip-permissions"],
     ["claude -- --dangerously-skip-permissions", ""],
@@ -62,6 +63,8 @@ describe.each([
     "cursor-agent --force --sandbox enabled --mode ask",
     "devin --permission-mode auto --sandbox",
     "droid --auto high --use-spec --settings s.json",
+    "gemini -y -s -e none --allowed-tools read_file,glob --policy a --include-directories b",
+    "gemini --approval-mode plan -m flash",
     "hermes --yolo -t web",
     "kilo --auto --agent plan",
     "kimi --plan --skills-dir a",
@@ -224,28 +227,31 @@ function partsIn(flags, parts) {
   return undefined;
 }
 
-describe.each(builtInAdapters)("any command line of $id", ({ restore }) => {
-  it.each([false, true])("gains no flag, and loses no restriction (ps text: %s)", (split) => {
-    const check = (parts) => {
-      const kept = keep(
-        restore,
-        parts.flatMap((part) => part.words),
-        split,
-      );
-      expect(JSON.stringify(kept)).not.toContain("s3cret");
-      const repeated = partsIn(kept.flags, parts);
-      expect(repeated, `added a flag: ${kept.flags}`).toBeDefined();
-      if (kept.lost.length > 0) return;
+describe.each(builtInAdapters.filter(({ restore }) => restore.flags))(
+  "any command line of $id",
+  ({ restore }) => {
+    it.each([false, true])("gains no flag, and loses no restriction (ps text: %s)", (split) => {
+      const check = (parts) => {
+        const kept = keep(
+          restore,
+          parts.flatMap((part) => part.words),
+          split,
+        );
+        expect(JSON.stringify(kept)).not.toContain("s3cret");
+        const repeated = partsIn(kept.flags, parts);
+        expect(repeated, `added a flag: ${kept.flags}`).toBeDefined();
+        if (kept.lost.length > 0) return;
 
-      const spelled = (some) => some.map((part) => part.words.join("\0"));
-      const having = (some, ...effects) => some.filter(({ effect }) => effects.includes(effect));
-      expect(spelled(repeated)).toEqual(
-        expect.arrayContaining(spelled(having(parts, "restricts", "either"))),
-      );
-      if (having(parts, "unknown").length > 0)
-        expect(having(repeated, "widens", "either")).toEqual([]);
-    };
-    const numRuns = inject("quick") ? 100 : 300;
-    fc.assert(fc.property(commandLines(restore), check), { seed: 11, numRuns });
-  });
-});
+        const spelled = (some) => some.map((part) => part.words.join("\0"));
+        const having = (some, ...effects) => some.filter(({ effect }) => effects.includes(effect));
+        expect(spelled(repeated)).toEqual(
+          expect.arrayContaining(spelled(having(parts, "restricts", "either"))),
+        );
+        if (having(parts, "unknown").length > 0)
+          expect(having(repeated, "widens", "either")).toEqual([]);
+      };
+      const numRuns = inject("quick") ? 100 : 300;
+      fc.assert(fc.property(commandLines(restore), check), { seed: 11, numRuns });
+    });
+  },
+);

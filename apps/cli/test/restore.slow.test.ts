@@ -20,6 +20,7 @@ const AGENTS = {
   qodercli: ["QODER_CONFIG_DIR", "--model m", "qodercli --resume {}"],
   cursor: ["CURSOR_CONFIG_DIR", "--model m", "cursor-agent --resume {}"],
   mastracode: ["", "", "mastracode --thread {}"],
+  gemini: ["GEMINI_CLI_HOME", "--approval-mode plan", "gemini --resume {}"],
 };
 type Id = keyof typeof AGENTS;
 
@@ -108,12 +109,14 @@ async function expectShell(box: Sandbox, paneId: string) {
   await expect.poll(() => box.text(paneId)).toContain("shell-42");
 }
 
-it("covers every built-in agent", () => {
-  expect(Object.keys(AGENTS)).toEqual(builtInAdapters.map(({ id }) => id));
+it("covers every built-in agent that can be resumed", () => {
+  expect(Object.keys(AGENTS)).toEqual(
+    builtInAdapters.filter(({ screenOnly }) => !screenOnly).map(({ id }) => id),
+  );
 });
 
 describe.each(ENGINES)("restore on the %s engine", (engine) => {
-  it("brings all 14 conversations back after a stop and after kill -9, each once", async () => {
+  it("brings all conversations back after a stop and after kill -9, each once", async () => {
     const box = sandbox({ engine });
     await box.start();
     const agents = [];

@@ -86,10 +86,10 @@ it("starts a shell in a directory that it completes, and says when there is none
   box.write("projects/file", "");
   const me = user(box);
   await me.sees("No agents yet");
-  await me.press(`c${KEYS.down.repeat(14)}/nowhere\r`, "~/nowhere is not a directory");
+  await me.press(`c${KEYS.down.repeat(30)}/nowhere\r`, "~/nowhere is not a directory");
   await me.press("\x17proj\t", "~/projects/");
   await me.press("\r", /projects › shell/);
-  await me.press(`${PREFIX}ac${KEYS.down.repeat(14)}\x14`, "with projects");
+  await me.press(`${PREFIX}ac${KEYS.down.repeat(30)}\x14`, "with projects");
   await me.press("\r", "d detach");
   await becomes(box, "w1:p2", { cwd: join(box.home, "projects") });
 });

@@ -30,7 +30,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     } else {
       await me.press("n", /No agents yet[\s\S]*c +Start an agent or a shell/);
       await me.press("c", "Start an agent\n");
-      await me.press(`${KEYS.down.repeat(14)}\r`, "a dashboard");
+      await me.press(`${KEYS.down.repeat(30)}\r`, "a dashboard");
       me.type(`${PREFIX}a`);
     }
     await me.sees(/▌ .* shell/);

@@ -42,6 +42,8 @@ export type ConversationRecords = {
   | {
       /** Matches the paths in it that hold a conversation. Its first group is the id. */
       transcripts: RegExp;
+      /** Where the path lacks the id: its first group in the file's text is the id. */
+      id?: RegExp;
     }
   | {
       /** An SQLite file in it. */
@@ -66,6 +68,8 @@ export interface Controls {
     confirmDenial?: Dialog;
     /** Text in the prompt box keeps the keyboard from it, until that is cleared. */
     waitsForDraft?: boolean;
+    /** It empties the prompt box. */
+    dropsDraft?: boolean;
     /** Whether the model is asked again after a denial. */
     afterDenial: "turn-ends" | "turn-goes-on";
   };

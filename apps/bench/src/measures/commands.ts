@@ -6,7 +6,6 @@ import { Server } from "../server.js";
 import { StandIns } from "../stand-in.js";
 
 const PANES = 20;
-const AGENTS = 14;
 
 function compare(name: string, ours: number[], node: number[], limit: number): Figure {
   const baseline = { name: "`node -e 0`", value: median(node) };
@@ -46,17 +45,22 @@ export async function status({ count }: Settings): Promise<Figure[]> {
   const home = new Home();
   // With an agent to ask for its version, Kimi gets the hooks that a user would have.
   new StandIns(home);
-  const agents: { id: string }[] = JSON.parse(home.nagi("integration", "status", "--json").stdout);
+  const rows: { id: string; screenOnly?: boolean }[] = JSON.parse(
+    home.nagi("integration", "status", "--json").stdout,
+  );
+  const agents = rows.filter(({ screenOnly }) => !screenOnly);
   home.nagi("integration", "install", "--create-dir", ...agents.map(({ id }) => id));
 
   function ours(): number {
     const { ms, stdout } = home.nagi("integration", "status");
-    assert.equal(stdout.match(/^\w+: current/gm)?.length, AGENTS, stdout);
+    assert.equal(stdout.match(/^\w+: current/gm)?.length, agents.length, stdout);
     return ms;
   }
   const times = await interleave(
     { rounds: count(40), warmUp: 2 },
     { ours, node: () => home.node("-e", "0").ms },
   );
-  return [compare("`integration status`, 14 installed", times.ours, times.node, 3.5)];
+  return [
+    compare(`\`integration status\`, ${agents.length} installed`, times.ours, times.node, 3.5),
+  ];
 }

@@ -1,8 +1,10 @@
 import type { Driver } from "../driver.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex.js";
+import { continueCli } from "./continue.js";
 import { copilot } from "./copilot.js";
 import { droid } from "./droid.js";
+import { gemini } from "./gemini.js";
 import { kilo } from "./kilo.js";
 import { kimi } from "./kimi.js";
 import { mastracode } from "./mastracode.js";
@@ -22,6 +24,8 @@ export const drivers: readonly Driver[] = [
   kilo,
   mastracode,
   droid,
+  gemini,
+  continueCli,
   qwen,
 ];
 

@@ -11,7 +11,7 @@ export interface Dialect<Request> {
   call(send: Send, call: ToolCall): void;
 }
 
-/** All three APIs give content as a string or as a list of parts. */
+/** Anthropic's and OpenAI's APIs give content as a string or as a list of parts. */
 export type Content = string | null | undefined | { text?: string }[];
 
 export function textOf(content: Content): string {

@@ -6,6 +6,7 @@ import { json } from "node:stream/consumers";
 import { anthropicMessages } from "./anthropic.js";
 import { openAiChat } from "./chat.js";
 import type { Dialect, Send } from "./dialect.js";
+import { geminiContent } from "./gemini.js";
 import { openAiResponses } from "./responses.js";
 import {
   type Cue,
@@ -20,6 +21,7 @@ const DIALECTS: Record<string, Dialect<unknown>> = {
   "/v1/messages": anthropicMessages,
   "/v1/responses": openAiResponses,
   "/v1/chat/completions": openAiChat,
+  "/v1beta/models/*:streamGenerateContent": geminiContent,
 };
 
 /** A model provider on loopback that follows the cues in its prompts. */
@@ -74,7 +76,7 @@ export class MockModel {
       response.end();
       return;
     }
-    const dialect = DIALECTS[path];
+    const dialect = DIALECTS[path.replace(/(?<=\/models\/)[^:]+/, "*")];
     if (!dialect) {
       this.#log({ path, status: 404 });
       response.writeHead(404).end();
@@ -95,7 +97,7 @@ export class MockModel {
       response.end(
         JSON.stringify({
           type: "error",
-          error: { type, message: move.cue.words ?? PROVIDER_ERROR },
+          error: { type, code: move.status, message: move.cue.words ?? PROVIDER_ERROR },
         }),
       );
       return;

@@ -155,7 +155,10 @@ async function deny(asker: Asker): Promise<void> {
   const cue = asker.cue("tool");
   await asker.expectQuestion(await asker.ask(cue));
   const ended = await asker.answer("--deny", "--wait");
-  if (pane.controls.approval.afterDenial === "turn-goes-on") asker.expectAnswer(ended, cue);
+  // A screen alone does not tell how a turn ended.
+  const seemsAnswered =
+    pane.controls.approval.afterDenial === "turn-goes-on" || pane.driver.screenOnly;
+  if (seemsAnswered) asker.expectAnswer(ended, cue);
   else expectExit(ended, EXIT.failed);
   assert(!existsSync(join(pane.directory, fileMadeBy(cue))), "The denied command ran");
   const next = asker.cue("reply");

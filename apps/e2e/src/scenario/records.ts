@@ -32,8 +32,10 @@ export async function conversationsWith(
   );
   for (const entry of entries.filter((candidate) => candidate.isFile())) {
     const path = join(entry.parentPath, entry.name);
-    const id = records.transcripts.exec(relative(directory, path))?.[1];
-    if (id && (await readFile(path, "utf8")).includes(text)) ids.add(id);
+    const named = records.transcripts.exec(relative(directory, path));
+    const content = named ? await readFile(path, "utf8") : "";
+    const id = (records.id?.exec(content) ?? named)?.[1];
+    if (id && content.includes(text)) ids.add(id);
   }
   return [...ids];
 }

@@ -24,7 +24,7 @@ export async function clearDraft(pane: AgentPane): Promise<void> {
 /** An approval opens while the user is typing the next prompt. */
 export async function dialogOverTypedText(stage: Stage, pane: AgentPane): Promise<void> {
   const cue = stage.cue("late");
-  const { shows, approve, waitsForDraft } = pane.controls.approval;
+  const { shows, approve, waitsForDraft, dropsDraft } = pane.controls.approval;
   await pane.prompt(cue);
   await expectHeld(stage, pane, cue);
   await stage.nagi.run("pane", "send-text", pane.id, DRAFT);
@@ -39,7 +39,7 @@ export async function dialogOverTypedText(stage: Stage, pane: AgentPane): Promis
   await pane.answer({ shows, keys: approve });
   await pane.waitForText(answerTo(cue));
   await expectEnded(stage, pane, /(working )?done /);
-  if (!waitsForDraft) await clearDraft(pane);
+  if (!waitsForDraft && !dropsDraft) await clearDraft(pane);
 }
 
 /** `pane run` must neither answer an approval nor leave its text behind. */

@@ -1,0 +1,4 @@
+import { describeAdapter } from "@nagi/adapter-testkit";
+import adapter from "../src/index.js";
+
+describeAdapter(adapter);
