@@ -64,6 +64,9 @@ importers:
       '@nagi/adapter-claude':
         specifier: workspace:^
         version: link:../../packages/adapter-claude
+      '@nagi/adapter-cline':
+        specifier: workspace:^
+        version: link:../../packages/adapter-cline
       '@nagi/adapter-codex':
         specifier: workspace:^
         version: link:../../packages/adapter-codex
@@ -85,6 +88,9 @@ importers:
       '@nagi/adapter-gemini':
         specifier: workspace:^
         version: link:../../packages/adapter-gemini
+      '@nagi/adapter-grok':
+        specifier: workspace:^
+        version: link:../../packages/adapter-grok
       '@nagi/adapter-hermes':
         specifier: workspace:^
         version: link:../../packages/adapter-hermes
@@ -222,6 +228,16 @@ importers:
         specifier: workspace:^
         version: link:../adapter-testkit
 
+  packages/adapter-cline:
+    dependencies:
+      '@nagi/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@nagi/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+
   packages/adapter-codex:
     dependencies:
       '@nagi/core':
@@ -289,6 +305,16 @@ importers:
         version: link:../adapter-testkit
 
   packages/adapter-gemini:
+    dependencies:
+      '@nagi/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@nagi/adapter-testkit':
+        specifier: workspace:^
+        version: link:../adapter-testkit
+
+  packages/adapter-grok:
     dependencies:
       '@nagi/core':
         specifier: workspace:^

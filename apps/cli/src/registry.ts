@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import claude from "@nagi/adapter-claude";
+import cline from "@nagi/adapter-cline";
 import codex from "@nagi/adapter-codex";
 import continueCli from "@nagi/adapter-continue";
 import copilot from "@nagi/adapter-copilot";
@@ -7,6 +8,7 @@ import cursor from "@nagi/adapter-cursor";
 import devin from "@nagi/adapter-devin";
 import droid from "@nagi/adapter-droid";
 import gemini from "@nagi/adapter-gemini";
+import grok from "@nagi/adapter-grok";
 import hermes from "@nagi/adapter-hermes";
 import kilo from "@nagi/adapter-kilo";
 import kimi from "@nagi/adapter-kimi";
@@ -36,6 +38,8 @@ export const builtInAdapters: readonly IntegrationAdapter[] = [
   cursor,
   mastracode,
   gemini,
+  grok,
+  cline,
   continueCli,
 ];
 

@@ -20,8 +20,9 @@ const VERSIONS = {
   cursor: 1,
   mastracode: 1,
   gemini: 1,
+  grok: 1,
 };
-const SCREEN_ONLY = ["continue"];
+const SCREEN_ONLY = ["cline", "continue"];
 const SCRIPT = ".claude/hooks/nagi-agent-state.sh";
 const SETTINGS = ".claude/settings.json";
 

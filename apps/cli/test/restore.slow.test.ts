@@ -21,6 +21,7 @@ const AGENTS = {
   cursor: ["CURSOR_CONFIG_DIR", "--model m", "cursor-agent --resume {}"],
   mastracode: ["", "", "mastracode --thread {}"],
   gemini: ["GEMINI_CLI_HOME", "--approval-mode plan", "gemini --resume {}"],
+  grok: ["GROK_HOME", "--permission-mode plan", "grok --resume {}"],
 };
 type Id = keyof typeof AGENTS;
 

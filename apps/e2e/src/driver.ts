@@ -64,6 +64,8 @@ export interface Controls {
     shows: RegExp;
     approve: readonly string[];
     deny: readonly string[];
+    /** The option that approves once. Default: 1. With another, Nagi must refuse to give 1. */
+    option?: string;
     /** A second dialog that denying opens. */
     confirmDenial?: Dialog;
     /** Text in the prompt box keeps the keyboard from it, until that is cleared. */
@@ -92,6 +94,8 @@ export interface Controls {
     /** Its adapter has no rule for it, so `pane run` is not refused there. */
     unguarded?: boolean;
   };
+  /** The keys that empty the prompt box. Default: Ctrl+U. */
+  clearDraft?: readonly string[];
   interrupt: readonly string[];
   /** The command that starts a new conversation. */
   newConversation: string;
@@ -118,6 +122,8 @@ export interface Driver {
   controls: Controls | "headless";
   /** The JSON file, from the home directory, with the `pid` of a daemon that runs its turns. */
   daemonFile?: string;
+  /** The command that ends a daemon which outlives the agent. It is run after every job. */
+  stopDaemon?: readonly [string, ...string[]];
   /** Without its screen, nothing tells Nagi its state. */
   needsScreen?: boolean;
   /** Its adapter installs nothing, so Nagi knows no conversation of it and resumes none. */

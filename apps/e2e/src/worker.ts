@@ -1,6 +1,6 @@
 // Runs one job, inside the isolation that `e2e.ts` has set up.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -78,5 +78,8 @@ if (task.kind === "command") {
 } else {
   const results = await runTest(task, new Stage(sandbox, task.engine, adapterTarballs));
   await writeFile(join(root, RESULTS_FILE), JSON.stringify(results));
+}
+for (const { stopDaemon } of [first, ...others]) {
+  if (stopDaemon) spawnSync(stopDaemon[0], stopDaemon.slice(1), { env: sandbox.env });
 }
 process.exit();

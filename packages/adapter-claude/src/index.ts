@@ -18,7 +18,7 @@ const script = hookScript({
       [{ env: "CLAUDE_CODE_SESSION_ATTENDED", is: ["0"] }],
       [{ env: "CLAUDE_CODE_ENTRYPOINT", is: ["sdk-cli", "sdk-ts", "sdk-py"] }],
       [{ env: "CLAUDE_JOB_DIR", present: true }],
-      // Cursor, Grok, Devin and Copilot also run hooks from Claude's settings. A variable alone
+      // Several other agents also run hooks from Claude's settings. A variable alone
       // proves nothing, as the real Claude Code may run in their terminals.
       [{ field: "cursor_version", present: true }],
       [

@@ -63,22 +63,3 @@ describe.each(WAYS)("through the %s", (way) => {
     expect(summarise(reports)).toEqual([`session ${capture[0].session_id}`]);
   });
 });
-
-// From Grok 1.0.41.
-const grokStart = {
-  hookEventName: "session_start",
-  sessionId: "01a2b711-500a-7e22-8fe2-9798ff910c63",
-  cwd: "/home/me/project",
-  workspaceRoot: "/home/me/project",
-  timestamp: "2026-12-27T10:34:55.219872245+00:00",
-  permissionMode: "default",
-  source: "new",
-  hook_event_name: "SessionStart",
-  session_id: "01a2b711-500a-7e22-8fe2-9798ff910c63",
-  permission_mode: "default",
-};
-
-it.each(WAYS)("is silent when Grok runs the hook, by the %s", async (way) => {
-  const hook = await installHook(claude, { way });
-  expect(await hook.fire(grokStart, { GROK_HOOK_EVENT: "session_start" })).toEqual([]);
-});

@@ -10,7 +10,7 @@ const script = hookScript({
     sessionId: ["session_id", "sessionId", "conversation_id", "conversationId"],
     foreign: [
       [{ field: "is_background_agent", is: [true] }],
-      // Grok also runs the hooks in Cursor's file.
+      // Another agent, which also runs the hooks in Cursor's file.
       [
         { field: "hookEventName", present: true },
         { field: "workspaceRoot", present: true },

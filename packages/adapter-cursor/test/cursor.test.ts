@@ -33,7 +33,7 @@ it.each(WAYS)("reports the session, but not a background agent's, by the %s", as
   expect(await hook.fire({ ...start, is_background_agent: true })).toEqual([]);
 });
 
-it.each(WAYS)("follows a chat that /clear opened, and none of Grok's, by the %s", async (way) => {
+it.each(WAYS)("follows a chat that /clear opened, and no other agent's, by the %s", async (way) => {
   const hook = await installHook(cursor, { way });
   const stop = { hook_event_name: "stop", conversation_id: "conversation-2", status: "completed" };
   expect(summarise(await hook.fire(stop))).toEqual(["session conversation-2"]);

@@ -1,10 +1,12 @@
 import type { Driver } from "../driver.js";
 import { claude } from "./claude.js";
+import { cline } from "./cline.js";
 import { codex } from "./codex.js";
 import { continueCli } from "./continue.js";
 import { copilot } from "./copilot.js";
 import { droid } from "./droid.js";
 import { gemini } from "./gemini.js";
+import { grok } from "./grok.js";
 import { kilo } from "./kilo.js";
 import { kimi } from "./kimi.js";
 import { mastracode } from "./mastracode.js";
@@ -25,6 +27,8 @@ export const drivers: readonly Driver[] = [
   mastracode,
   droid,
   gemini,
+  grok,
+  cline,
   continueCli,
   qwen,
 ];

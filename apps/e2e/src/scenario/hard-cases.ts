@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Driver } from "../driver.js";
 import { claude } from "../drivers/claude.js";
 import { codex } from "../drivers/codex.js";
+import { grok } from "../drivers/grok.js";
 import { kimi } from "../drivers/kimi.js";
 import { omp } from "../drivers/omp.js";
 import { pi } from "../drivers/pi.js";
@@ -157,12 +158,28 @@ export const hardCases: readonly HardCase[] = [
       await expectKeptApart(stage, panes);
     },
   },
+  {
+    id: "grok-beside-claude",
+    title: "Grok Build, which runs Claude Code's hooks too, with both integrations",
+    drivers: [grok, claude],
+    async run(stage): Promise<void> {
+      await stage.install(claude);
+      await expectKeptApart(stage, [await start(stage, grok)]);
+      const { agents } = await stage.nagi.client.request("agent.list", {});
+      assert.deepEqual(
+        agents.map(({ agent }) => agent),
+        [grok.id],
+      );
+    },
+  },
   nestedRun(claude, "claude -p"),
   nestedRun(codex, "codex exec"),
   nestedRun(pi, "pi -p"),
   nestedRun(kimi, "kimi -p"),
+  nestedRun(grok, "grok -p"),
   neverPrompted(claude, /No conversation found/),
   neverPrompted(pi),
+  neverPrompted(grok),
   ...launchCases,
   ...historyCases,
   worktreeCase,

@@ -135,17 +135,20 @@ async function askInMenu(asker: Asker): Promise<void> {
 
 /** The id of one approval must not answer the next, and no prompt may be typed at either. */
 async function approve(asker: Asker): Promise<void> {
+  const { option = "1" } = asker.pane.controls.approval;
   let staleId = "q0";
   for (const cue of [asker.cue("tool"), asker.cue("tool")]) {
     const made = (): boolean => existsSync(join(asker.pane.directory, fileMadeBy(cue)));
     const { id, text } = await asker.expectQuestion(await asker.ask(cue));
     assert(text.includes(`touch ${fileMadeBy(cue)}`), text);
-    expectExit(await asker.answer("1", "--question", staleId), EXIT.refused, /asks something else/);
+    const stale = await asker.answer(option, "--question", staleId);
+    expectExit(stale, EXIT.refused, /asks something else/);
+    if (option !== "1") expectExit(await asker.answer("1"), EXIT.person, /Open the pane/);
     expectExit(await asker.ask(asker.cue("reply")), EXIT.person, /nothing was typed/);
     assert(!made(), "The command ran unapproved");
-    asker.expectAnswer(await asker.answer("1", "--question", id, "--wait"), cue);
+    asker.expectAnswer(await asker.answer(option, "--question", id, "--wait"), cue);
     assert(made(), "The approved command did not run");
-    expectExit(await asker.answer("1", "--question", id), EXIT.refused, /asks nothing/);
+    expectExit(await asker.answer(option, "--question", id), EXIT.refused, /asks nothing/);
     staleId = id;
   }
 }

@@ -106,7 +106,8 @@ async function askAndAnswer(stage: Stage, pane: AgentPane): Promise<void> {
   asker.expectAnswer(await asker.ask(reply), reply);
   const { id, text } = await asker.expectQuestion(await asker.ask(tool));
   assert(text.includes(fileMadeBy(tool)), text);
-  asker.expectAnswer(await asker.answer("1", "--question", id, "--wait"), tool);
+  const { option = "1" } = pane.controls.approval;
+  asker.expectAnswer(await asker.answer(option, "--question", id, "--wait"), tool);
 }
 
 async function askInVain(stage: Stage, pane: AgentPane): Promise<void> {

@@ -17,7 +17,7 @@ async function expectRefused({ nagi }: Stage, pane: AgentPane): Promise<void> {
 
 export async function clearDraft(pane: AgentPane): Promise<void> {
   await pane.waitForText(DRAFT);
-  await pane.press(["ctrl+u"]);
+  await pane.press(pane.controls.clearDraft ?? ["ctrl+u"]);
   await until("the draft to go", async () => !(await pane.screen()).includes(DRAFT));
 }
 

@@ -15,7 +15,7 @@ export interface InputFacts {
   ignoresEarlyEnter?: boolean;
   /** As it starts, it shows its prompt box before a dialog replaces it, so a first prompt waits. */
   showsBoxEarly?: boolean;
-  /** It takes an Enter that comes with the text for a line break, so Enter follows once that shows. */
+  /** An Enter that comes with the text may go astray, so it follows once the box shows the text. */
   needsEnterApart?: boolean;
 }
 

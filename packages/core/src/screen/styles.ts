@@ -41,10 +41,14 @@ export function stylesOf(text: string, rows: readonly StyledRow[]): Style[] | un
   return row?.styles.slice(start, start + text.length);
 }
 
+/** Bright black, and the middling greys of the colour cube. */
+const PALETTE_GREYS = [8, 59, 102, 145];
+
 /** Dim, or in a colour that is too weak for ordinary text on a dark or a light background. */
 export function isFaint({ dim, foreground = [] }: Style): boolean {
   const [index = 0] = foreground;
-  if (foreground.length === 1) return Boolean(dim) || index === 8 || (index >= 239 && index <= 249);
+  const isGrey = PALETTE_GREYS.includes(index) || (index >= 239 && index <= 249);
+  if (foreground.length === 1) return Boolean(dim) || isGrey;
   const isMiddling = (channel: number): boolean => channel >= 70 && channel <= 185;
   return Boolean(dim) || (foreground.length === 3 && foreground.every(isMiddling));
 }

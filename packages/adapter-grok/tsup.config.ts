@@ -1,0 +1,3 @@
+import { library } from "../../tooling/library.js";
+
+export default library();
