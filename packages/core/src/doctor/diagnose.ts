@@ -11,10 +11,10 @@ import { checkDelivery } from "./delivery.js";
 
 const installCommand = ({ id }: Integration): string => `\`nagi integration install ${id}\``;
 
-type Agent = Pick<Integration, "displayName" | "process" | "agentVersion">;
+type Agent = Pick<Integration, "displayName" | "process" | "agentVersion"> & { screenOnly?: true };
 
 function checkExecutable(
-  { displayName, process, agentVersion }: Agent,
+  { displayName, process, agentVersion, screenOnly }: Agent,
   executable: string | undefined,
   version: string | undefined,
 ): Finding {
@@ -23,7 +23,7 @@ function checkExecutable(
     return {
       check,
       level: "error",
-      message: `${process.executables[0]} is not on PATH, so its panes cannot be resumed.`,
+      message: `${process.executables[0]} is not on PATH${screenOnly ? "" : ", so its panes cannot be resumed"}.`,
       fix: `Install ${displayName}, or add its folder to PATH.`,
     };
   }
