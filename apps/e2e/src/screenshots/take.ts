@@ -117,7 +117,7 @@ user.pty.write("1");
 await reaches("orders", "done");
 await sleep(READING_MS);
 
-film.caption = "Stop everything, as a reboot would";
+film.caption = "Stop Nagi, and its agents with it";
 await press("q", /detach/);
 await press(`${PREFIX}d`, /Detached/);
 await press("clear\r", /^\$\s*$/);
