@@ -106,7 +106,7 @@ function addLayoutCommands(pane: Command): void {
       }),
   );
 
-  serverCommand(pane, "close <target>", "end a pane and forget its conversation").action(
+  serverCommand(pane, "close <target>", "end a pane; its conversation stays in the history").action(
     async (target: string, _options: unknown, command: Command) =>
       send(command, "pane.close", { pane_id: await paneIdOf(command, target) }),
   );
