@@ -17,7 +17,10 @@ const approval: DialogFacts = {
     region: { from: "^│ {2}⎿" },
     any: [{ regex: "\\.(?:[ │\\n]*\\.){2}(?: \\(\\d| *│)" }, { contains: "⎿ Will call" }],
   },
-  keys: { pick: "arrows", deny: ["esc"] },
+  keys: {
+    pick: { Continue: "tab", "No, and tell Continue what to do differently": "esc" },
+    deny: ["esc"],
+  },
 };
 
 const question: DialogFacts = {

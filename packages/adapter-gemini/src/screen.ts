@@ -67,7 +67,7 @@ export const screen: readonly ScreenRule[] = [
     state: "working",
     visible: true,
     region: status,
-    line: "^ ?(?:[⠀-⣿] |! Shell awaiting input|responding .*\\(esc to cancel)",
+    line: "^ ?(?:[⠀-⣿] (?!Resuming session|Initializing)|! Shell awaiting input|responding .*\\(esc to cancel)",
   },
   {
     // A long status pushes the hint at its right to the first column, where it hides the spinner.

@@ -10,7 +10,6 @@ async function blockedAgent(screen = dialog("rm x"), overrides = {}) {
 
 it.each([
   [{ key: "1" }, ["enter"]],
-  [{ key: "3" }, ["down", "down", "enter"]],
   [{ deny: true }, ["esc"]],
 ])("presses the agent's own keys for %j", async (params, keys) => {
   const played = await blockedAgent();
@@ -84,6 +83,21 @@ it("tells two commands apart that differ by a space", async () => {
   const { id } = played.facts().question;
   await played.show(dialog("rm -r / tmp/x"));
   expect(played.facts().question.id).not.toBe(id);
+});
+
+it("presses Enter only once the highlight has reached the option", async () => {
+  const played = await blockedAgent();
+  await played.answer({ key: "3" }, 1000);
+  expect(played.typed).toEqual(["down", "down"]);
+  await played.show(dialog("rm x").replace("> 1", "  1").replace("  3", "> 3"));
+  expect(played.typed).toEqual(["down", "down", "enter"]);
+});
+
+it("picks nothing if the highlight does not follow", async () => {
+  const played = await blockedAgent();
+  const call = await played.answer({ key: "3" }, 4000);
+  expect(call.error.code).toBe("agent_answer_unavailable");
+  expect(played.typed).toEqual(["down", "down"]);
 });
 
 it("looks at the screen anew before each key", async () => {

@@ -130,6 +130,15 @@ it.each([
   expect(played.typed).toEqual(typed);
 });
 
+it("repeats an Enter that was sent apart and lost, also after the box was hidden", async () => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  await played.ask("one");
+  await played.show(`${AT_REST} one`, 1000);
+  await played.show("loading", 500);
+  await played.show(`${AT_REST} one`, 1500);
+  expect(played.typed).toEqual(["one", "enter", "enter"]);
+});
+
 it.each([
   ["a draft", `${AT_REST} half a thought`, /draft/],
   ["a menu", `pick a model\n${AT_REST}`, /menu/],

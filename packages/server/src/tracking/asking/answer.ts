@@ -11,6 +11,8 @@ import { DIALOG_MS, type Exchange, REDRAW_MS } from "./exchange.js";
 const CLOSE_MS = 3000;
 /** Keys that come in one read could be taken for a paste. */
 const KEY_GAP_MS = 40;
+/** How long the highlight may take to follow the arrow keys. */
+const MOVE_MS = 3000;
 
 type Choice = Pick<ParsedParams<"agent.answer">, "key" | "question_id">;
 
@@ -30,10 +32,21 @@ export async function answerDialog(
   const id = question_id ?? questionOf(agent.state)?.id;
   const { dialog, statusSince } = agent.state;
   let keys: string[] | undefined;
+  let lastKeyAt = exchange.now;
   do {
     if (keys) await sleep(agent.clock, KEY_GAP_MS);
     await agent.typeChosen(async () => {
       const question = await checkQuestion(exchange, id);
+      // A busy agent may read Enter before it has moved its highlight, and pick another option.
+      const left = question?.options.find((option) => option.key === key)?.keys?.length;
+      if (keys?.length === 1 && key !== undefined && left !== 1) {
+        if (exchange.now < lastKeyAt + MOVE_MS) return undefined;
+        throw new ApiError(
+          "agent_answer_unavailable",
+          `${exchange.name} did not highlight that option, so nothing was picked. Open the pane: nagi attach ${agent.id}`,
+        );
+      }
+      lastKeyAt = exchange.now;
       keys ??= [...keysFor(exchange, question, key)];
       exchange.commit();
       return { keys: keys.splice(0, 1) };

@@ -66,6 +66,9 @@ export async function typePrompt(
       continue;
     }
 
+    // A prompt that comes before a resumed conversation is loaded would not be part of it.
+    const isLoading = run.resumed && !agent.state.confirmed && exchange.now < run.since + START_MS;
+    if (isLoading && seen?.obstacle === "early") seen = undefined;
     const hasLasted = seen?.obstacle === "early" && exchange.now >= seen.since + EARLY_BOX_MS;
     const isEarly = turnCount === 0 && !hasLasted && exchange.entry?.adapter.input?.showsBoxEarly;
     const result = await tryToType(exchange, prompt, isEarly);
@@ -139,9 +142,10 @@ async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promi
     await exchange.pause();
     const pressed = await agent.typeChosen(async () => {
       const screen = await agent.styledScreen();
-      const shows = screen && exchange.entry?.detector.promptBox(screen) === "draft";
-      gone = !shows && (enterAt !== undefined || isBusy(agent.state.shown.status));
-      if (!shows) return undefined;
+      const box = screen && exchange.entry?.detector.promptBox(screen);
+      // An agent that is still starting may hide its box for a moment, and keep the text.
+      gone = (box === "empty" && enterAt !== undefined) || isBusy(agent.state.shown.status);
+      if (box !== "draft" || gone) return undefined;
       enterAt ??= exchange.now + ENTER_MS.first;
       return exchange.now >= enterAt && mayPress() ? { keys: ["enter"] } : undefined;
     });
