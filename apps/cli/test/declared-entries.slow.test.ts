@@ -55,9 +55,10 @@ describe.each(builtInAdapters.filter(({ screenOnly }) => !screenOnly))("$id", (a
 describe.each(builtInAdapters.filter(({ id, events }) => events || id === "hermes"))(
   "$id",
   (adapter) => {
-    it("shows what to declare in each read-only config, and then accepts it", async () => {
+    it("shows what to declare in each read-only config, and then accepts it", async ({ skip }) => {
       const home = scratchHome();
       const configs = (await planned(adapter, home)).filter(({ owned }) => !owned);
+      if (configs.length === 0) skip("It edits no file of the user's");
       for (const { path } of configs) {
         declare(home, path, path.endsWith(".toml") ? 'key = "s3cret"\n' : '{"key": "s3cret"}');
       }

@@ -48,6 +48,8 @@ async function standIn(box: Sandbox, id: Id) {
     JSON.stringify({
       hook_event_name: id === "cursor" ? "sessionStart" : "SessionStart",
       session_id: session,
+      // Only a conversation that it has saved can be resumed.
+      ...(id === "gemini" && { source: "resume" }),
     }),
   );
   box.program(
