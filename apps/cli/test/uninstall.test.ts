@@ -148,5 +148,7 @@ test.each([
   const box = sandbox();
   const command = link(box, "my node/bin/nagi", `my node/lib/node_modules/${name}/${program}`);
   expect(removalCommand(command)).toBe(`npm uninstall -g --prefix '${box.home}/my node' ${name}`);
+  symlinkSync(command, join(box.home, "my-own-link"));
+  expect(removalCommand(join(box.home, "my-own-link"))).toBe(removalCommand(command));
   expect(removalCommand(box.write(`clone/${program}`, ""))).toBeUndefined();
 });
