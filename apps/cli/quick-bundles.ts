@@ -52,7 +52,8 @@ export async function buildQuickBundles(): Promise<QuickBundles> {
       '__load("',
     );
     // The brackets make V8 compile the function at once, where it would read it twice.
-    files[`${name}.cjs`] = `module.exports = (function (module, require, __load) {${body}});\n`;
+    files[`${name}.cjs`] =
+      `module.exports = (function (module, exports, require, __load) {${body}});\n`;
   }
   const define = { QUICK_BUNDLES: JSON.stringify(Object.keys(QUICK)) };
   files["nagi.js"] = await bundle("src/boot/boot.ts", { define });

@@ -93,6 +93,14 @@ it("installs the agents on PATH with --recommended, creating their directories",
   ]);
 });
 
+// The built program loads its YAML parser only when it meets such a file.
+it("gives the status of an agent whose config is YAML", async () => {
+  const box = home();
+  box.write(".hermes/config.yaml", "model: mine\n");
+  expect((await box.run("integration install hermes")).code).toBe(0);
+  expect((await box.run("integration status")).stdout).toMatch(/^hermes: current /m);
+});
+
 it("prints in a dry run a diff that makes what an install makes", async () => {
   const box = home();
   const before = '{\r\n\t"model": "opus"\r\n}';

@@ -34,7 +34,8 @@ const bundles = new Map<string, object>();
 
 function runBundle(name: string): object {
   const module = { exports: bundles.get(name) ?? {} };
-  if (!bundles.has(name)) require(join(__dirname, `${name}.cjs`))(module, requireWhenUsed, load);
+  if (!bundles.has(name))
+    require(join(__dirname, `${name}.cjs`))(module, module.exports, requireWhenUsed, load);
   bundles.set(name, module.exports);
   return module.exports;
 }
