@@ -97,6 +97,8 @@ export interface Controls {
   /** The keys that empty the prompt box. Default: Ctrl+U. */
   clearDraft?: readonly string[];
   interrupt: readonly string[];
+  /** An interrupt puts the turn's prompt back into the box. */
+  returnsPrompt?: boolean;
   /** The command that starts a new conversation. */
   newConversation: string;
 }

@@ -12,6 +12,7 @@ it("keeps every adapter's major through a minor release of core", () => {
     "package.json",
     "pnpm-workspace.yaml",
     ".changeset/config.json",
+    ".changeset/changelog.cjs",
     ...packages.map(({ directory }) => `${directory}/package.json`),
   ];
   const repo = scratchHome({

@@ -56,6 +56,7 @@ export const qwen: Driver = {
     subagent: { approval: { shows: /Do you want to proceed/, keys: ["enter"] }, background: true },
     menu: { command: "/theme", shows: /Select Theme/, unguarded: true },
     interrupt: ["esc"],
+    returnsPrompt: true,
     newConversation: "/clear",
   },
 };

@@ -8,7 +8,7 @@ import { Asker, EXIT, expectExit } from "./asker.js";
 import { expectReady } from "./conversations.js";
 import type { Stage } from "./stage.js";
 import type { Step } from "./steps.js";
-import { expectHeld, pressInterrupt } from "./turns.js";
+import { afterInterrupt, expectHeld, pressInterrupt } from "./turns.js";
 import { clearDraft, DRAFT } from "./typing.js";
 import { until } from "./until.js";
 
@@ -208,7 +208,7 @@ async function interrupt(asker: Asker): Promise<void> {
   await expectHeld(stage, pane, cue);
   await pressInterrupt(stage, pane, cue);
   expectExit(await ended, EXIT.failed, /interrupted/);
-  stage.model.release(cue);
+  await afterInterrupt(stage, pane, cue);
 }
 
 /** The agent dies in the middle of a turn, and its shell must get no prompt. */

@@ -103,7 +103,12 @@ export async function interrupt(stage: Stage, pane: AgentPane): Promise<void> {
   pane.expectHistory(/working /);
   await pressInterrupt(stage, pane, cue);
   await expectEnded(stage, pane);
+  await afterInterrupt(stage, pane, cue);
+}
+
+export async function afterInterrupt(stage: Stage, pane: AgentPane, cue: Cue): Promise<void> {
   stage.model.release(cue);
+  if (pane.controls.returnsPrompt) await pane.press(pane.controls.clearDraft ?? ["ctrl+u"]);
 }
 
 export async function pressInterrupt(stage: Stage, pane: AgentPane, cue: Cue): Promise<void> {
