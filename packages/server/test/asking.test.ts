@@ -130,6 +130,36 @@ it.each([
   expect(played.typed).toEqual(typed);
 });
 
+it("waits for the early box of each new agent in a pane", async () => {
+  const played = await restingAgent({ input: { ...input, showsBoxEarly: true } });
+  await played.begin("by hand");
+  await played.end(answered("0"));
+  played.quit();
+  await played.start(11);
+  await played.show(AT_REST, 500);
+  await played.ask("one");
+  await played.clock.advance(2000);
+  expect(played.typed).toEqual([]);
+  await played.clock.advance(1000);
+  expect(played.typed).toEqual(["one", "enter"]);
+});
+
+it("sends no draft that the user types after a paste was ignored", async () => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  played.agent.dispatch({ type: "viewed", viewed: true });
+  await played.ask("one");
+  await played.clock.advance(2500);
+  await played.show(`${AT_REST} half a thou`, 5000);
+  expect(played.typed).toEqual(["one"]);
+});
+
+it("leaves no draft behind when its caller goes before the Enter", async () => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  (await played.ask("one")).hangUp();
+  await played.show(`${AT_REST} one`, 1000);
+  expect(played.typed).toEqual(["one", "enter"]);
+});
+
 it("repeats an Enter that was sent apart and lost, also after the box was hidden", async () => {
   const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
   await played.ask("one");

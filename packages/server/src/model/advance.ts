@@ -112,6 +112,7 @@ export function advance(before: TrackedState, event: AgentEvent, now: number, wa
       if (draft.screen?.state === "idle") draft.startingUntil = undefined;
       break;
     case "missed-turn":
+      draft.hasWorked = true;
       announce({ ...draft.shown, status: "working" });
       break;
     case "turn":

@@ -29,6 +29,7 @@ export function startRun(draft: TrackedState, run: Run): void {
   draft.screen = undefined;
   draft.quietUntil = undefined;
   draft.startingUntil = Infinity;
+  draft.hasWorked = undefined;
   recordLaunch(draft);
 }
 

@@ -75,6 +75,7 @@ export function updateShown(draft: TrackedState, before: TrackedState, now: numb
     }
   }
   draft.settleAt = settleAt;
+  if (state === "working") draft.hasWorked = true;
   if (status !== shown.status || agent !== shown.agent) draft.shown = { agent, status };
 }
 

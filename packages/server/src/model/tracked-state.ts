@@ -164,6 +164,8 @@ export interface TrackedState {
   sources: ReadonlyMap<string, SourceRecord>;
   /** Until when a released agent's process does not count. */
   quietUntil?: number;
+  /** Whether the present run has been seen working. Until then it may still be starting. */
+  hasWorked?: boolean;
   /** Until when a dialog belongs to the agent's start. Work ends this, and so does a rest. */
   startingUntil?: number;
   /** When a pending change to idle takes effect. */

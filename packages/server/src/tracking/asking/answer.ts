@@ -110,11 +110,11 @@ function keysFor(
 ): readonly string[] {
   const refusal = (why: string): ApiError =>
     new ApiError("agent_answer_unavailable", `${why}. Open the pane: nagi attach ${agent.id}`);
-  const unknown = `Nagi does not know the keys for this answer in ${name}`;
+  const byHand = `This answer must be given in ${name} itself`;
   if (!question) throw refusal(`Nagi cannot read this dialog of ${name}`);
   if (key === undefined) {
     if (question.denyKeys) return question.denyKeys;
-    throw refusal(unknown);
+    throw refusal(byHand);
   }
   const option = question.options.find((each) => each.key === key);
   if (!option && question.options.length > 0) {
@@ -126,5 +126,5 @@ function keysFor(
   }
   if (question.truncated) throw refusal("The screen shows only a part of what would be approved");
   if (option?.keys) return option.keys;
-  throw refusal(unknown);
+  throw refusal(byHand);
 }

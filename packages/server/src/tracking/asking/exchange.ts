@@ -9,7 +9,7 @@ export const DIALOG_MS = 1000;
 /** How long an agent may take to draw or erase a dialog. */
 export const REDRAW_MS = 150;
 /** Some things that are waited for, such as a row in a transcript, cause no event. */
-const POLL_MS = 50;
+export const POLL_MS = 50;
 
 /** What came of a prompt or an answer. */
 export type Ending = Pick<Result<"agent.ask">, "outcome" | "answer" | "question" | "reason">;

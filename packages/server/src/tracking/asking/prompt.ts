@@ -2,7 +2,7 @@ import { ApiError } from "@nagi/protocol";
 import { isBusy } from "../../model/status.js";
 import type { TrackedState } from "../../model/tracked-state.js";
 import { plainLines } from "../../support/plain-text.js";
-import { type Ending, type Exchange, LEFT } from "./exchange.js";
+import { type Ending, type Exchange, LEFT, POLL_MS } from "./exchange.js";
 import { type AwaitedTurn, turnAfterNow } from "./turn.js";
 
 /** How long an agent may take to start, and to draw its prompt box for the first time. */
@@ -11,8 +11,8 @@ const START_MS = 40_000;
 const OBSTACLE_MS = { draft: 500, menu: 500, absent: 2000, unknown: 0 };
 /** How long the first prompt box must last, where a start-up dialog may yet replace it. */
 const EARLY_BOX_MS = 2500;
-/** How long typed text may take to show. */
-const ECHO_MS = 10_000;
+/** How long typed text may take to show. With the user at the pane, later text may be theirs. */
+const ECHO_MS = { alone: 10_000, viewed: 2000 };
 /** How long it then stands before an Enter that must come apart, and before another. */
 const ENTER_MS = { first: 100, again: 2000 };
 /** While the agent works, only an event can change anything. */
@@ -53,7 +53,7 @@ export async function typePrompt(
     const blockage = await exchange.blockage();
     if (blockage) return blockage;
     if (exchange.left) return LEFT;
-    const { run, shown, turnCount } = agent.state;
+    const { run, shown, hasWorked } = agent.state;
     if (!run) {
       if (isStarting(agent.state) && exchange.now < began + START_MS) continue;
       return shown.agent && !exchange.knowledge.settings.catalog.find(shown.agent)
@@ -70,13 +70,13 @@ export async function typePrompt(
     const isLoading = run.resumed && !agent.state.confirmed && exchange.now < run.since + START_MS;
     if (isLoading && seen?.obstacle === "early") seen = undefined;
     const hasLasted = seen?.obstacle === "early" && exchange.now >= seen.since + EARLY_BOX_MS;
-    const isEarly = turnCount === 0 && !hasLasted && exchange.entry?.adapter.input?.showsBoxEarly;
+    const isEarly = !hasWorked && !hasLasted && exchange.entry?.adapter.input?.showsBoxEarly;
     const result = await tryToType(exchange, prompt, isEarly);
     if (typeof result === "object") return result;
     if (result !== seen?.obstacle) seen = result && { obstacle: result, since: exchange.now };
     if (!seen || seen.obstacle === "early") continue;
     if (exchange.now < seen.since + OBSTACLE_MS[seen.obstacle]) continue;
-    const isNew = turnCount === 0 || shown.status === "unknown";
+    const isNew = !hasWorked || shown.status === "unknown";
     if (seen.obstacle === "absent" && isNew && exchange.now < run.since + START_MS) continue;
     return { outcome: "blocked", reason: REASONS[seen.obstacle](exchange.name) };
   }
@@ -107,12 +107,12 @@ async function tryToType(
   let obstacle: Obstacle | "early" | undefined;
   await agent.typeChosen(async () => {
     const screen = await agent.styledScreen();
-    const { run, shown, turnCount } = agent.state;
+    const { run, shown, turnCount, hasWorked } = agent.state;
     const detector = exchange.entry?.detector;
     exchange.signal.throwIfAborted();
     if (exchange.left || run?.suspended || turnCount !== turn.turnCount) return undefined;
     // On a crowded machine, an agent may take minutes to draw its first frame.
-    if (turnCount === 0 && screen?.text.trim() === "") return undefined;
+    if (!hasWorked && screen?.text.trim() === "") return undefined;
     const box = screen && detector ? detector.promptBox(screen) : "unknown";
     const verdict = screen && detector?.classify(screen);
     if (box === "unknown" || box === "draft") obstacle = box;
@@ -134,12 +134,16 @@ async function tryToType(
  */
 async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promise<void> {
   const { agent } = exchange;
-  const end = exchange.now + ECHO_MS;
-  const mayPress = (): boolean => !exchange.left && agent.state.turnCount === turn.turnCount;
+  const typedAt = exchange.now;
+  const mayPress = (): boolean =>
+    !exchange.left &&
+    agent.state.turnCount === turn.turnCount &&
+    exchange.now < typedAt + ECHO_MS[agent.state.viewed ? "viewed" : "alone"];
   let enterAt: number | undefined;
   let gone = false;
-  while (exchange.now < end && mayPress() && !gone) {
-    await exchange.pause();
+  while (mayPress() && !gone) {
+    // It goes on if the caller has left, or the text would stay as a draft.
+    await agent.nextEvent(POLL_MS);
     const pressed = await agent.typeChosen(async () => {
       const screen = await agent.styledScreen();
       const box = screen && exchange.entry?.detector.promptBox(screen);

@@ -42,7 +42,7 @@ export async function awaitBeginning(
   const { agent } = exchange;
   const isCommand = COMMAND.test(awaited.prompt ?? "");
   const end = exchange.now + BEGIN_MS[isCommand ? "command" : "prompt"];
-  const isEarly = awaited.turnCount === 0 && exchange.entry?.adapter.input?.ignoresEarlyEnter;
+  const isEarly = !agent.state.hasWorked && exchange.entry?.adapter.input?.ignoresEarlyEnter;
   let enterAt = isEarly ? exchange.now + ENTER_AGAIN_MS : Infinity;
   let recorded: Turn | undefined;
   for (; exchange.now < end; await exchange.pause()) {
@@ -57,7 +57,9 @@ export async function awaitBeginning(
       return undefined;
     }
     if (exchange.now >= enterAt)
-      enterAt = (await pressEnterAgain(exchange)) ? exchange.now + ENTER_AGAIN_MS : Infinity;
+      enterAt = (await pressEnterAgain(exchange, awaited))
+        ? exchange.now + ENTER_AGAIN_MS
+        : Infinity;
   }
   if (recorded) return undefined;
   const screen = await agent.styledScreen();
@@ -72,13 +74,13 @@ export async function awaitBeginning(
 }
 
 /** Sends a first prompt that is still in the box. A user who is at the pane may have changed it. */
-function pressEnterAgain(exchange: Exchange): Promise<boolean> {
+function pressEnterAgain(exchange: Exchange, awaited: AwaitedTurn): Promise<boolean> {
   const { agent } = exchange;
   return agent.typeChosen(async () => {
     const screen = await agent.styledScreen();
     const isStuck = screen && exchange.entry?.detector.promptBox(screen) === "draft";
     const { viewed, turnCount } = agent.state;
-    return isStuck && !viewed && turnCount === 0 && !exchange.left
+    return isStuck && !viewed && turnCount === awaited.turnCount && !exchange.left
       ? { keys: ["enter"] }
       : undefined;
   });
