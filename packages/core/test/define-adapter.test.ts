@@ -59,15 +59,22 @@ test.each([
   ],
   ["would remove the entries", { changes: [script, toml(() => []), toml(() => [])] }],
   [
-    "a rule for Prompt, which no change",
-    { changes: [script, jsonKey({ file: "a.json" }), hooks({ events: ["Start"] })] },
+    "a rule for Start and Prompt, which no change",
+    { changes: [script, jsonKey({ file: "a.json" }), hooks({ events: ["Other"] })] },
   ],
-  ["a rule for Start, which no change", { changes: [script, toml(() => [{ event: "Prompt" }])] }],
+  ["which no change registers", { changes: [script, toml(() => [{ event: "Other" }])] }],
+  [
+    "never resume a new",
+    rules(
+      { ...start, when: [{ field: "source", is: ["resume"] }] },
+      { on: ["Start"], does: ["begin"] },
+    ),
+  ],
   ["never name a conversation", rules({ on: ["Start"], does: ["begin"] })],
   ["in `sessionId`", table({ sessionId: [] })],
   ["drop every event", table({ foreign: [[]] })],
   ["keep one", table({ eventField: "name", eventFromRegistration: true })],
-  ["rule 2: `on` names no event", rules(start, { on: [], does: [] })],
+  ["rule 2: `on` names no event", rules(start, { on: [], does: ["work"] })],
   ["rule 2: an earlier rule takes every Start", rules(start, { on: ["Start"], does: ["begin"] })],
   ['"identfy" is none of', rules({ on: ["Start"], does: ["identfy"] })],
   ["either new", rules({ on: ["Start"], does: ["begin", "identify"] })],
@@ -81,6 +88,14 @@ test.each([
   ["working for ever", { authority: "lifecycle", ...rules({ on: ["Go"], does: ["work"] }) }],
 ])("a definition is refused: %s", (reason, facts) => {
   expect(() => define(facts)).toThrow(reason);
+});
+
+test.each([
+  ["an event that is never registered", { changes: [script, hooks({ events: ["Start"] })] }],
+  ["a rule that repeats another", rules(start, start)],
+  ["states that name their conversation", rules({ on: ["Go"], does: ["work"] })],
+])("a definition that works is accepted, although it has %s", (_, facts) => {
+  expect(define(facts).id).toBe("mine");
 });
 
 test("screen rules alone need rules, and a matcher needs its event", () => {

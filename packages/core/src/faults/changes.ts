@@ -1,6 +1,6 @@
 import { basename, normalize } from "node:path";
 import type { Integration } from "../definition.js";
-import { eventNames } from "../hook/event-table.js";
+import type { Effect } from "../schemas/events.js";
 
 /** Later than any release of an agent. */
 const FUTURE = "999999.0.0";
@@ -33,7 +33,7 @@ export function* changeFaults(integration: Integration): Generator<string> {
     yield `has a rule for ${unheard.join(" and ")}, which no change registers: add it to \`events\``;
 }
 
-/** The table's events that the agent would never send. None where that cannot be known. */
+/** The events of rules that would never apply, and whose work no other does. None where that cannot be known. */
 function unregistered({
   changes: [main, ...rest],
   installation,
@@ -46,5 +46,8 @@ function unregistered({
   const registered = versions.flatMap((version) =>
     hooks.flatMap(({ events }) => events({ ...installation, agentVersion: version })),
   );
-  return eventNames(main.events).filter((event) => !registered.includes(event));
+  const { rules } = main.events;
+  const heard = rules.filter(({ on }) => on.some((event) => registered.includes(event)));
+  const isDone = (effect: Effect): boolean => heard.some(({ does }) => does.includes(effect));
+  return rules.flatMap(({ on, does }) => (does.every(isDone) ? [] : on));
 }

@@ -6,10 +6,15 @@ import { EFFECTS } from "../schemas/names.js";
 /** Why an event table cannot do its job. */
 export function* tableFaults(table: EventTable, authority: Authority): Generator<string> {
   const { rules, foreign = [], sessionId } = table;
-  const has = (...effects: Effect[]): boolean =>
-    rules.some(({ does }) => effects.some((effect) => does.includes(effect)));
+  const used = rules.filter((rule, index) => !whyUnused(rule, index, rules));
+  const eventsFor = (...effects: Effect[]): string[] =>
+    used.flatMap(({ on, does }) => (effects.some((effect) => does.includes(effect)) ? on : []));
+  const has = (...effects: Effect[]): boolean => eventsFor(...effects).length > 0;
   for (const [index, rule] of rules.entries()) {
-    for (const fault of ruleFaults(rule, rules.slice(0, index))) {
+    // A rule that never applies does no harm where others do its work.
+    const isMissed = rule.does.some((effect) => !has(effect));
+    const unused = isMissed ? whyUnused(rule, index, rules) : undefined;
+    for (const fault of [...effectFaults(rule), ...(unused ? [unused] : [])]) {
       yield `has a faulty event rule ${index + 1}: ${fault}`;
     }
   }
@@ -21,9 +26,10 @@ export function* tableFaults(table: EventTable, authority: Authority): Generator
     yield "has both `eventField` and `eventFromRegistration`: keep one";
   if (has("identify", "begin") && !sessionId.some(Boolean))
     yield "cannot name a conversation: list the field that holds its id in `sessionId`";
-  if (authority === "session" && !has("identify"))
+  if (authority === "session" && !has("identify", "work"))
     yield 'would never name a conversation to resume: give an event the effect "identify", or use `screenOnly`';
-  if (has("begin") && !has("identify", "work"))
+  const beginnings = eventsFor("begin");
+  if (has("begin") && eventsFor("identify", "work").every((event) => beginnings.includes(event)))
     yield 'would never resume a new conversation: give the event of a prompt the effect "identify"';
   if (authority !== "lifecycle") return;
   if (rules.every(({ does }) => does.every(identifies)))
@@ -36,19 +42,23 @@ function canHold(test: Condition): boolean {
   return "is" in test ? test.is.length > 0 : typeof test.present === "boolean";
 }
 
-function* ruleFaults(
-  { on, does, when = [] }: EventRule,
-  earlier: readonly EventRule[],
-): Generator<string> {
+function whyUnused(
+  { on, when = [] }: EventRule,
+  index: number,
+  rules: readonly EventRule[],
+): string | undefined {
   const isTaken = (event: string): boolean =>
-    earlier.some((rule) => rule.on.includes(event) && !rule.when?.length);
-  const unknown = does.find((effect) => !EFFECTS.includes(effect));
-  if (on.length === 0) yield "`on` names no event";
+    rules.slice(0, index).some((rule) => rule.on.includes(event) && !rule.when?.length);
+  if (on.length === 0) return "`on` names no event";
   if (on.every(isTaken))
-    yield `an earlier rule takes every ${on.join(" and ")}, so put this one first`;
+    return `an earlier rule takes every ${on.join(" and ")}, so put this one first`;
+  if (when.every(canHold)) return undefined;
+  return "a condition can never hold: give it `present`, or values in `is`";
+}
+
+function* effectFaults({ does }: EventRule): Generator<string> {
+  const unknown = does.find((effect) => !EFFECTS.includes(effect));
   if (unknown !== undefined) yield `"${unknown}" is none of the effects ${EFFECTS.join(", ")}`;
   if (does.includes("begin") && does.includes("identify"))
     yield 'a conversation is either new ("begin") or can be resumed ("identify")';
-  if (!when.every(canHold))
-    yield "a condition can never hold: give it `present`, or values in `is`";
 }
