@@ -67,6 +67,7 @@ describe.each([
     "grok --always-approve --deny Bash --sandbox strict --tools read_file,grep",
     "gemini -y -s -e none --allowed-tools read_file,glob --policy a --include-directories b",
     "gemini --approval-mode plan -m flash",
+    "gemini --approvalMode plan --allowedMcpServerNames docs",
     "hermes --yolo -t web",
     "kilo --auto --agent plan",
     "kimi --plan --skills-dir a",
