@@ -25,7 +25,7 @@ const approval: DialogFacts = {
     // Never arrows and Enter. Option 1 has the highlight, and it turns all approvals off, where in
     // other agents 1 is a plain yes. So only the answers that count once get a key.
     pick: "number",
-    typed: "^(?!No, |Yes(?:, proceed|, \\w+ once)?$)",
+    typed: "^(?!No, reject|Yes(?:, proceed|, \\w+ once)?$)",
     deny: ["ctrl+c"],
   },
 };
