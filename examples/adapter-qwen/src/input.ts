@@ -54,4 +54,6 @@ export const input: InputFacts = {
     },
   ],
   commandPrefixes: ["!"],
+  // An Enter that comes with a long paste would send only "[Pasted Content 6807 chars]".
+  needsEnterApart: true,
 };
