@@ -106,6 +106,8 @@ async function facts(asker: Asker): Promise<void> {
   await pane.expectStatus("done");
   git("checkout", "-b", "orders");
   await until("the branch", async () => (await pane.info()).branch === "orders");
+  // An added adapter's transcript is read in a process of its own, which takes a moment.
+  await until("the outcome", async () => (await pane.info()).outcome);
   const { summary, outcome, unread, repo, topic } = await pane.info();
   assert.deepEqual([outcome, unread, repo], ["answered", true, basename(pane.directory)]);
   assert(summary?.includes(answerTo(cue)), summary);

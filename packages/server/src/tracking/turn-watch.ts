@@ -66,6 +66,8 @@ export class TurnWatch {
   async #readTurn(): Promise<void> {
     const { agent } = this;
     const occasion = this.#occasion;
+    // A slow reading gives the record as it was at its start.
+    const readAt = agent.clock.now();
     // An added adapter that fails gives no facts, like a transcript that cannot be read.
     const turns = await readTurns(agent.state, this.knowledge, 1).catch(() => undefined);
     if (!turns || occasion !== this.#occasion || !agent.watched) return;
@@ -75,7 +77,7 @@ export class TurnWatch {
     const stale = !turn || (turn.id === this.#earlier?.id && sameEnd(turn, this.#earlier));
     // The record is behind if its turn has ended while the agent works, or the other way round.
     const behind = stale || busy === (turn.outcome !== undefined);
-    const again = behind && now < this.#lookUntil;
+    const again = behind && readAt < this.#lookUntil;
     if (again) this.#turn.dueBy(Math.min(now + this.#pause, this.#lookUntil));
     this.#pause *= 2;
     // After work that left no record, such as a compaction, the turn before it is the last one.
