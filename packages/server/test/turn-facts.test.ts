@@ -129,3 +129,17 @@ it("is unread from a turn's end or by hand, until a look or the next turn", asyn
   await played.begin("two");
   expect(seen()).toEqual(["working", false]);
 });
+
+it("finds a last row that landed during a slow reading", async () => {
+  let read = async () => [];
+  const played = await restingAgent({ readTurns: () => read() });
+  await played.begin("one");
+  await played.clock.advance(3000);
+  read = () => {
+    const turns = structuredClone(played.turns);
+    return new Promise((resolve) => played.clock.after(3000, () => resolve(turns)));
+  };
+  await played.show(AT_REST, 1000);
+  await played.end(answered("late"), 8000);
+  expect(played.facts()).toEqual({ summary: "late", outcome: "answered" });
+});
