@@ -126,8 +126,8 @@ export async function providerError(stage: Stage, pane: AgentPane): Promise<void
   await expectHeld(stage, pane, cue);
   pane.expectHistory(/working /);
   stage.model.release(cue);
-  // A narrow pane may wrap it at the hyphen.
-  await pane.waitForText(PROVIDER_ERROR.replace("-", "-\\W*"));
+  // A narrow pane may wrap it on either side of the hyphen.
+  await pane.waitForText(PROVIDER_ERROR.replace("-", "\\W+"));
   await expectEnded(stage, pane);
 }
 
