@@ -16,7 +16,7 @@ export const input: ScreenMatcher = {
 /** An advertisement over the start screen. Enter would open a browser. */
 export const notice: ScreenMatcher = {
   region: { last: 12 },
-  line: "^ {3,}Press .*any other key",
+  line: "Press Enter to \\w+, any other key",
   any: [{ not: [input] }, { region: "screen", line: "^ {9,}@{9}", not: [{ line: "^ [❯*] " }] }],
 };
 
