@@ -153,6 +153,20 @@ it("sends no draft that the user types after a paste was ignored", async () => {
   expect(played.typed).toEqual(["one"]);
 });
 
+it.each([
+  ["took the prompt", `${AT_REST} one`, "answered"],
+  ["ignored the prompt", AT_REST, "failed"],
+])("tells whether an agent with no record and no spinner %s", async (_, screen, outcome) => {
+  const played = await restingAgent({
+    input: { ...input, needsEnterApart: true },
+    readTurns: undefined,
+  });
+  const call = await played.ask("one");
+  await played.show(screen, 500);
+  await played.show(AT_REST, 35_000);
+  expect(call.result).toMatchObject({ outcome, sent: true });
+});
+
 it("leaves no draft behind when its caller goes before the Enter", async () => {
   const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
   (await played.ask("one")).hangUp();

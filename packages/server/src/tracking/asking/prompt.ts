@@ -124,15 +124,15 @@ async function tryToType(
     return { text: prompt, keys: enterApart ? [] : ["enter"] };
   });
   if (!exchange.sent) return obstacle;
-  if (enterApart) await pressEnterOnceShown(exchange, turn);
-  return turn;
+  return enterApart ? { ...turn, taken: await pressEnterOnceShown(exchange, turn) } : turn;
 }
 
 /**
  * Sends the text that was just typed, once it has stood in the prompt box for a moment. An Enter that
  * was still too early is repeated, but not for a command, which Enter may have completed.
+ * @returns Whether the agent was seen to take it.
  */
-async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promise<void> {
+async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promise<boolean> {
   const { agent } = exchange;
   const typedAt = exchange.now;
   const mayPress = (): boolean =>
@@ -153,7 +153,8 @@ async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promi
       enterAt ??= exchange.now + ENTER_MS.first;
       return exchange.now >= enterAt && mayPress() ? { keys: ["enter"] } : undefined;
     });
-    if (pressed && turn.prompt?.startsWith("/")) return;
+    if (pressed && turn.prompt?.startsWith("/")) return false;
     if (pressed) enterAt = exchange.now + ENTER_MS.again;
   }
+  return gone;
 }

@@ -23,6 +23,8 @@ export interface AwaitedTurn {
   last: Turn | undefined;
   /** How many turns had begun by then. */
   turnCount: number;
+  /** The prompt was seen in the box, and Enter emptied that. */
+  taken?: boolean;
 }
 
 export async function turnAfterNow(exchange: Exchange, prompt?: string): Promise<AwaitedTurn> {
@@ -70,6 +72,11 @@ export async function awaitBeginning(
   const box = screen && detector?.promptBox(screen);
   const reason = `${exchange.name} began no turn`;
   if (box !== "empty") return { outcome: "blocked", reason: `${reason}, and waits for you` };
+  if (awaited.taken && !isCommand && !(await read(exchange, 1))) {
+    // With no record, that is the only sign of a turn that was over between two looks at the screen.
+    agent.dispatch({ type: "missed-turn" });
+    return undefined;
+  }
   return { outcome: isCommand ? "answered" : "failed", reason };
 }
 
