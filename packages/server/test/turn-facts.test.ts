@@ -143,3 +143,11 @@ it("finds a last row that landed during a slow reading", async () => {
   await played.end(answered("late"), 8000);
   expect(played.facts()).toEqual({ summary: "late", outcome: "answered" });
 });
+
+it("finds the end of a turn that is recorded long after it", async () => {
+  const played = await restingAgent();
+  await played.begin("one");
+  await played.show(AT_REST, 6000);
+  await played.end(answered("late"), 10_000);
+  expect(played.facts()).toEqual({ summary: "late", outcome: "answered" });
+});

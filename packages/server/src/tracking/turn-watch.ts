@@ -9,6 +9,8 @@ import { readTurns, transcriptOf } from "./transcript.js";
 
 /** A row can land a while after its turn has begun or ended, so it is looked for this long. */
 export const ROW_MS = { firstPause: 60, limit: 2000 };
+/** On a crowded machine, the row that ends a turn can take this much longer. */
+const LAST_ROW_MS = 10_000;
 /** An agent asks its model for a title, which may come after a short first turn. */
 const TITLE_MS = 3000;
 
@@ -79,6 +81,8 @@ export class TurnWatch {
     const behind = stale || busy === (turn.outcome !== undefined);
     const again = behind && readAt < this.#lookUntil;
     if (again) this.#turn.dueBy(Math.min(now + this.#pause, this.#lookUntil));
+    else if (!busy && turn && !turn.outcome && readAt < this.#lookUntil + LAST_ROW_MS)
+      this.#turn.dueBy(now + this.#pause);
     this.#pause *= 2;
     // After work that left no record, such as a compaction, the turn before it is the last one.
     const isLast = !again && !busy && agent.state.turn?.outcome !== "exited";
