@@ -13,7 +13,8 @@ export const input: InputFacts = {
   dialogs: [
     {
       ...dialog,
-      when: { region: { last: 2 }, line: "^   ↑/↓: Navigate \\| Enter: Select \\| Esc: Cancel" },
+      // Beside a scroll bar, blank rows count too.
+      when: { region: { last: 4 }, line: "^   ↑/↓: Navigate \\| Enter: Select \\| Esc: Cancel" },
       described: true,
       keys: {
         // The last option is a text field, which would take a digit as text.
