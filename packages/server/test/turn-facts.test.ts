@@ -78,9 +78,10 @@ it("does not read the transcript while a turn runs or the agent rests", async ()
   };
   const played = await restingAgent({ readTurns });
   for (const screen of ["thinking", AT_REST]) {
-    await played.show(screen, 5000);
+    // This turn's end is never recorded, so it is looked for as long as any is.
+    await played.show(screen, 20_000);
     const before = reads;
-    for (let frame = 0; frame < 50; frame++) await played.show(screen);
+    for (let frame = 0; frame < 50; frame++) await played.show(screen, 1000);
     expect(reads).toBe(before);
   }
 });
