@@ -16,33 +16,26 @@ const RARELY_USED = /^node:(child_process|crypto|fs\/promises|os|readline|worker
 function requireWhenUsed(id: string): unknown {
   // Loading it as a module reads all its properties, which opens standard input.
   if (id === "process" || id === "node:process") return process;
-  const isBundle = QUICK_BUNDLES.includes(id);
-  if (!isBundle && !RARELY_USED.test(id)) return require(id);
-  let loaded: object | undefined;
-  return new Proxy(
-    {},
-    {
-      get(_, name): unknown {
-        loaded ??= isBundle ? runBundle(id) : require(id);
-        return Reflect.get(Object(loaded), name);
-      },
-    },
-  );
+  if (!QUICK_BUNDLES.includes(id) && !RARELY_USED.test(id)) return require(id);
+  return new Proxy({}, { get: (_, name): unknown => Reflect.get(loadOnce(id), name) });
 }
 
-const bundles = new Map<string, object>();
+const loaded = new Map<string, object>();
+
+function loadOnce(id: string): object {
+  if (!loaded.has(id)) loaded.set(id, QUICK_BUNDLES.includes(id) ? runBundle(id) : require(id));
+  return loaded.get(id) as object;
+}
 
 function runBundle(name: string): object {
-  const module = { exports: bundles.get(name) ?? {} };
-  if (!bundles.has(name))
-    require(join(__dirname, `${name}.cjs`))(module, module.exports, requireWhenUsed, load);
-  bundles.set(name, module.exports);
+  const module = { exports: {} };
+  require(join(__dirname, `${name}.cjs`))(module, module.exports, requireWhenUsed, load);
   return module.exports;
 }
 
 /** Stands in for `import()` inside a quick bundle. */
 async function load(name: string): Promise<unknown> {
-  if (QUICK_BUNDLES.includes(name)) return runBundle(name);
+  if (QUICK_BUNDLES.includes(name)) return loadOnce(name);
   return import(pathToFileURL(join(__dirname, `${name}.mjs`)).href);
 }
 
