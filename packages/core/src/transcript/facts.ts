@@ -1,4 +1,4 @@
-import { valueAt } from "../edit/data.js";
+import { fieldOf } from "../hook/field.js";
 import type { Turn } from "../schemas/results.js";
 
 /** Where an agent records a conversation as lines of JSON, and what those rows mean. */
@@ -42,7 +42,7 @@ export interface TranscriptRow {
 }
 
 export function transcriptRow(data: unknown): TranscriptRow {
-  const get = (field: string): unknown => valueAt(data, field.split("."));
+  const get = (field: string): unknown => fieldOf(data, field);
   const textOf = ({ type, text }: Record<string, unknown>): string[] =>
     /^text$/i.test(String(type)) && typeof text === "string" ? [text] : [];
   return {
