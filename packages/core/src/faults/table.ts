@@ -6,14 +6,15 @@ import { EFFECTS } from "../schemas/names.js";
 /** Why an event table cannot do its job. */
 export function* tableFaults(table: EventTable, authority: Authority): Generator<string> {
   const { rules, foreign = [], sessionId } = table;
-  const used = rules.filter((rule, index) => !whyUnused(rule, index, rules));
+  const unusedReasons = rules.map(whyUnused);
+  const used = rules.filter((_, index) => !unusedReasons[index]);
   const eventsFor = (...effects: Effect[]): string[] =>
     used.flatMap(({ on, does }) => (effects.some((effect) => does.includes(effect)) ? on : []));
   const has = (...effects: Effect[]): boolean => eventsFor(...effects).length > 0;
   for (const [index, rule] of rules.entries()) {
     // A rule that never applies does no harm where others do its work.
     const isMissed = rule.does.some((effect) => !has(effect));
-    const unused = isMissed ? whyUnused(rule, index, rules) : undefined;
+    const unused = isMissed ? unusedReasons[index] : undefined;
     for (const fault of [...effectFaults(rule), ...(unused ? [unused] : [])]) {
       yield `has a faulty event rule ${index + 1}: ${fault}`;
     }

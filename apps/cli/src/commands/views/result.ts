@@ -9,8 +9,7 @@ import type {
 } from "@nagi/protocol/client";
 import { colors } from "../../output/colors.js";
 import { printable } from "../../output/printable.js";
-import type { Cell } from "../../output/table.js";
-import { shortCell } from "../../output/table.js";
+import { type Cell, shortCell } from "../../output/table.js";
 import { timeSince } from "../../output/time.js";
 import { viewExplanation } from "./explanation.js";
 import { type Columns, fields, shortPath, statusCell, table } from "./layout.js";
