@@ -41,9 +41,9 @@ export async function answerDialog(
       const left = question?.options.find((option) => option.key === key)?.keys?.length;
       if (keys?.length === 1 && key !== undefined && left !== 1) {
         if (exchange.now < lastKeyAt + MOVE_MS) return undefined;
-        throw new ApiError(
-          "agent_answer_unavailable",
-          `${exchange.name} did not highlight that option, so nothing was picked. Open the pane: nagi attach ${agent.id}`,
+        throw refusal(
+          exchange,
+          `${exchange.name} did not highlight that option, so nothing was picked`,
         );
       }
       lastKeyAt = exchange.now;
@@ -103,18 +103,21 @@ async function checkQuestion(
   throw new ApiError("question_changed", `${exchange.name} ${now}, so nothing was answered`);
 }
 
+function refusal({ agent }: Exchange, why: string): ApiError {
+  return new ApiError("agent_answer_unavailable", `${why}. Open the pane: nagi attach ${agent.id}`);
+}
+
 function keysFor(
-  { agent, name }: Exchange,
+  exchange: Exchange,
   question: ScreenQuestion | undefined,
   key: string | undefined,
 ): readonly string[] {
-  const refusal = (why: string): ApiError =>
-    new ApiError("agent_answer_unavailable", `${why}. Open the pane: nagi attach ${agent.id}`);
+  const { name } = exchange;
   const byHand = `This answer must be given in ${name} itself`;
-  if (!question) throw refusal(`Nagi cannot read this dialog of ${name}`);
+  if (!question) throw refusal(exchange, `Nagi cannot read this dialog of ${name}`);
   if (key === undefined) {
     if (question.denyKeys) return question.denyKeys;
-    throw refusal(byHand);
+    throw refusal(exchange, byHand);
   }
   const option = question.options.find((each) => each.key === key);
   if (!option && question.options.length > 0) {
@@ -124,7 +127,8 @@ function keysFor(
       `the question has no option ${plainText(key)}, only ${known}`,
     );
   }
-  if (question.truncated) throw refusal("The screen shows only a part of what would be approved");
+  if (question.truncated)
+    throw refusal(exchange, "The screen shows only a part of what would be approved");
   if (option?.keys) return option.keys;
-  throw refusal(byHand);
+  throw refusal(exchange, byHand);
 }
