@@ -96,7 +96,7 @@ it.each([
   const played = await restingAgent({ input: { ...input, ignoresEarlyEnter } });
   played.agent.dispatch({ type: "viewed", viewed });
   await played.ask("one");
-  await played.show(`${AT_REST} one`, 2500);
+  await played.show(`${AT_REST} one`, 4500);
   await played.show(`pick a model\n${AT_REST} one`, 2000);
   await played.show(`${AT_REST} another`, 2000);
   expect(played.typed).toEqual(typed);
@@ -163,8 +163,18 @@ it.each([
   });
   const call = await played.ask("one");
   await played.show(screen, 500);
-  await played.show(AT_REST, 35_000);
+  await played.show(AT_REST, 45_000);
   expect(call.result).toMatchObject({ outcome, sent: true });
+});
+
+it.each([
+  ["/compact", ["/compact", "enter"]],
+  ["/srv/app is down", ["/srv/app is down", "enter", "enter"]],
+])("repeats a lost Enter unless it may have completed a command: %s", async (prompt, typed) => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  await played.ask(prompt);
+  await played.show(`${AT_REST} ${prompt}`, 3000);
+  expect(played.typed.map((text) => text.trim())).toEqual(typed);
 });
 
 it("leaves no draft behind when its caller goes before the Enter", async () => {

@@ -2,7 +2,8 @@ import { ApiError } from "@nagi/protocol";
 import { isBusy } from "../../model/status.js";
 import type { TrackedState } from "../../model/tracked-state.js";
 import { plainLines } from "../../support/plain-text.js";
-import { type Ending, type Exchange, LEFT, POLL_MS } from "./exchange.js";
+import { pressEnterOnDraft } from "./enter.js";
+import { type Ending, type Exchange, LEFT } from "./exchange.js";
 import { type AwaitedTurn, turnAfterNow } from "./turn.js";
 
 /** How long an agent may take to start, and to draw its prompt box for the first time. */
@@ -11,10 +12,6 @@ const START_MS = 40_000;
 const OBSTACLE_MS = { draft: 500, menu: 500, absent: 2000, unknown: 0 };
 /** How long the first prompt box must last, where a start-up dialog may yet replace it. */
 const EARLY_BOX_MS = 2500;
-/** How long typed text may take to show. With the user at the pane, later text may be theirs. */
-const ECHO_MS = { alone: 10_000, viewed: 2000 };
-/** How long it then stands before an Enter that must come apart, and before another. */
-const ENTER_MS = { first: 100, again: 2000 };
 /** While the agent works, only an event can change anything. */
 const BUSY_MS = 1000;
 /** Claude Code drops these and holds the prompt back. At the start, they would also hide a `!`. */
@@ -103,7 +100,7 @@ async function tryToType(
 ): Promise<AwaitedTurn | Obstacle | "early" | undefined> {
   const { agent } = exchange;
   const turn = await turnAfterNow(exchange, prompt);
-  const enterApart = exchange.entry?.adapter.input?.needsEnterApart;
+  const { needsEnterApart, ignoresEarlyEnter } = exchange.entry?.adapter.input ?? {};
   let obstacle: Obstacle | "early" | undefined;
   await agent.typeChosen(async () => {
     const screen = await agent.styledScreen();
@@ -121,40 +118,10 @@ async function tryToType(
     else if (isEarly) obstacle = "early";
     if (obstacle) return undefined;
     exchange.commit();
-    return { text: prompt, keys: enterApart ? [] : ["enter"] };
+    return { text: prompt, keys: needsEnterApart ? [] : ["enter"] };
   });
   if (!exchange.sent) return obstacle;
-  return enterApart ? { ...turn, taken: await pressEnterOnceShown(exchange, turn) } : turn;
-}
-
-/**
- * Sends the text that was just typed, once it has stood in the prompt box for a moment. An Enter that
- * was still too early is repeated, but not for a command, which Enter may have completed.
- * @returns Whether the agent was seen to take it.
- */
-async function pressEnterOnceShown(exchange: Exchange, turn: AwaitedTurn): Promise<boolean> {
-  const { agent } = exchange;
-  const typedAt = exchange.now;
-  const mayPress = (): boolean =>
-    !exchange.left &&
-    agent.state.turnCount === turn.turnCount &&
-    exchange.now < typedAt + ECHO_MS[agent.state.viewed ? "viewed" : "alone"];
-  let enterAt: number | undefined;
-  let gone = false;
-  while (mayPress() && !gone) {
-    // It goes on if the caller has left, or the text would stay as a draft.
-    await agent.nextEvent(POLL_MS);
-    const pressed = await agent.typeChosen(async () => {
-      const screen = await agent.styledScreen();
-      const box = screen && exchange.entry?.detector.promptBox(screen);
-      // An agent that is still starting may hide its box for a moment, and keep the text.
-      gone = (box === "empty" && enterAt !== undefined) || isBusy(agent.state.shown.status);
-      if (box !== "draft" || gone) return undefined;
-      enterAt ??= exchange.now + ENTER_MS.first;
-      return exchange.now >= enterAt && mayPress() ? { keys: ["enter"] } : undefined;
-    });
-    if (pressed && turn.prompt?.startsWith("/")) return false;
-    if (pressed) enterAt = exchange.now + ENTER_MS.again;
-  }
-  return gone;
+  if (needsEnterApart) return { ...turn, taken: await pressEnterOnDraft(exchange, turn, false) };
+  if (ignoresEarlyEnter && !agent.state.hasWorked) await pressEnterOnDraft(exchange, turn, true);
+  return turn;
 }

@@ -7,9 +7,6 @@ import { type Ending, type Exchange, LEFT } from "./exchange.js";
 
 /** How long a prompt may take to begin a turn. One of the agent's own commands may begin none. */
 const BEGIN_MS = { prompt: 20_000, command: 2000 };
-/** Such as `/compact`, but not a path or a comment in code. */
-const COMMAND = /^\/[\p{L}\p{N}_:-]+(\s|$)/u;
-const ENTER_AGAIN_MS = 1000;
 /** How far back a turn is looked for, in case the user has queued others behind it. */
 const QUEUED_TURNS = 8;
 /** While the agent works, a turn ends without an event only if another is queued behind it. */
@@ -27,6 +24,11 @@ export interface AwaitedTurn {
   taken?: boolean;
 }
 
+/** Such as `/compact`, but not a path or a comment in code. */
+export function isCommand({ prompt = "" }: AwaitedTurn): boolean {
+  return /^\/[\p{L}\p{N}_:-]+(\s|$)/u.test(prompt);
+}
+
 export async function turnAfterNow(exchange: Exchange, prompt?: string): Promise<AwaitedTurn> {
   const { turnCount } = exchange.agent.state;
   return { prompt, turnCount, last: (await read(exchange, 1))?.at(-1) };
@@ -42,10 +44,7 @@ export async function awaitBeginning(
   awaited: AwaitedTurn,
 ): Promise<Ending | undefined> {
   const { agent } = exchange;
-  const isCommand = COMMAND.test(awaited.prompt ?? "");
-  const end = exchange.now + BEGIN_MS[isCommand ? "command" : "prompt"];
-  const isEarly = !agent.state.hasWorked && exchange.entry?.adapter.input?.ignoresEarlyEnter;
-  let enterAt = isEarly ? exchange.now + ENTER_AGAIN_MS : Infinity;
+  const end = exchange.now + BEGIN_MS[isCommand(awaited) ? "command" : "prompt"];
   let recorded: Turn | undefined;
   for (; exchange.now < end; await exchange.pause()) {
     if (agent.state.turnCount > awaited.turnCount) return undefined;
@@ -58,10 +57,6 @@ export async function awaitBeginning(
         agent.dispatch({ type: "missed-turn" });
       return undefined;
     }
-    if (exchange.now >= enterAt)
-      enterAt = (await pressEnterAgain(exchange, awaited))
-        ? exchange.now + ENTER_AGAIN_MS
-        : Infinity;
   }
   if (recorded) return undefined;
   const screen = await agent.styledScreen();
@@ -72,25 +67,12 @@ export async function awaitBeginning(
   const box = screen && detector?.promptBox(screen);
   const reason = `${exchange.name} began no turn`;
   if (box !== "empty") return { outcome: "blocked", reason: `${reason}, and waits for you` };
-  if (awaited.taken && !isCommand && !(await read(exchange, 1))) {
+  if (awaited.taken && !isCommand(awaited) && !(await read(exchange, 1))) {
     // With no record, that is the only sign of a turn that was over between two looks at the screen.
     agent.dispatch({ type: "missed-turn" });
     return undefined;
   }
-  return { outcome: isCommand ? "answered" : "failed", reason };
-}
-
-/** Sends a first prompt that is still in the box. A user who is at the pane may have changed it. */
-function pressEnterAgain(exchange: Exchange, awaited: AwaitedTurn): Promise<boolean> {
-  const { agent } = exchange;
-  return agent.typeChosen(async () => {
-    const screen = await agent.styledScreen();
-    const isStuck = screen && exchange.entry?.detector.promptBox(screen) === "draft";
-    const { viewed, turnCount } = agent.state;
-    return isStuck && !viewed && turnCount === awaited.turnCount && !exchange.left
-      ? { keys: ["enter"] }
-      : undefined;
-  });
+  return { outcome: isCommand(awaited) ? "answered" : "failed", reason };
 }
 
 /** Waits for the end of a turn that has begun. An answer that it returns counts as read. */
