@@ -63,6 +63,37 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
   });
 });
 
+describe.skipIf(!ENGINES.includes("tmux"))("an open pane that a host's tmux shows", () => {
+  async function opened() {
+    const [here, there] = [sandbox(), sandbox({ engine: "tmux" })];
+    const pane = await startStandIn(there, "docs");
+    const other = await there.openPane();
+    await addHost(here, "far", prefixOf(there));
+    const me = user(here, ["attach", "far/docs"]);
+    await me.sees(/for shortcuts[\s\S]*far\/docs .* d detach/);
+    return { there, pane, other, me };
+  }
+
+  it("keeps the keys when the focus there moves to another workspace", async () => {
+    const { there, pane, other, me } = await opened();
+    await there.client.request("pane.focus", { pane_id: other });
+    await me.press("tool\r", "Do you want to proceed?");
+    await becomes(there, pane, { agent_status: "blocked" });
+  });
+
+  it("is left when a pane beside it takes the keys", async () => {
+    const { there, pane, me } = await opened();
+    await there.result(`pane split ${pane} --focus`);
+    await me.sees(`Another terminal has taken over pane far/${pane}.`);
+  });
+
+  it("is left when it closes", async () => {
+    const { there, pane, me } = await opened();
+    await there.client.request("pane.close", { pane_id: pane });
+    await me.sees(`Pane far/${pane} has closed.`);
+  });
+});
+
 it("a host that floods, sends garbage or falls silent costs only its own rows", async () => {
   const kinds = ["noise", "endless", "blank", "shape", "many", "events", "silent", "rude"];
   const hosts = kinds.map((how) => `${how} = ${JSON.stringify([process.execPath, BAD_HOST, how])}`);

@@ -164,7 +164,10 @@ export interface AttachedTerminal {
 export interface AttachOptions {
   /** The prefix will not reach the terminal. */
   prefixTaken?: boolean;
-  /** The client has keys and a bar of its own, so the engine draws no status line. */
+  /**
+   * The client has keys and a bar of its own, so the engine draws no status line. That bar names
+   * one pane, so the terminal is never moved, and is detached if another pane comes in front.
+   */
   bare?: boolean;
 }
 

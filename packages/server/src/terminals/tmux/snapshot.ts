@@ -4,7 +4,7 @@ import { PANE_ID_OPTION } from "./appearance.js";
 import type { ControlClient } from "./control-client.js";
 import { ORIGIN_FORMAT, WAITING_OPTION } from "./pane-commands.js";
 import { CONTROL_SESSION, type Command, PANES_SESSION } from "./syntax.js";
-import { isCover, viewOf } from "./views.js";
+import { isCover, ONLY_OPTION, viewOf } from "./views.js";
 
 /** Keeps a pane's identity in tmux, for the next server to adopt it by. */
 const TAG_OPTION = "@nagi-pane";
@@ -39,6 +39,8 @@ export interface TerminalRow {
   viewing: boolean;
   /** When its last key came, in epoch seconds. */
   usedAt: number;
+  /** Nagi's id of the one pane that it may show, if it is bare. */
+  only: string | undefined;
 }
 
 /** What tmux holds at one moment. */
@@ -54,6 +56,8 @@ export interface Snapshot {
   /** Whether a client is attached, by session. */
   sessions: Map<string, boolean>;
   terminals: TerminalRow[];
+  /** The bare terminals that have come to another pane. They are not among `terminals`. */
+  strays: TerminalRow[];
 }
 
 const PANE_FIELDS = [
@@ -77,6 +81,7 @@ const CLIENT_FIELDS = [
   "#{client_pid}",
   "#{session_name}",
   "#{client_activity}",
+  `#{${ONLY_OPTION}}`,
   // The first release showed the dashboard in a popup, which may still be open.
   "#{client_flags}#{?#{m:*<#{client_pid}>*,#{@nagi-covered}},#,popup,}",
 ];
@@ -101,6 +106,7 @@ export async function takeSnapshot(client: ControlClient): Promise<Snapshot | un
     current: undefined,
     sessions: new Map(),
     terminals: [],
+    strays: [],
   };
   const positions = new Map<string, Position>();
   let anchor: string | undefined;
@@ -116,9 +122,12 @@ export async function takeSnapshot(client: ControlClient): Promise<Snapshot | un
   }
   if (!anchor) return undefined;
   snapshot.current = positions.get(PANES_SESSION)?.pane;
-  snapshot.terminals = clientLines.flatMap((line) => parseTerminal(line, positions) ?? []);
   for (const row of paneLines.map(parsePane)) {
     if (row.window !== anchor && snapshot.layouts.has(row.window)) snapshot.panes.set(row.id, row);
+  }
+  for (const row of clientLines.flatMap((line) => parseTerminal(line, positions) ?? [])) {
+    const isStray = row.only && row.only !== snapshot.panes.get(row.pane)?.tag?.paneId;
+    (isStray ? snapshot.strays : snapshot.terminals).push(row);
   }
   return snapshot;
 }
@@ -132,13 +141,22 @@ export function tagCommands(id: string, { paneId, workspaceId, cwd }: Tag): Comm
 }
 
 function parseTerminal(line: string, positions: Map<string, Position>): TerminalRow | undefined {
-  const [client = "", pid = "", session = "", usedAt, flags = ""] = line.split(" ");
+  const [client = "", pid = "", session = "", usedAt, only, flags = ""] = line.split(" ");
   const view = viewOf(session);
   const position = positions.get(view);
   if (!position || flags.includes("control-mode")) return undefined;
   const covered = isCover(session);
   const viewing = !covered && /\bfocused\b/.test(flags) && !/suspended|popup/.test(flags);
-  return { client, pid, view, ...position, covered, viewing, usedAt: Number(usedAt) };
+  return {
+    client,
+    pid,
+    view,
+    ...position,
+    covered,
+    viewing,
+    usedAt: Number(usedAt),
+    only: only || undefined,
+  };
 }
 
 function parsePane(line: string): PaneRow {

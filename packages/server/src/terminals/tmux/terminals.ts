@@ -24,11 +24,13 @@ export class Terminals {
 
   /**
    * The terminal that a request came from: that of the `view`, which may have left since. Without
-   * a view, the one used last, and first among those that show the caller's `pane`.
+   * a view, the one used last, and first among those that show the caller's `pane`. A bare
+   * one is never picked.
    */
   asking({ terminals }: Snapshot, view?: string, pane?: string): TerminalRow | undefined {
     if (view !== undefined) return terminals.find((row) => row.view === view);
-    return this.lastUsed(terminals.filter((row) => row.pane === pane)) ?? this.lastUsed(terminals);
+    const free = terminals.filter(({ only }) => !only);
+    return this.lastUsed(free.filter((row) => row.pane === pane)) ?? this.lastUsed(free);
   }
 
   /** Shows a pane that is current in its window. `follow` does not take that for the user's move. */
@@ -47,8 +49,9 @@ export class Terminals {
     );
   }
 
-  /** Gives a view to each terminal that an earlier release attached, and ends those left over. */
-  async tidy({ terminals, sessions }: Snapshot): Promise<void> {
+  /** Gives a view to each terminal that an earlier release attached, and ends strays and leftovers. */
+  async tidy({ terminals, strays, sessions }: Snapshot): Promise<void> {
+    for (const { client } of strays) await this.client.attempt(["detach-client", "-t", client]);
     for (const { client, pid, view, window } of terminals) {
       if (view !== PANES_SESSION) continue;
       const own = viewName(pid);

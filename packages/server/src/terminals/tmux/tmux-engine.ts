@@ -115,7 +115,7 @@ export class TmuxEngine implements Engine {
     return this.link.inTurnOn(paneId, async (pane) => {
       await this.makeCurrent(pane);
       await server.ensureSocket();
-      return { kind: "command", argv: attachCommand(server.command, pane.window, options) };
+      return { kind: "command", argv: attachCommand(server.command, paneId, pane.window, options) };
     });
   }
 

@@ -10,6 +10,9 @@ import { type Command, PANES_SESSION } from "./syntax.js";
 const VIEW = "nagi-view-";
 const COVER = "-cover";
 
+/** Set on a bare view to Nagi's id of the one pane that it may show. */
+export const ONLY_OPTION = "@nagi-only";
+
 export const isView = (session: string): boolean => session.startsWith(VIEW) && !isCover(session);
 export const isCover = (session: string): boolean => session.endsWith(COVER);
 export const coverOf = (view: string): string => view + COVER;
@@ -33,6 +36,7 @@ export function viewCommands(view: string, window: string): Command[] {
 /** What a user's terminal runs. `tmux` is the program and the flags that reach our tmux server. */
 export function attachCommand(
   tmux: readonly string[],
+  paneId: string,
   window: string,
   { prefixTaken, bare }: AttachOptions,
 ): string[] {
@@ -41,6 +45,7 @@ export function attachCommand(
     ...viewCommands(view, window),
     ...(prefixTaken ? [["set", "-F", "-t", `=${view}:`, TAKEN_PREFIX_OPTION, "#{prefix}"]] : []),
     ...(bare ? [["set", "-t", `=${view}:`, "status", "off"]] : []),
+    ...(bare ? [["set", "-t", `=${view}:`, ONLY_OPTION, paneId]] : []),
     // Last, since attaching gives the current window the terminal's size.
     ["attach", "-t", `=${view}`],
   ];
