@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { ENGINES, sandbox } from "./harness.js";
 import { addHost, hostBecomes, prefixOf } from "./hosts.js";
-import { startStandIn } from "./stand-in.js";
+import { STAND_IN, startStandIn } from "./stand-in.js";
 import { becomes, INBOX, PREFIX, user } from "./user.js";
 
 const BAD_HOST = fileURLToPath(new URL("fixtures/bad-host.mjs", import.meta.url));
@@ -91,6 +91,19 @@ describe.skipIf(!ENGINES.includes("tmux"))("an open pane that a host's tmux show
     const { there, pane, me } = await opened();
     await there.client.request("pane.close", { pane_id: pane });
     await me.sees(`Pane far/${pane} has closed.`);
+  });
+
+  it.skipIf(process.platform !== "linux")("is left when an outside agent ends", async () => {
+    const [here, there] = [sandbox(), sandbox({ config: "[watch]\noutside = true\n" })];
+    there.program("claude", STAND_IN);
+    await there.start();
+    const tmux = ["tmux", "-S", join(there.home, "tmux.sock"), "new", "-d", "claude; exec sh"];
+    await there.spawn(tmux).finished;
+    await addHost(here, "far", prefixOf(there));
+    await hostBecomes(here, "far", { agents: [{ place: "tmux" }] });
+    const me = user(here, ["attach", "far/claude"]);
+    await me.sees(/for shortcuts[\s\S]*far\/claude .* d detach/);
+    await me.press("quit\r", /Pane far\/x\w+ has closed\./);
   });
 });
 

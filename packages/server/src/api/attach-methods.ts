@@ -5,7 +5,7 @@ import { describePane, idsOf } from "../subscribers/describe.js";
 import { asStream } from "../terminals/command-stream.js";
 import { type AttachedTerminal, type Attachment, DEFAULT_SIZE } from "../terminals/engine.js";
 import { checkVariables } from "../workspaces/environment.js";
-import { guestTerminalOf } from "../workspaces/pane.js";
+import { guestTerminalOf, type Pane } from "../workspaces/pane.js";
 import type { Panes } from "../workspaces/panes.js";
 import { type Handlers, OK } from "./handlers.js";
 
@@ -15,6 +15,12 @@ export function attachMethods(
 ): Handlers<"pane.attach" | "pane.resize" | "pane.send_text"> {
   const { registry, engine, environments } = panes;
   const attached = new WeakMap<Client, { paneId: string; terminal: AttachedTerminal }>();
+  const guestStreams = new Map<AttachedTerminal, Pane>();
+  // The user's tmux outlives an agent in it, and would go on to show a pane that takes no keys.
+  registry.changes.subscribe((change) => {
+    if (change.type !== "pane_closed") return;
+    for (const [terminal, pane] of guestStreams) if (pane === change.pane) terminal.detach();
+  });
 
   return {
     "pane.attach": async ({ pane_id, cols, rows, caller_env, prefix_taken, stream }, client) => {
@@ -43,7 +49,11 @@ export function attachMethods(
         });
         attached.set(client, { paneId: pane_id, terminal });
         client.onDrain(() => terminal.drained());
-        client.hold(() => terminal.detach());
+        if (pane.guest) guestStreams.set(terminal, pane);
+        client.hold(() => {
+          guestStreams.delete(terminal);
+          terminal.detach();
+        });
       });
       return { type: "attach_started", pane: describePane(pane, settings) };
     },
