@@ -62,6 +62,18 @@ it("lists, asks and answers a host's agent, and shows it as stale while the link
   await expect.poll(() => existsSync(`/proc/${read(there, "link.pid").trim()}`)).toBe(false);
 });
 
+it("names a host's panes as HOST/ID in its refusals", async () => {
+  const [here, there] = [sandbox(), sandbox()];
+  await startStandIn(there, "docs");
+  await startStandIn(there, "tests");
+  await addHost(here, "far", prefixOf(there));
+  const refusal = async (args: string) => (await here.run(args)).stderr;
+  expect(await refusal("agent ask far/claude hi")).toContain("name one of far/w1:p1, far/w2:p1");
+  await here.run("agent ask far/docs quit");
+  expect(await refusal("pane run far/docs ls")).toContain("name the pane: far/w1:p1");
+  expect(await refusal("agent ask far/docs hi")).toContain("no agent runs in pane far/w1:p1");
+});
+
 it("two machines that list each other each notify once, and list each agent once", async () => {
   const [one, two] = [sandbox({ config: NOTE }), sandbox({ config: NOTE })];
   await Promise.all([one.start(), two.start()]);

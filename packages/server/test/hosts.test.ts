@@ -40,6 +40,13 @@ it("a host cannot pass for another, nor put a command in an id", () => {
   expect(() => fromHost("far", { question: { id: "$(reboot)" } })).toThrow();
 });
 
+it("a reason names panes by their host, and leaves paths alone", () => {
+  const reason = "w1:pA and x3f9a1c4 are in /tmp/x3f9a1c4";
+  expect(fromHost("far", { reason })).toEqual({
+    reason: "far/w1:pA and far/x3f9a1c4 are in /tmp/x3f9a1c4",
+  });
+});
+
 it("text that is made to slow a regular expression is cleaned like any other", () => {
   const text = ";#".repeat(1_000_000);
   expect(fromHost("far", [`\x1b${text}`, `\x1b]${text}`])).toEqual([text, `]${text}`]);

@@ -1,9 +1,9 @@
 import * as wire from "@nagi/protocol";
 import * as v from "valibot";
-import { plainLines, plainText } from "../support/plain-text.js";
+import { plainText } from "../support/plain-text.js";
 import { HostFault } from "./command.js";
 import type { Link } from "./link.js";
-import { fromHost } from "./untrusted.js";
+import { fromHost, hostSentence } from "./untrusted.js";
 
 /** Events that nobody reads would pile up. */
 const MAX_UNREAD_BYTES = 2 * wire.MAX_PIPE_LINE_BYTES;
@@ -35,8 +35,9 @@ export class HostConnection {
     } catch (error) {
       if (!(error instanceof wire.ApiError)) throw this.#explain(error);
       const code = wire.ERROR_CODES.includes(error.code) ? error.code : "internal_error";
-      const message = plainText(plainLines(error.message), MAX_MESSAGE_LENGTH, " ");
-      throw new wire.ApiError(code, `on ${this.link.name}: ${message}`);
+      const { name } = this.link;
+      const message = plainText(hostSentence(name, error.message), MAX_MESSAGE_LENGTH, " ");
+      throw new wire.ApiError(code, `on ${name}: ${message}`);
     }
   }
 

@@ -5,6 +5,8 @@ import { plainLines, plainText } from "../support/plain-text.js";
 const IDS = ["pane_id", "terminal_id", "workspace_id", "tab_id"];
 /** Ids are printed in commands for the user to copy. */
 const PLAIN_ID = /^\w[\w.:@/-]{0,127}$/;
+/** The id of a pane, or of an agent outside the panes, in a sentence. */
+const PANE_IN_TEXT = /(?<![\w/])(?:w[\dA-Z]{1,10}:p[\dA-Z]{1,10}|x[\da-f]{7})\b/g;
 const MAX_FIELD_LENGTH = 500;
 const MAX_QUESTION_LENGTH = 32 * 1024;
 const MAX_TOKENS = 32;
@@ -26,10 +28,16 @@ export function fromHost<Value>(host: string, value: Value, key = ""): Value {
     if (IDS.includes(name)) return [name, `${host}/${checkId(item)}`];
     if (key === "question" && name === "id") return [name, checkId(item)];
     if (key === "read" && name === "text") return [name, onlyColours(item)];
+    if (name === "reason" && item) return [name, hostSentence(host, item)];
     return [name, fromHost(host, item, name)];
   });
   const isPane = !isDictionary && "terminal_id" in value;
   return { ...Object.fromEntries(entries), ...(isPane && { host, focused: false }) };
+}
+
+/** A host's refusal or advice, made plain. A pane that it names must not be taken for one here. */
+export function hostSentence(host: string, text: string): string {
+  return plainLines(text).replace(PANE_IN_TEXT, (id) => `${host}/${id}`);
 }
 
 function checkId(id: string): string {
