@@ -74,6 +74,18 @@ it("names a host's panes as HOST/ID in its refusals", async () => {
   expect(await refusal("agent ask far/docs hi")).toContain("no agent runs in pane far/w1:p1");
 });
 
+it("refuses a target that fits both a pane here and a host's agent", async () => {
+  const [here, there] = [sandbox(), sandbox()];
+  const [near] = await Promise.all([startStandIn(here, "near"), startStandIn(there, "docs")]);
+  await addHost(here, "far", prefixOf(there));
+  for (const target of ["far/docs", "far/claude", "far/w1:p1"]) {
+    await here.client.request("pane.rename", { pane_id: near, label: target });
+    await expect(here.client.request("agent.ask", { target, text: "hi" })).rejects.toMatchObject({
+      code: "agent_target_ambiguous",
+    });
+  }
+});
+
 it("two machines that list each other each notify once, and list each agent once", async () => {
   const [one, two] = [sandbox({ config: NOTE }), sandbox({ config: NOTE })];
   await Promise.all([one.start(), two.start()]);

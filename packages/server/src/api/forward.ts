@@ -23,7 +23,8 @@ type Addressed = { target?: string; pane_id?: string; guard?: { target?: string 
 
 /**
  * Gives handlers that pass a request for `NAME/TARGET` on to that host.
- * @param isLocal Whether a pane here goes by this whole target. It then keeps it.
+ * @param isLocal Whether a pane here goes by this whole target. It then keeps it, unless the host
+ * has an agent that fits too.
  */
 export function forwardToHosts(
   handlers: Handlers,

@@ -5,6 +5,7 @@ import {
   ApiError,
   type HostInfo,
   type NagiEvent,
+  type PaneInfo,
   type ServerInfo,
 } from "@nagi/protocol";
 import { plainText } from "../support/plain-text.js";
@@ -69,8 +70,13 @@ export class Host {
     throw new ApiError("host_unavailable", this.#problem ?? `${this.name} has yet to answer.`);
   }
 
-  has(paneId: string): boolean {
-    return this.#agents.has(paneId);
+  /** Whether `address`, of the form `HOST/TARGET`, fits one of its agents. */
+  has(address: string): boolean {
+    return [...this.#agents.values()].some((known) => {
+      const { pane_id, terminal_id, name, label, agent }: PaneInfo = known.agent;
+      const named = [name, label, agent].map((each) => each && `${this.name}/${each}`);
+      return [pane_id, terminal_id, ...named].includes(address);
+    });
   }
 
   /** Resolves once it is connected, or its next attempt has failed. */
