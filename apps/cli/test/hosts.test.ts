@@ -128,6 +128,7 @@ it("says what to do about a host that cannot be used, and saves none", async () 
   }
   expect(read(here, "args")).toMatch(/BatchMode=yes.*ForwardAgent=no.*\nbox\nnagi\nhost\npipe\n$/s);
   expect((await here.run("host add box -- no-such")).stderr).toContain("no-such is not on the");
+  expect((await here.run("host add box -- ./no-such")).stderr).toContain("Give its full path");
   for (const name of ["-oProxyCommand=x", "a/b", "a b", "", "__proto__", "constructor"]) {
     expect((await here.run(["host", "add", "--", name])).stderr).toContain("cannot name a host");
   }

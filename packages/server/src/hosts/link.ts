@@ -53,7 +53,10 @@ export class Link {
     let printed = "";
     this.#child
       .on("error", ({ code }: NodeJS.ErrnoException) => {
-        const why = code === "ENOENT" ? "is not on the server's PATH" : `cannot start (${code})`;
+        const missing = program.includes("/")
+          ? "is not found. Give its full path"
+          : "is not on the server's PATH";
+        const why = code === "ENOENT" ? missing : `cannot start (${code})`;
         this.end(new HostFault(`Cannot reach ${name}: ${program} ${why}.`));
       })
       .on("close", (status) =>
