@@ -86,6 +86,17 @@ it("refuses a target that fits both a pane here and a host's agent", async () =>
   }
 });
 
+it("lists a host that is still linked after the last one was deleted from config.toml", async () => {
+  const [here, there] = [sandbox(), sandbox()];
+  expect((await here.result("host list")).hosts).toEqual([]);
+  expect(existsSync(here.paths.socketPath)).toBe(false);
+  await addHost(here, "far", prefixOf(there));
+  here.write(".config/nagi/config.toml", "");
+  const { stdout, stderr } = await here.run("host list");
+  expect(JSON.parse(stdout).result.hosts).toMatchObject([{ name: "far" }]);
+  expect(stderr).toContain("nagi server reload-config");
+});
+
 it("two machines that list each other each notify once, and list each agent once", async () => {
   const [one, two] = [sandbox({ config: NOTE }), sandbox({ config: NOTE })];
   await Promise.all([one.start(), two.start()]);

@@ -43,8 +43,10 @@ export async function remove(command: Command, name: string): Promise<void> {
 
 export async function list(command: Command): Promise<void> {
   const saved = await savedHosts(defaultPaths(command).configFile);
-  if (saved.size === 0) return printResult(command, { type: "host_list", hosts: [] });
-  await startServerFor(command);
+  if (saved.size > 0) await startServerFor(command);
+  else if (!(await hasLinks(command))) {
+    return printResult(command, { type: "host_list", hosts: [] });
+  }
   const params = { retry: true, wait: true, caller_env: callerEnvironment() };
   const result = await request(command, "host.list", params);
   await printResult(command, result);
@@ -52,6 +54,16 @@ export async function list(command: Command): Promise<void> {
   if (!isDeepStrictEqual(linked, saved)) {
     complain("The hosts in config.toml have changed. Run: nagi server reload-config");
   }
+}
+
+/** A server keeps the hosts that were deleted from the file until it reads that again. */
+function hasLinks(command: Command): Promise<boolean> {
+  return clientFor(command)
+    .request("host.list", {})
+    .then(
+      ({ hosts }) => hosts.length > 0,
+      () => false,
+    );
 }
 
 function defaultPaths(command: Command): NagiPaths {
