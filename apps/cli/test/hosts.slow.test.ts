@@ -59,7 +59,11 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
     await expect.poll(() => me.heard.notifications.slice(heard).join()).toMatch("needs you");
     await me.press("\x1b", /far\/docs .* d detach/);
     process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
-    await me.sees("The link to far is lost.");
+    await me.sees(/The link to far is lost\.[\s\S]*Esc go on/);
+    // Words that were meant for the agent would start another, and then quit.
+    await me.press("c\rq", "Esc go on");
+    await me.press("\x1b", "q quit");
+    expect((await here.client.request("pane.list", {})).panes).toHaveLength(1);
   });
 });
 

@@ -11,6 +11,8 @@ export interface DashboardDestination {
   /** Open the history, and leave if nothing is chosen from it. */
   history?: boolean;
   notice?: string;
+  /** Why the user lost the pane that they may still be typing into. */
+  cutOff?: string;
   /** The selected pane was attached when the connection was lost. Attach to it again once that works. */
   reopen?: boolean;
 }

@@ -24,11 +24,12 @@ export async function attach(
   const host = hostOf(paneId);
   const isOutside = !host && outsideOf(context.board.pane(paneId)) !== undefined;
   const select = host || isOutside ? paneId : undefined;
-  const ended = (message: string): Destination =>
-    afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", select, notice: message };
+  const ended = (message: string, as: "notice" | "cutOff" = "notice"): Destination =>
+    afterPane === "exit" ? { to: "exit", message } : { to: "dashboard", select, [as]: message };
   if (isOutside) return goOutside(context, paneId, ended);
   const pane = { pane_id: paneId };
   const connection = client.connect();
+  let wasOpen = false;
   try {
     if (within !== "terminal" && !host) return await focusInstead(context, paneId);
     const settings = await uiSettings(paths);
@@ -37,6 +38,7 @@ export async function attach(
     const taken = await isPrefixTaken(context, describePrefix(settings.prefix));
     const params = { ...pane, ...size, caller_env: callerEnvironment(), prefix_taken: taken };
     const answer = await connection.request("pane.attach", params, PATIENT);
+    wasOpen = true;
     if (trail[0] !== paneId) trail.splice(0, 2, paneId, ...trail.slice(0, 1));
     const outcome =
       answer.type === "attach_command"
@@ -57,13 +59,13 @@ export async function attach(
       return ended("The last pane has closed.");
     }
     await client.request("pane.get", pane);
-    return ended(`Another terminal has taken over pane ${paneId}.`);
+    return ended(`Another terminal has taken over pane ${paneId}.`, "cutOff");
   } catch (error) {
     const { code = "" } = error as { code?: string };
     if (code === "pane_not_found") return ended(`Pane ${paneId} has closed.`);
     if (code === "host_unavailable" || code === "agent_out_of_reach")
-      return ended(messageOf(error));
-    if (host && LOST.includes(code)) return ended(`The link to ${host} is lost.`);
+      return ended(messageOf(error), wasOpen ? "cutOff" : "notice");
+    if (host && LOST.includes(code)) return ended(`The link to ${host} is lost.`, "cutOff");
     if (LOST.includes(code)) return lost(context, paneId);
     throw error;
   } finally {

@@ -7,7 +7,7 @@ import type { Unsent } from "../outbox.js";
 import { hostOf, outsideOf } from "../pane-facts.js";
 import { gap, paragraph, span, tilde } from "../text.js";
 import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
-import type { Dialog } from "./dialogs.js";
+import { cutOffDialog, type Dialog } from "./dialogs.js";
 import { firstSteps, serverLost } from "./empty.js";
 import { absentHosts, header } from "./header.js";
 import { helpDialog } from "./help.js";
@@ -40,6 +40,7 @@ export class Dashboard implements Scene {
     this.#from = start.from;
     if (start.help) this.#showHelp(() => this.#goBack());
     if (start.history) this.#show(historyDialog(this.#stage, () => this.#stage.leave(EXIT)));
+    if (start.cutOff) this.#show(cutOffDialog(start.cutOff));
     if (start.reopen) this.#reopenAt = performance.now() + REOPEN_DELAY_MS;
     if (start.notice) stage.say(start.notice, MUTED);
     stage.outbox.on("settled", this.#settled);

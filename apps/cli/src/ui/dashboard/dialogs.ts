@@ -50,6 +50,17 @@ export function renameDialog({ board, client }: Stage, pane: PaneInfo): Dialog {
   };
 }
 
+/** Keys that were meant for a pane must not act on the dashboard. Enter may be among them. */
+export function cutOffDialog(why: string): Dialog {
+  return {
+    view: (width) => ({
+      footer: paragraph(`${why} What you type now is ignored.`, width, WARNING),
+      hints: [["Esc", "go on"]],
+    }),
+    press: async ({ name }) => name === "escape",
+  };
+}
+
 export function closeDialog(stage: Stage, { name: title, pane }: PaneRow): Dialog {
   const loss = pane.resumable
     ? "It ends, and a restart will not resume it."
