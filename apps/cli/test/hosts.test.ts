@@ -154,6 +154,8 @@ it("waits for a host's server, and never starts it", async () => {
   expect(existsSync(there.paths.socketPath)).toBe(false);
   await there.start();
   await hostBecomes(here, "far", { state: "connected" });
+  const split = await here.run(`pane split far/${await there.openPane()}`);
+  expect(split.stderr).toContain("not found on this machine, and no host was asked");
   await there.run("server stop");
   await hostBecomes(here, "far", { state: "no_server" });
 });

@@ -67,8 +67,10 @@ export class Registry {
   /** A pane or a guest. */
   row(id: string): Pane {
     const pane = this.findRow(id);
-    if (!pane) throw new ApiError("pane_not_found", `pane ${plainText(id)} not found`);
-    return pane;
+    if (pane) return pane;
+    // `HOST/ID` comes this far only for what is not passed on to a host.
+    const where = id.includes("/") ? " on this machine, and no host was asked" : "";
+    throw new ApiError("pane_not_found", `pane ${plainText(id)} not found${where}`);
   }
 
   /** A pane of Nagi's own. */
