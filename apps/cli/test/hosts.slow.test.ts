@@ -67,6 +67,19 @@ describe.each(ENGINES)("a host on the %s engine", (engine) => {
   });
 });
 
+it("does not call a prompt unsent if the link broke while a host held it", async () => {
+  const [here, there] = [sandbox(), sandbox()];
+  const pane = await startStandIn(there, "docs");
+  await addHost(here, "far", prefixOf(there));
+  await there.client.request("agent.ask", { target: pane, text: "hang on", wait: false });
+  const me = user(here, ["dashboard"]);
+  await me.sees(/● far\/docs/);
+  await me.press("pnext", "To far/docs › next");
+  await me.insist("\r", /Sending to far\/docs|will get it/);
+  process.kill(Number(readFileSync(join(there.home, "link.pid"), "utf8")), "SIGKILL");
+  await me.sees("Perhaps not sent to far/docs");
+});
+
 describe.skipIf(!ENGINES.includes("tmux"))("an open pane that a host's tmux shows", () => {
   async function opened() {
     const [here, there] = [sandbox(), sandbox({ engine: "tmux" })];

@@ -9,7 +9,7 @@ import type { Context } from "./context.js";
 import type { Destination } from "./destination.js";
 import { draw } from "./draw/scenes.js";
 import { firstHint, hasOffer } from "./first-run.js";
-import { Outbox } from "./outbox.js";
+import { notSent, Outbox } from "./outbox.js";
 import { outsideOf } from "./pane-facts.js";
 import { PATIENT } from "./patience.js";
 import { Terminal } from "./terminal.js";
@@ -100,8 +100,9 @@ async function withContext(paths: NagiPaths, { popup }: UiOptions, use: Use): Pr
   } finally {
     board.close();
     terminal.release();
-    for (const { name, text } of outbox.all) {
-      complain(`Not sent to ${printable(name)}:\n${text.split("\n").map(printable).join("\n")}`);
+    for (const prompt of outbox.all) {
+      const text = prompt.text.split("\n").map(printable).join("\n");
+      complain(`${notSent(prompt)} to ${printable(prompt.name)}:\n${text}`);
     }
     outbox.takeBack(outbox.all);
   }

@@ -12,6 +12,15 @@ export interface Unsent {
   connection?: Connection;
   /** Why it began no turn, as a part of a sentence. Absent if the user put it aside. */
   reason?: string;
+  /** The server or host could not be heard, so it may have been typed all the same. */
+  unsure?: boolean;
+}
+
+const NO_WORD = ["host_unavailable", "closed"];
+
+/** How a sentence about a prompt that came back begins. */
+export function notSent({ unsure }: Unsent): string {
+  return unsure ? "Perhaps not sent" : "Not sent";
 }
 
 /** Prompts on their way, which may be for as long as an agent works, and those that came back. */
@@ -55,7 +64,10 @@ export class Outbox extends EventEmitter<{ settled: [prompt: Unsent, sent: boole
       outcome,
     } = await connection
       .request("agent.ask", params, { timeoutMs: Infinity })
-      .catch((error: unknown) => ({ sent: false, reason: messageOf(error), outcome: "failed" }));
+      .catch((error: { code?: string }) => {
+        prompt.unsure = NO_WORD.includes(error.code ?? "");
+        return { sent: false, reason: messageOf(error), outcome: "failed" };
+      });
     connection.close();
     if (!this.#prompts.has(prompt)) return;
     prompt.connection = undefined;

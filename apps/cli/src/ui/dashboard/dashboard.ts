@@ -3,7 +3,7 @@ import { viewRestored } from "../../commands/server/manage.js";
 import { isInOwnTmux, isInPopup } from "../context.js";
 import type { DashboardDestination, Destination } from "../destination.js";
 import { isBack, type Key, type Page, type Scene, type Stage } from "../draw/scene.js";
-import type { Unsent } from "../outbox.js";
+import { notSent, type Unsent } from "../outbox.js";
 import { hostOf, outsideOf } from "../pane-facts.js";
 import { gap, paragraph, span, tilde } from "../text.js";
 import { ALARM, GOOD, type Hint, KEY, MUTED, WARNING } from "../theme.js";
@@ -175,9 +175,10 @@ export class Dashboard implements Scene {
     else this.#show(unsentDialog(this.#stage, () => leave(destination)));
   }
 
-  readonly #settled = ({ name, reason }: Unsent, sent: boolean): void => {
+  readonly #settled = (prompt: Unsent, sent: boolean): void => {
+    const { name, reason } = prompt;
     const { say } = this.#stage;
-    if (!sent) say(`Not sent to ${name}: ${reason}. Your text is kept.`, WARNING);
+    if (!sent) say(`${notSent(prompt)} to ${name}: ${reason}. Your text is kept.`, WARNING);
     else if (reason) say(`Typed into ${name}, but ${reason}.`, WARNING);
     else say(`Sent to ${name}.`, GOOD);
   };

@@ -1,6 +1,7 @@
 import type { Question } from "@nagi/protocol/client";
 import type { Stage } from "../draw/scene.js";
 import { Scroll, scrollStep } from "../draw/scroll.js";
+import { notSent } from "../outbox.js";
 import { clip, gap, type Line, paragraph, tilde } from "../text.js";
 import { MUTED, WARNING } from "../theme.js";
 import * as text from "./preview-text.js";
@@ -69,7 +70,11 @@ export class Preview {
       ...(reader.turn?.prompt || kind === "question"
         ? [text.promptLine(reader.turn?.prompt, width)]
         : []),
-      ...paragraph(unsent ? `Not sent: ${unsent.reason}. p edits it.` : "", width, WARNING),
+      ...paragraph(
+        unsent ? `${notSent(unsent)}: ${unsent.reason}. p edits it.` : "",
+        width,
+        WARNING,
+      ),
       ...text.reported(pane, width),
       ...paragraph(pane.blind_spot ?? "", width, MUTED),
       ...paragraph(kind === "question" ? "" : tilde(reader.caution), width, WARNING),
