@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { usersTmux, watchingHost } from "./outside-harness.js";
@@ -149,6 +149,15 @@ describe.skipIf(!HAS_TMUX || process.platform !== "linux")("in the user's tmux",
     user.run(pane, "fg");
     await host.becomes(id, { agent_status: "idle" });
     expect(existsSync(join(host.home, "typed"))).toBe(false);
+  });
+
+  it("starts no tmux server on a socket that has gone", async () => {
+    const { host, id } = await agentInTmux();
+    const socket = join(host.home, "tmux.sock");
+    rmSync(socket);
+    const pressed = host.call("pane.send_keys", { pane_id: id, keys: ["esc"] });
+    expect(await refusal(pressed)).toBe("agent_out_of_reach");
+    expect(existsSync(socket)).toBe(false);
   });
 
   it("loses only the rows of a tmux that hangs or exits", async () => {

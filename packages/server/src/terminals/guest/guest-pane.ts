@@ -152,7 +152,8 @@ export class GuestPane implements GuestTerminal, PolledPane {
     const format = `#{pid} #{pane_pid} ${FLAGS.map((flag) => `#{${flag}}`).join("")}`;
     const output = await this.#run([
       ["display", "-p", "-t", pane, format],
-      ["list-commands", "paste-buffer"],
+      // Named directly, this command would start a server where none answers.
+      ["if-shell", "-F", "1", "list-commands paste-buffer"],
     ]);
     const digits = new RegExp(`^${serverPid} ${panePid} (\\d+)$`, "m").exec(output)?.[1];
     if (!digits) return outOfReach("the pane has gone");
