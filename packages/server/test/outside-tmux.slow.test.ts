@@ -160,6 +160,23 @@ describe.skipIf(!HAS_TMUX || process.platform !== "linux")("in the user's tmux",
     expect(existsSync(socket)).toBe(false);
   });
 
+  it("takes no other tmux server on the same socket for the agent's", async () => {
+    const { host, user, pane, id } = await agentInTmux();
+    await host.call("agent.mark", { target: id, unread: true });
+    rmSync(join(host.home, "tmux.sock"));
+    const other = usersTmux(host);
+    expect(other.window("true")).toBe(pane);
+    other.tmux("select-window", "-t", pane);
+    await other.attach();
+    for (const method of ["pane.focus", "pane.attach"])
+      expect(await refusal(host.call(method, { pane_id: id })), method).toBe("agent_out_of_reach");
+
+    // This has tmux make its socket anew.
+    process.kill(user.pid, "SIGUSR1");
+    await expect.poll(() => refusal(host.call("pane.attach", { pane_id: id }))).toBe("accepted");
+    await host.sole({ agent_status: "idle", unread: true });
+  });
+
   it("loses only the rows of a tmux that hangs or exits", async () => {
     const { host, user, pane, id } = await agentInTmux();
     const other = usersTmux(host, "other.sock");

@@ -30,6 +30,8 @@ export function attachMethods(
       }
       checkVariables(caller_env);
       if (caller_env) environments.login.note(caller_env);
+      // Another tmux server may have taken the socket, and have a pane with the same id.
+      if (pane.guest) await guestTerminalOf(pane).refresh();
       const offered: Attachment = pane.guest
         ? { kind: "command", argv: guestTerminalOf(pane).attachCommand }
         : await engine().attach(pane_id, { prefixTaken: prefix_taken, bare: stream });

@@ -28,7 +28,7 @@ export class TmuxPanes {
       const searchPath = [address.searchPath, this.searchPath].filter(Boolean).join(":");
       const program = findProgram("tmux", "/", searchPath);
       if (!program) return undefined;
-      server = new GuestTmux([program, "-S", address.socket], this.clock);
+      server = new GuestTmux([program, "-S", address.socket], address.serverPid, this.clock);
       this.#servers.set(key, server);
     }
     return new GuestPane(server, address, device, this.#hostOf(found, agent));

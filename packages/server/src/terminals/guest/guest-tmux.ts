@@ -63,9 +63,13 @@ export class GuestTmux {
   readonly #wanted = new Set<PolledPane>();
   readonly #faults = new WeakMap<PolledPane, Error>();
 
-  /** @param program The tmux program, with the flags that choose its socket. */
+  /**
+   * @param program The tmux program, with the flags that choose its socket.
+   * @param serverPid Tells its clients from those of another server that has taken the socket.
+   */
   constructor(
     readonly program: readonly string[],
+    private readonly serverPid: number,
     private readonly clock: Clock,
   ) {
     this.#alarm = new Alarm(clock, () => void this.#poll());
@@ -161,7 +165,7 @@ export class GuestTmux {
       [
         "list-clients",
         "-F",
-        `${mark}c #{client_activity} #{pane_id} #{client_flags} #{client_name}`,
+        `${mark}c #{pid} #{client_activity} #{pane_id} #{client_flags} #{client_name}`,
       ],
       ...batch.flatMap(({ address: { pane } }) => [
         ["display", "-p", "-t", pane, `${mark}p #{pid} #{pane_pid} ${TITLE_FORMAT}`],
@@ -182,7 +186,7 @@ export class GuestTmux {
     }
 
     const [head = "", ...parts] = reply.output.split(`${mark}p `);
-    this.#clients = clientsIn(head, `${mark}c `);
+    this.#clients = clientsIn(head, `${mark}c ${this.serverPid} `);
     for (const each of this.#panes) {
       each.viewed(this.#clients.some(({ pane, focused }) => focused && pane === each.address.pane));
     }
