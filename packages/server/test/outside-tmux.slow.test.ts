@@ -177,6 +177,23 @@ describe.skipIf(!HAS_TMUX || process.platform !== "linux")("in the user's tmux",
     await host.sole({ agent_status: "idle", unread: true });
   });
 
+  it("checks the pane after it has handed tmux the text, and leaves no buffer behind", async () => {
+    const { host, user, pane, pid, id } = await agentInTmux();
+    async function typeWhile(command) {
+      user.tmux("set-hook", "-g", "after-load-buffer", command);
+      const answer = await refusal(host.run(id, "touch typed"));
+      await expect.poll(() => user.tmux("list-buffers")).toBe("");
+      return answer;
+    }
+    expect(await typeWhile(`copy-mode -t ${pane}`)).toBe("agent_out_of_reach");
+    user.tmux("send-keys", "-t", pane, "-X", "cancel");
+    const quit = `kill ${pid}; while kill -0 ${pid} 2>/dev/null; do :; done`;
+    expect(await typeWhile(`run-shell '${quit}'`)).toBe("agent_not_running");
+    user.run(pane, "touch after");
+    await expect.poll(() => existsSync(join(host.home, "after"))).toBe(true);
+    expect(existsSync(join(host.home, "typed"))).toBe(false);
+  });
+
   it("loses only the rows of a tmux that hangs or exits", async () => {
     const { host, user, pane, id } = await agentInTmux();
     const other = usersTmux(host, "other.sock");

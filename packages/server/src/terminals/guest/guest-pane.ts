@@ -163,25 +163,37 @@ export class GuestPane implements GuestTerminal, PolledPane {
 
   #send(pasted: string, pressed: (modes: Modes) => string): Promise<void> {
     return this.#inTurn(async () => {
-      const modes = await this.#modes();
-      // In copy mode tmux would not mark a paste as one, and each of its lines would be submitted.
-      if (modes.pane_in_mode || modes.pane_input_off) {
-        const why = modes.pane_in_mode ? "is in copy mode or shows a menu" : "has its input off";
-        throw new ApiError("agent_out_of_reach", `its tmux pane ${why}, so nothing was typed`);
-      }
-      await this.host.checkKeyboard();
       const [first, second] = [`nagi-${randomUUID()}`, `nagi-${randomUUID()}`];
-      const keys = pressed(modes);
-      // Unlike `send-keys`, a paste never reaches the other panes under `synchronize-panes`.
-      const paste = ["paste-buffer", "-d", "-t", this.address.pane, ...modes.pasteFlags];
+      const filled: string[] = [];
       // Buffers are filled from standard input, since arguments are short and anyone can read them.
-      if (pasted) await this.#run([["load-buffer", "-b", first, "-"]], pasted);
-      const commands = [
-        ...(keys ? [["load-buffer", "-b", second, "-"]] : []),
-        ...(pasted ? [[...paste, "-p", "-b", first]] : []),
-        ...(keys ? [[...paste, "-b", second]] : []),
-      ];
-      if (commands.length > 0) await this.#run(commands, keys);
+      const fill = (buffer: string): string[] => {
+        filled.push(buffer);
+        return ["load-buffer", "-b", buffer, "-"];
+      };
+      try {
+        // This can take a while, so the checks come after it.
+        if (pasted) await this.#run([fill(first)], pasted);
+        const modes = await this.#modes();
+        // In copy mode tmux would not mark a paste as one, and each of its lines would be submitted.
+        if (modes.pane_in_mode || modes.pane_input_off) {
+          const why = modes.pane_in_mode ? "is in copy mode or shows a menu" : "has its input off";
+          throw new ApiError("agent_out_of_reach", `its tmux pane ${why}, so nothing was typed`);
+        }
+        await this.host.checkKeyboard();
+        const keys = pressed(modes);
+        // Unlike `send-keys`, a paste never reaches the other panes under `synchronize-panes`.
+        const paste = ["paste-buffer", "-d", "-t", this.address.pane, ...modes.pasteFlags];
+        const commands = [
+          ...(keys ? [fill(second)] : []),
+          ...(pasted ? [[...paste, "-p", "-b", first]] : []),
+          ...(keys ? [[...paste, "-b", second]] : []),
+        ];
+        if (commands.length > 0) await this.#run(commands, keys);
+      } catch (error) {
+        // Only a paste deletes its buffer. A tmux that hangs must not hold up the refusal.
+        void Promise.allSettled(filled.map((name) => this.#run([["delete-buffer", "-b", name]])));
+        throw error;
+      }
     });
   }
 }
