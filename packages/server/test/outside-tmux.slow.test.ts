@@ -194,6 +194,17 @@ describe.skipIf(!HAS_TMUX || process.platform !== "linux")("in the user's tmux",
     expect(existsSync(join(host.home, "typed"))).toBe(false);
   });
 
+  it("takes a wrapper that has become a shell for an agent that has left", async () => {
+    const { host, user, pane, id } = await agentInTmux();
+    await host.session(id, "drawn", "s1");
+    user.run(pane, "exec sh");
+    await expect.poll(() => user.tmux("capture-pane", "-p", "-t", pane)).toMatch(/ready>$/);
+    expect(await refusal(host.run(id, "touch typed"))).toMatch(/agent_not_running|pane_not_found/);
+    await expect.poll(host.agents).toEqual([]);
+    const { conversations } = await host.call("history.left");
+    expect(conversations).toMatchObject([{ id: "s1", state: "exited" }]);
+  });
+
   it("loses only the rows of a tmux that hangs or exits", async () => {
     const { host, user, pane, id } = await agentInTmux();
     const other = usersTmux(host, "other.sock");

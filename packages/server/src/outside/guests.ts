@@ -1,6 +1,9 @@
 import type { Environment } from "@nagi/core";
+import { isShell } from "../conversations/launchers.js";
 import { isBusy } from "../model/status.js";
+import { identifyAgent } from "../process/identify-agent.js";
 import type { ProcessInspector } from "../process/inspector.js";
+import type { ProcessRow } from "../process/process-table.js";
 import { labelForDirectory } from "../support/paths.js";
 import type { GuestPane } from "../terminals/guest/guest-pane.js";
 import { Daemons } from "../tracking/daemon-status.js";
@@ -31,7 +34,10 @@ export class Guests {
     private readonly inspector: ProcessInspector,
     private readonly knowledge: Knowledge,
   ) {
-    this.#tmux = new TmuxPanes(tracker.clock, inspector, knowledge.env.PATH);
+    const hasKeyboard = async (found: Found): Promise<boolean> =>
+      (await this.#processOf(found)) !== undefined &&
+      inspector.inForeground(found.rootPid, found.pid);
+    this.#tmux = new TmuxPanes(tracker.clock, hasKeyboard, knowledge.env.PATH);
     this.#daemons = new Daemons(tracker, knowledge);
   }
 
@@ -106,13 +112,24 @@ export class Guests {
     for (const guest of this.#byId.values()) this.#remove(guest, "unwatched");
   }
 
-  async #check(guest: Guest): Promise<void> {
-    const { source } = this.inspector;
-    const { pid, started } = guest.found;
-    const { agent } = guest.pane;
+  /** The agent's process, unless the agent has ended. */
+  async #processOf({ pid, started }: Found): Promise<ProcessRow | undefined> {
+    const { inspector, knowledge } = this;
+    const { source } = inspector;
     const [row, startTime] = await Promise.all([source.row(pid), source.startTime(pid)]);
+    if (!row || row.state === "gone" || row.foregroundPgid <= 0 || startTime !== started)
+      return undefined;
+    if (!isShell([row.comm])) return row;
+    // A wrapper that ends with `exec $SHELL` hands its pid on to that shell.
+    const own = await inspector.lineage(pid, pid);
+    const isAgent = identifyAgent(own, knowledge.settings.catalog.adapters) !== undefined;
+    return isAgent || !own.some(({ argv }) => isShell(argv)) ? row : undefined;
+  }
+
+  async #check({ found, pane: { agent } }: Guest): Promise<void> {
+    const row = await this.#processOf(found);
     if (!agent.watched) return;
-    if (!row || row.state === "gone" || row.foregroundPgid <= 0 || startTime !== started) {
+    if (!row) {
       agent.dispatch({ type: "exit" });
       return;
     }

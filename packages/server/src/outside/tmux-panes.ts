@@ -1,5 +1,4 @@
 import { ApiError } from "@nagi/protocol";
-import type { ProcessInspector } from "../process/inspector.js";
 import type { Clock } from "../support/clock.js";
 import { findProgram } from "../support/paths.js";
 import { type GuestHost, GuestPane } from "../terminals/guest/guest-pane.js";
@@ -14,7 +13,7 @@ export class TmuxPanes {
   /** @param searchPath Where to look for tmux if it is not on an agent's own `PATH`. */
   constructor(
     private readonly clock: Clock,
-    private readonly inspector: ProcessInspector,
+    private readonly hasKeyboard: (found: Found) => Promise<boolean>,
     private readonly searchPath: string | undefined,
   ) {}
 
@@ -39,7 +38,7 @@ export class TmuxPanes {
     for (const [key, server] of this.#servers) if (server.isEmpty) this.#servers.delete(key);
   }
 
-  #hostOf({ id, pid, rootPid }: Found, agent: TrackedAgent): GuestHost {
+  #hostOf(found: Found, agent: TrackedAgent): GuestHost {
     function viewed(viewed: boolean): void {
       if (agent.watched && viewed !== agent.state.viewed)
         agent.dispatch({ type: "viewed", viewed });
@@ -55,8 +54,8 @@ export class TmuxPanes {
       },
       isUnread: () => agent.state.unread,
       checkKeyboard: async (): Promise<void> => {
-        if (agent.watched && (await this.inspector.inForeground(rootPid, pid))) return;
-        const refusal = `the agent ${id} has left or is suspended, so nothing was typed`;
+        if (agent.watched && (await this.hasKeyboard(found))) return;
+        const refusal = `the agent ${found.id} has left or is suspended, so nothing was typed`;
         throw new ApiError("agent_not_running", refusal);
       },
     };
