@@ -90,6 +90,33 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
     expect((await host.call("pane.list", { outside: true })).panes).toEqual([]);
   });
 
+  it("remembers an agent that is suspended while servers come and go", async () => {
+    const { host, user, pid } = await agentInTerminal("hooked");
+    user.run("sh hooked-event Start s1; sh hooked-event Work s1");
+    const { pane_id } = await host.sole({ agent_status: "working" });
+    await host.call("pane.rename", { pane_id, label: "mine" });
+    async function suspendOverRestarts() {
+      user.type("\x1a");
+      await expect.poll(() => inspector.state(pid)).toBe("stopped");
+      for (const _ of [1, 2]) {
+        await host.stop();
+        await host.start();
+      }
+      expect(await left(host)).toEqual([]);
+    }
+    await suspendOverRestarts();
+    user.run("fg");
+    await host.sole({ pane_id });
+    expect(await host.pane(pane_id)).toMatchObject({
+      label: "mine",
+      agent_session: { value: "s1" },
+    });
+
+    await suspendOverRestarts();
+    process.kill(pid, "SIGKILL");
+    await expect.poll(() => left(host)).toMatchObject([{ id: "s1", state: "exited" }]);
+  });
+
   it("gives each of two agents its own hooks' events, and neither those of a nested run", async () => {
     const { host, user } = await agentInTerminal("hooked");
     user.run("sh hooked-event Start a; sh hooked-event Work a");

@@ -19,7 +19,13 @@ import type { Found, Surroundings } from "./examine.js";
 import { Guests } from "./guests.js";
 import { Lookups } from "./lookups.js";
 import { Post } from "./post.js";
-import { describeGuest, readGuests, type SavedGuest, writeGuests } from "./saved-guests.js";
+import {
+  describeGuest,
+  readGuests,
+  type SavedGuest,
+  stillRuns,
+  writeGuests,
+} from "./saved-guests.js";
 import { Scanner } from "./scanner.js";
 
 /** Where a scan takes a run of `ps`, it is made less often. */
@@ -54,6 +60,7 @@ export class OutsideWatch {
   #on:
     | { scanner: Scanner; scans: Alarm; checks: Alarm; saves: Alarm; drops: DropFolder }
     | undefined;
+  /** What the last server knew of agents that have yet to get their rows, such as suspended ones. */
   #saved: readonly SavedGuest[] = [];
   #paused = true;
 
@@ -88,6 +95,7 @@ export class OutsideWatch {
       if (knowledge.settings.config.watch.outside) return this.#on ? undefined : this.#begin();
       this.#end();
       this.#guests.clear();
+      this.#saved = [];
       this.#post.close({ keepFolder: false });
       await this.#save();
     });
@@ -139,7 +147,7 @@ export class OutsideWatch {
   }
 
   async #begin(): Promise<void> {
-    const { paths, tracker, knowledge, onReport, offer } = this.parts;
+    const { paths, tracker, knowledge, onReport } = this.parts;
     const { clock } = tracker;
     this.#guests.clear();
     this.#saved = await readGuests(stateFiles(paths).outside);
@@ -158,8 +166,6 @@ export class OutsideWatch {
     };
     this.#post.open();
     await this.#scan();
-    const gone = this.#saved.filter(({ id }) => !this.parts.registry.guests.has(id));
-    await offer(gone.flatMap(({ conversation }) => conversation ?? []));
     this.#saveSoon();
   }
 
@@ -178,8 +184,19 @@ export class OutsideWatch {
     await this.#guests.check("all");
     this.#checkSoon();
     await this.#admit(await scanner.scan());
+    await this.#offerEnded();
     if (this.parts.owned()) this.#post.open();
     knowledge.log.withdraw("outside:watch");
+  }
+
+  async #offerEnded(): Promise<void> {
+    const { inspector, offer } = this.parts;
+    const runs = await Promise.all(this.#saved.map((saved) => stillRuns(saved, inspector)));
+    const ended = this.#saved.filter((_, at) => !runs[at]);
+    if (ended.length === 0) return;
+    this.#saved = this.#saved.filter((_, at) => runs[at]);
+    await offer(ended.flatMap(({ conversation }) => conversation ?? []));
+    this.#saveSoon();
   }
 
   async #checkBusy(): Promise<void> {
@@ -196,8 +213,12 @@ export class OutsideWatch {
     for (const found of this.#on ? agents : []) {
       const saved = this.#saved.find(({ id }) => id === found.id);
       await this.#guests.admit(found, saved);
-      // It may only have been suspended at this moment.
-      if (!this.parts.registry.guests.has(found.id)) this.#on?.scanner.forget(found.pid);
+      if (this.parts.registry.guests.has(found.id)) {
+        this.#saved = this.#saved.filter((each) => each !== saved);
+      } else {
+        // It may only have been suspended at this moment.
+        this.#on?.scanner.forget(found.pid);
+      }
     }
   }
 
@@ -205,7 +226,8 @@ export class OutsideWatch {
     const { paths, knowledge, owned } = this.parts;
     const file = stateFiles(paths).outside;
     try {
-      if (owned()) await writeGuests(file, this.#guests.panes.map(describeGuest));
+      const guests = [...this.#guests.panes.map(describeGuest), ...this.#saved];
+      if (owned()) await writeGuests(file, guests);
       knowledge.log.withdraw("outside:save");
     } catch (error) {
       knowledge.log.warn("outside:save", `Cannot write ${file}: ${messageOf(error)}.`);

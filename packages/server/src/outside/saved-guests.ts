@@ -8,6 +8,7 @@ import {
 } from "../conversations/live-file.js";
 import { conversationSchema } from "../conversations/session-format.js";
 import type { TrackedState } from "../model/tracked-state.js";
+import type { ProcessInspector } from "../process/inspector.js";
 import { replaceFile } from "../support/replace-file.js";
 import type { Pane } from "../workspaces/pane.js";
 
@@ -34,6 +35,14 @@ export function describeGuest({ agent, label }: Pane): SavedGuest {
 export function writeGuests(file: string, guests: readonly SavedGuest[]): Promise<void> {
   if (guests.length === 0) return rm(file, { force: true });
   return replaceFile(file, JSON.stringify(guests), {});
+}
+
+export async function stillRuns(
+  { state: { run }, startTimes }: SavedGuest,
+  inspector: ProcessInspector,
+): Promise<boolean> {
+  const started = run && startTimes?.[run.pid];
+  return !!run && !!started && inspector.stillRuns(run.pid, started);
 }
 
 /** @param hooked Hooks say nothing while no server runs, so their last word may be out of date. */
