@@ -6,7 +6,7 @@ import { resolvePaths } from "@nagi/protocol";
 import { describe, expect, it } from "vitest";
 import { inspector } from "./engine-harness.js";
 import { WATCH, watchingHost } from "./outside-harness.js";
-import { refusal } from "./server-harness.js";
+import { findOnPath, refusal } from "./server-harness.js";
 
 const left = async (host) => (await host.call("history.left")).conversations;
 
@@ -70,6 +70,22 @@ describe.skipIf(process.platform !== "linux")("in any other terminal", () => {
     await expect
       .poll(() => host.starts(pane.pane_id))
       .toMatchObject([{ args: "--resume s1 --model m", cwd: host.home }]);
+  });
+
+  it.skipIf(!findOnPath("script")).each([
+    ["jail drawn", { hold: { differences: [expect.stringContaining("it ran behind jail")] } }],
+    ["script -qc drawn /dev/null", { type: "conversation_resumed" }],
+  ])("sees the launcher of `%s`, which gives it a terminal of its own", async (command, result) => {
+    const host = watchingHost();
+    host.program("jail", 'script -qc "$*" /dev/null; true');
+    await host.start();
+    host.terminal(command);
+    const pid = await host.started();
+    host.says(pid, { is: "working", id: "s1" });
+    await host.sole({ agent_session: { value: "s1" } });
+    process.kill(pid, "SIGKILL");
+    await expect.poll(host.agents).toEqual([]);
+    expect(await host.call("history.resume", { target: "s1" })).toMatchObject(result);
   });
 
   it("keeps its id and conversation over a restart, and offers one that ended meanwhile", async () => {

@@ -19,6 +19,8 @@ export interface Found {
   innerPid: number;
   /** The first process of its terminal. */
   rootPid: number;
+  /** The first process of the terminal that it was started from, which a launcher may relay to its own. */
+  outerPid: number;
   /** Its terminal's device, where the system tells. */
   device: string | undefined;
   env: Environment;
@@ -92,6 +94,7 @@ export async function examine(from: Surroundings, pid: number): Promise<Found | 
     started,
     innerPid: own.pids.at(-1) ?? pid,
     rootPid: root.pid,
+    outerPid: await outerRoot(from, chain),
     device,
     env,
     tmux: tmuxPaneOf(env, root),
@@ -119,6 +122,19 @@ function terminalRoot(chain: readonly ProcessRow[]): Pick<ProcessRow, "pid" | "p
     ({ session, comm }) => session !== chain[0]?.session || comm === "login",
   );
   return chain[(end === -1 ? chain.length : end) - 1] ?? { pid: 0, parentPid: 0 };
+}
+
+/** Goes outwards for as long as a terminal was opened by the foreground job of another. */
+async function outerRoot(from: Surroundings, chain: readonly ProcessRow[]): Promise<number> {
+  const root = terminalRoot(chain);
+  const above = chain.slice(chain.findIndex(({ pid }) => pid === root.pid) + 1);
+  const [opener] = above;
+  const relays =
+    opener &&
+    opener.session !== chain[0]?.session &&
+    opener.pgid === opener.foregroundPgid &&
+    !(await whyForeign(from.inspector, from.paths, opener.pid));
+  return relays && root.pid > 0 ? outerRoot(from, above) : root.pid;
 }
 
 /** An editor that was started in tmux hands these variables on to terminals that are its own. */

@@ -55,7 +55,7 @@ export class Guests {
   /** Gives an agent its row, unless it has one. */
   async admit(found: Found, saved: SavedGuest | undefined): Promise<void> {
     const { registry, inspector, knowledge } = this;
-    const { id, pid, innerPid, rootPid } = found;
+    const { id, pid, innerPid, rootPid, outerPid } = found;
     if (this.#byId.has(id)) return;
     const cwd = (await inspector.source.cwd(pid)) ?? "/";
     const startedAt = (await inspector.source.startedAt?.(pid)) ?? this.tracker.clock.wall();
@@ -72,7 +72,7 @@ export class Guests {
 
     const { HOME, SHELL = knowledge.env.SHELL } = found.env;
     const defaultEnv = (): Environment => ({ ...knowledge.env, HOME, SHELL });
-    const processes = { rootPid, inspector, defaultEnv, only: { pid, innerPid } };
+    const processes = { rootPid, inspector, defaultEnv, only: { pid, innerPid, outerPid } };
     // A daemon notices its clients, so it is asked only where no screen can be.
     const status =
       adapter?.daemon && !terminal

@@ -198,7 +198,7 @@ export class ProcessWatch {
     this.agent.note({ sighted: { pid, seen } });
     const launch = await readLaunch(inspector, {
       adapter,
-      panePid: rootPid,
+      panePid: only?.outerPid ?? rootPid,
       job,
       started: (started?.cover?.profile.agent ?? agent) === agent ? started : undefined,
       seen,

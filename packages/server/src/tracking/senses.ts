@@ -13,8 +13,11 @@ export interface Processes {
   inspector: ProcessInspector;
   /** What a program in that terminal starts with, unless the user sets something else. */
   defaultEnv(): Environment;
-  /** The one agent to follow there, and the process that it may have launched as itself. Default: any. */
-  only?: { pid: number; innerPid: number };
+  /**
+   * The one agent to follow there, the process that it may have launched as itself, and the one from
+   * which to look for its launchers. Default: any.
+   */
+  only?: { pid: number; innerPid: number; outerPid: number };
 }
 
 /** What an agent says of itself. */
