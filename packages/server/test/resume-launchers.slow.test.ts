@@ -49,6 +49,22 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect(host.variables(paneId).MODEL_URL).toBe("http://gw");
   });
 
+  it("takes a wrapper that has become a shell for an agent that has left", async () => {
+    const host = await runningHost(engine);
+    const paneId = await startWithSession(host, "drawn");
+    await host.run(paneId, "exec sh");
+    await expect.poll(async () => (await host.pane(paneId)).agent).toBeUndefined();
+    await host.run(paneId, "drawn");
+    await host.becomes(paneId, { agent: "drawn", agent_status: "idle" });
+  });
+
+  it("follows a wrapper through `exec sh -c`, with its conversation", async () => {
+    const host = await runningHost(engine);
+    const paneId = await startWithSession(host, "drawn");
+    await host.run(paneId, `exec sh -c 'printf "\\033[2J\\033[Hthinking"; read line'`);
+    await host.becomes(paneId, { agent_status: "working", agent_session: { value: "s1" } });
+  });
+
   it("starts a profile, and resumes through it until it is removed", async () => {
     const host = await hostWithLaunchers(engine);
     host.configure(JAIL);

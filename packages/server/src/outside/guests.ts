@@ -1,12 +1,11 @@
 import type { Environment } from "@nagi/core";
-import { isShell } from "../conversations/launchers.js";
 import { isBusy } from "../model/status.js";
-import { identifyAgent } from "../process/identify-agent.js";
 import type { ProcessInspector } from "../process/inspector.js";
 import type { ProcessRow } from "../process/process-table.js";
 import { labelForDirectory } from "../support/paths.js";
 import type { GuestPane } from "../terminals/guest/guest-pane.js";
 import { Daemons } from "../tracking/daemon-status.js";
+import { hasBecomeShell } from "../tracking/foreground-group.js";
 import { OwnStatus } from "../tracking/own-status.js";
 import type { Knowledge } from "../tracking/senses.js";
 import type { TrackedChange, Tracker } from "../tracking/tracker.js";
@@ -119,11 +118,8 @@ export class Guests {
     const [row, startTime] = await Promise.all([source.row(pid), source.startTime(pid)]);
     if (!row || row.state === "gone" || row.foregroundPgid <= 0 || startTime !== started)
       return undefined;
-    if (!isShell([row.comm])) return row;
-    // A wrapper that ends with `exec $SHELL` hands its pid on to that shell.
-    const own = await inspector.lineage(pid, pid);
-    const isAgent = identifyAgent(own, knowledge.settings.catalog.adapters) !== undefined;
-    return isAgent || !own.some(({ argv }) => isShell(argv)) ? row : undefined;
+    const { adapters } = knowledge.settings.catalog;
+    return (await hasBecomeShell(inspector, adapters, row)) ? undefined : row;
   }
 
   async #check({ found, pane: { agent } }: Guest): Promise<void> {

@@ -1,5 +1,11 @@
 import { procSource } from "./proc-source.js";
-import type { ProcessInfo, ProcessRow, ProcessSource, ProcessTable } from "./process-table.js";
+import {
+  isInForeground,
+  type ProcessInfo,
+  type ProcessRow,
+  type ProcessSource,
+  type ProcessTable,
+} from "./process-table.js";
 import { psSource } from "./ps-source.js";
 
 /** An agent is near the top of its group, and a parallel build below it can be any size. */
@@ -42,7 +48,7 @@ export class ProcessInspector {
   /** Whether `pid` is in that group. Far cheaper than listing it. */
   async inForeground(rootPid: number, pid: number): Promise<boolean> {
     const [root, row] = await Promise.all([this.source.row(rootPid), this.source.row(pid)]);
-    return row !== undefined && row.state !== "gone" && row.pgid === root?.foregroundPgid;
+    return isInForeground(root, row);
   }
 
   async pids(): Promise<number[]> {

@@ -88,3 +88,8 @@ export function stateOf(code: string): ProcessState {
   if (/^[ZX]|E/.test(code)) return "gone";
   return code.startsWith("T") ? "stopped" : "running";
 }
+
+/** Whether a process has the keyboard of the terminal whose first process is `root`. */
+export function isInForeground(root: ProcessRow | undefined, row: ProcessRow | undefined): boolean {
+  return row !== undefined && row.state !== "gone" && row.pgid === root?.foregroundPgid;
+}

@@ -1,7 +1,9 @@
 import type { IntegrationAdapter } from "@nagi/core";
 import { isShell } from "../conversations/launchers.js";
+import { findEntryScript } from "../process/entry-script.js";
 import { identifyAgent } from "../process/identify-agent.js";
-import type { ForegroundGroup } from "../process/inspector.js";
+import type { ForegroundGroup, ProcessInspector } from "../process/inspector.js";
+import type { ProcessRow } from "../process/process-table.js";
 import type { Processes } from "./senses.js";
 
 const MAX_INNER_TERMINALS = 4;
@@ -33,4 +35,17 @@ export async function foregroundOf(
     group = inner;
   }
   return group && { ...group, shellPid };
+}
+
+/** Whether an agent's process is now a shell with a prompt, as after a wrapper's `exec $SHELL`. */
+export async function hasBecomeShell(
+  inspector: ProcessInspector,
+  adapters: readonly IntegrationAdapter[],
+  row: ProcessRow | undefined,
+): Promise<boolean> {
+  if (!row || !isShell([row.comm])) return false;
+  const [own] = await inspector.lineage(row.pid, row.pid);
+  if (!own || identifyAgent([own], adapters)) return false;
+  // With `-c`, it may be a step on the way to the agent.
+  return isShell(own.argv) && findEntryScript(own.argv)?.textIndex === undefined;
 }

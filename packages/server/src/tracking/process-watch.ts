@@ -2,9 +2,9 @@ import { findAgentIn, readLaunch } from "../conversations/read-launch.js";
 import type { Launch } from "../model/launch.js";
 import type { Job } from "../model/tracked-state.js";
 import { type IdentifiedAgent, identifyAgent } from "../process/identify-agent.js";
-import type { ProcessInfo } from "../process/process-table.js";
+import { isInForeground, type ProcessInfo } from "../process/process-table.js";
 import { readDirectories } from "./directory-watch.js";
-import { type Foreground, foregroundOf } from "./foreground-group.js";
+import { type Foreground, foregroundOf, hasBecomeShell } from "./foreground-group.js";
 import { FRAME_MS, Reading } from "./reading.js";
 import type { Knowledge, Processes } from "./senses.js";
 import type { StateHolder } from "./state-holder.js";
@@ -62,7 +62,7 @@ export class ProcessWatch {
     let shellPid = rootPid;
     this.#at.look = agent.clock.now();
     // An agent at work draws all the time, so this is what nearly every look finds.
-    if (run && !run.hidden && (await inspector.inForeground(rootPid, run.pid))) {
+    if (run && !run.hidden && (await this.#stillHasKeyboard(run.pid))) {
       job = { pid: run.pid, agent: run.agent };
     } else {
       if (sparing && (await this.#isAsListed())) return;
@@ -120,6 +120,17 @@ export class ProcessWatch {
     const next = followUps.find((delay) => delay > quietFor + 1);
     if (next !== undefined) this.#reading.dueBy(this.#at.output + next);
     return this.agent.inTurn(() => this.look(true));
+  }
+
+  /** Also tells the model if the agent has left its pid to a shell. */
+  async #stillHasKeyboard(pid: number): Promise<boolean> {
+    const { inspector, rootPid } = this.processes;
+    const { source } = inspector;
+    const [root, row] = await Promise.all([source.row(rootPid), source.row(pid)]);
+    if (!(await hasBecomeShell(inspector, this.knowledge.settings.catalog.adapters, row)))
+      return isInForeground(root, row);
+    if (this.agent.watched) this.agent.dispatch({ type: "exit" });
+    return false;
   }
 
   #foreground(): Promise<Foreground | undefined> {
