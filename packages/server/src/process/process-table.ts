@@ -15,6 +15,8 @@ export interface ProcessRow {
   busy: boolean;
   /** The kernel's name for it, which Linux cuts to 15 bytes. */
   comm: string;
+  /** Its arguments as one line, where a row has them at no further cost. */
+  command?: string;
 }
 
 /** The system's processes at about one moment. */

@@ -43,9 +43,13 @@ export async function hasBecomeShell(
   adapters: readonly IntegrationAdapter[],
   row: ProcessRow | undefined,
 ): Promise<boolean> {
-  if (!row || !isShell([row.comm])) return false;
+  // Nearly every look ends here, and needs no listing.
+  if (!row || !isBareShell(row.command?.split(" ") ?? [row.comm])) return false;
   const [own] = await inspector.lineage(row.pid, row.pid);
-  if (!own || identifyAgent([own], adapters)) return false;
-  // With `-c`, it may be a step on the way to the agent.
-  return isShell(own.argv) && findEntryScript(own.argv)?.textIndex === undefined;
+  return own !== undefined && isBareShell(own.argv) && !identifyAgent([own], adapters);
+}
+
+/** With `-c`, a shell may be a step on the way to the agent. */
+function isBareShell(argv: readonly string[]): boolean {
+  return isShell(argv) && findEntryScript(argv)?.textIndex === undefined;
 }
