@@ -69,7 +69,7 @@ it("keeps a question's id while the highlight moves, and changes it with the dia
   expect(played.facts().question.id).toBe(id);
   for (const between of [dialog("rm y"), "thinking"]) {
     await played.show(between);
-    expect((await played.answer({ key: "1", question_id: id })).error.code).toBe(
+    expect((await played.answer({ key: "1", question_id: id }, 500)).error.code).toBe(
       "question_changed",
     );
   }
@@ -103,9 +103,18 @@ it("picks nothing if the highlight does not follow", async () => {
 it("looks at the screen anew before each key", async () => {
   const played = await blockedAgent();
   const call = await played.answer({ key: "3" }, 0);
-  await played.show(dialog("rm -r /"));
+  await played.show(dialog("rm -r /"), 600);
   expect(call.error.code).toBe("question_changed");
   expect(played.typed).toEqual(["down"]);
+});
+
+it("waits out a half-drawn frame between two keys", async () => {
+  const played = await blockedAgent();
+  await played.answer({ key: "2" }, 0);
+  await played.show("rm x\nallow it?\n  1. Yes", 200);
+  expect(played.typed).toEqual(["down"]);
+  await played.show(dialog("rm x").replace("> 1", "  1").replace("  2", "> 2"));
+  expect(played.typed).toEqual(["down", "enter"]);
 });
 
 it("does not let the second of two callers reach the next dialog, even its twin", async () => {

@@ -13,6 +13,8 @@ const CLOSE_MS = 3000;
 const KEY_GAP_MS = 40;
 /** How long the highlight may take to follow the arrow keys. */
 const MOVE_MS = 3000;
+/** How long another question must last to be more than a half-drawn frame of the same one. */
+const CHANGE_MS = 400;
 
 type Choice = Pick<ParsedParams<"agent.answer">, "key" | "question_id">;
 
@@ -33,10 +35,18 @@ export async function answerDialog(
   const { dialog, statusSince } = agent.state;
   let keys: string[] | undefined;
   let lastKeyAt = exchange.now;
+  let differsSince: number | undefined;
   do {
-    if (keys) await sleep(agent.clock, KEY_GAP_MS);
+    if (keys || differsSince !== undefined) await sleep(agent.clock, KEY_GAP_MS);
     await agent.typeChosen(async () => {
-      const question = await checkQuestion(exchange, id);
+      const question = await noteQuestion(exchange);
+      if (!blocked() || questionOf(agent.state)?.id !== id) {
+        differsSince ??= exchange.now;
+        if (blocked() && exchange.now < differsSince + CHANGE_MS) return undefined;
+        const now = blocked() ? "asks something else now" : "asks nothing now";
+        throw new ApiError("question_changed", `${exchange.name} ${now}, so nothing was answered`);
+      }
+      differsSince = undefined;
       // A busy agent may read Enter before it has moved its highlight, and pick another option.
       const left = question?.options.find((option) => option.key === key)?.keys?.length;
       if (keys?.length === 1 && key !== undefined && left !== 1) {
@@ -51,7 +61,7 @@ export async function answerDialog(
       exchange.commit();
       return { keys: keys.splice(0, 1) };
     });
-  } while (keys?.length);
+  } while (keys?.length !== 0);
 
   // Until the next dialog is drawn, an agent that is still blocked is so by the old one. That may
   // tick the option before it closes, so other labels do not make it the next.
@@ -86,21 +96,15 @@ async function questionOnScreen({ agent, entry }: Exchange): Promise<ScreenQuest
   return screen && entry?.detector.question(screen);
 }
 
-/** Reads the screen anew, and refuses unless it shows the question with this id. */
-async function checkQuestion(
-  exchange: Exchange,
-  id: string | undefined,
-): Promise<ScreenQuestion | undefined> {
+/** Reads the screen anew, and tells the model what it asks. */
+async function noteQuestion(exchange: Exchange): Promise<ScreenQuestion | undefined> {
   const { agent } = exchange;
   const question = await questionOnScreen(exchange);
   if (exchange.left || agent.state.shown.agent === undefined) {
     throw new ApiError("agent_not_running", `no agent runs in pane ${agent.id}`);
   }
   noteDialog(agent, question);
-  const blocked = authorship(agent.state).state === "blocked";
-  if (blocked && questionOf(agent.state)?.id === id) return question;
-  const now = blocked ? "asks something else now" : "asks nothing now";
-  throw new ApiError("question_changed", `${exchange.name} ${now}, so nothing was answered`);
+  return question;
 }
 
 function refusal({ agent }: Exchange, why: string): ApiError {
