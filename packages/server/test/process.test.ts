@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -34,6 +35,14 @@ const chain = (...processes) =>
     };
   });
 
+test.runIf(process.platform === "linux")(
+  "takes no process that has ended for a confined one",
+  () => {
+    const { linux } = new ProcessInspector().source;
+    expect([process.pid, spawnSync("true").pid].map(linux.isConfined)).toEqual([false, false]);
+  },
+);
+
 describe("naming the agent", () => {
   test.each([
     ["fox --model m", "fox", ["--model", "m"]],
@@ -57,6 +66,9 @@ describe("naming the agent", () => {
   });
 
   test.each([
+    { command: "", comm: "fox", executable: "/usr/bin/env" },
+    { command: "", comm: "bash", executable: "/bin/fox" },
+    { command: "/usr/bin/env node /bin/fox --model m", comm: "fox" },
     "vim fox",
     "less /x/@birds/owl/dist/cli.js",
     "node server.js fox",

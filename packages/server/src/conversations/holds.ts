@@ -4,7 +4,7 @@ import type { Environment, IntegrationAdapter } from "@nagi/core";
 import { quote } from "shell-quote";
 import type { Launch, Profile } from "../model/launch.js";
 import { UNNAMED, UNSEEN, withoutWidening } from "./kept-flags.js";
-import { UNNAMED_PROGRAM } from "./launchers.js";
+import { UNNAMED_PROGRAM, UNNAMED_SANDBOX } from "./launchers.js";
 
 // A resume is held when the agent would not be the one that the user started.
 
@@ -112,7 +112,8 @@ export function overruled(
 /** As much of a profile's command as was saved. */
 function commandHint({ launcher, script }: Launch, adapter: IntegrationAdapter): string[] {
   if (launcher === undefined) return [script ?? adapter.process.executables[0]];
-  return [launcher === UNNAMED_PROGRAM ? "LAUNCHER" : launcher, "ARGUMENTS..."];
+  const isUnnamed = launcher === UNNAMED_PROGRAM || launcher === UNNAMED_SANDBOX;
+  return [isUnnamed ? "LAUNCHER" : launcher, "ARGUMENTS..."];
 }
 
 /** A command with variables set or unset, as a line for bash, zsh or fish. */

@@ -7,6 +7,8 @@ import type { ProcessInfo } from "../process/process-table.js";
 
 /** Stands for a program whose name might be something else, and so is not saved. */
 export const UNNAMED_PROGRAM = "a script";
+/** Stands for whatever confines an agent, where no launcher is in sight. */
+export const UNNAMED_SANDBOX = "a sandbox";
 
 /** These confine what they run, also when that is a shell on a terminal of its own. */
 const SANDBOX =

@@ -65,6 +65,8 @@ function matchByOverride(
 
 function matchByName(process: ProcessInfo, adapters: readonly Recognisable[]): Match | undefined {
   const { argv, comm, executable, realPaths = [] } = process;
+  // For a moment, a process that starts an agent has its name but no arguments, or those of `env`.
+  if (argv.every((word) => word === "") || basename(argv[0] ?? "") === "env") return undefined;
   const interpreted = findEntryScript(argv, executable);
   const inline = interpreted?.kind === "runtime" && matchByText(process, interpreted, adapters);
   if (inline) return inline;

@@ -43,7 +43,8 @@ export function procSource(): ProcessSource {
       isOwn: (pid) => unlessGone(() => statSync(`/proc/${pid}`).uid) === process.getuid?.(),
       outputOf: (pid) => linkedFile(pid, "fd/1"),
       isConfined: (pid) =>
-        NAMESPACES.some((link) => linkedFile(pid, link) !== linkedFile(process.pid, link)),
+        NAMESPACES.some((link) => linkedFile(pid, link) !== linkedFile(process.pid, link)) &&
+        (row(pid)?.state ?? "gone") !== "gone",
     },
   };
 }
@@ -53,7 +54,10 @@ function pidNames(): string[] {
 }
 
 async function program(pid: number): Promise<Program> {
-  const command = { argv: argv(pid), executable: linkedFile(pid, "exe") };
+  const executable = linkedFile(pid, "exe");
+  const command = { argv: argv(pid), executable };
+  // It has started another program meanwhile, so the arguments may be those of either.
+  if (linkedFile(pid, "exe") !== executable) return { argv: [""] };
   return { ...command, realPaths: await realPathsOf(command, () => cwd(pid)) };
 }
 

@@ -76,7 +76,7 @@ export interface ProcessSource {
     isOwn(pid: number): boolean;
     /** The file that is its standard output. */
     outputOf(pid: number): string | undefined;
-    /** Whether it sees other files, processes, users or networks than this process does. */
+    /** Whether it sees other files, processes, users or networks than this process does, and still runs. */
     isConfined(pid: number): boolean;
   };
 }

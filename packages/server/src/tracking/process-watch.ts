@@ -1,3 +1,4 @@
+import { UNNAMED_SANDBOX } from "../conversations/launchers.js";
 import { findAgentIn, readLaunch } from "../conversations/read-launch.js";
 import type { Launch } from "../model/launch.js";
 import type { Job } from "../model/tracked-state.js";
@@ -201,7 +202,7 @@ export class ProcessWatch {
     const { sighted, started } = this.agent.state.facts;
     const adapter = settings.catalog.find(agent)?.adapter;
     if (!adapter) return undefined;
-    const args = findAgentIn(job, adapter)?.args;
+    const { args, pids = [] } = findAgentIn(job, adapter) ?? {};
     const visible = args && { args, split: inspector.source.splitsArguments };
     // The earliest look comes first: some agents overwrite their arguments soon after they start.
     const looked = (sighted?.pid === pid ? sighted.seen : undefined) ?? visible;
@@ -218,7 +219,8 @@ export class ProcessWatch {
       paneEnv: defaultEnv(),
     });
     // Outside a pane, the terminal itself may be inside a sandbox or a container.
-    const confined = only && inspector.source.linux?.isConfined(only.innerPid);
-    return confined ? { ...launch, launcher: launch.launcher ?? "a sandbox" } : launch;
+    const confined =
+      only && [only.innerPid, ...pids].some((each) => inspector.source.linux?.isConfined(each));
+    return confined ? { ...launch, launcher: launch.launcher ?? UNNAMED_SANDBOX } : launch;
   }
 }
