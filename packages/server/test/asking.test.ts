@@ -177,6 +177,20 @@ it.each([
   expect(played.typed.map((text) => text.trim())).toEqual(typed);
 });
 
+it("tries Enter for 20 s, and then waits 20 s for the turn", async () => {
+  const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
+  const call = await played.ask("one");
+  await played.show(`${AT_REST} one`, 17_000);
+  const before = played.typed.length;
+  await played.clock.advance(3000);
+  const all = played.typed.length;
+  expect(all).toBeGreaterThan(before);
+  await played.clock.advance(19_000);
+  expect([played.typed.length, call.result]).toEqual([all, undefined]);
+  await played.clock.advance(2000);
+  expect(call.result).toMatchObject({ outcome: "blocked", sent: true });
+});
+
 it("leaves no draft behind when its caller goes before the Enter", async () => {
   const played = await restingAgent({ input: { ...input, needsEnterApart: true } });
   (await played.ask("one")).hangUp();
